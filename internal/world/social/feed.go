@@ -24,15 +24,16 @@ const (
 
 // feeds is what feeds are built from. They are built for visitors only.
 type feeds struct {
-	listed, changed []postID
-	popular, liked  chart
-	chartedBy       chartSettings
-	seen            [][]postID // by agent
-	embedded        postID
-	vectors         map[string][]float32 // by text
-	personas        [][]float32          // by profile
-	refreshes       map[sim.Agent]uint32 // how many feeds each agent has had beyond its first
-	failure         error                // of a refresh, which cannot return one
+	listed         []postID
+	changes        changeLog
+	popular, liked chart
+	chartedBy      chartSettings
+	seen           [][]postID // by agent
+	embedded       postID
+	vectors        map[string][]float32 // by text
+	personas       [][]float32          // by profile
+	refreshes      map[sim.Agent]uint32 // how many feeds each agent has had beyond its first
+	failure        error                // of a refresh, which cannot return one
 }
 
 type chartSettings struct {

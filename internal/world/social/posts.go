@@ -36,6 +36,7 @@ type post struct {
 
 	likes, dislikes, shares, replies, reports int32
 	sides                                     [2]int32 // likes and shares from those against, and for, its topic
+	lastChange                                int      // to those counts, by its number in the log
 
 	parent      postID // what it answers, quotes or reposts, as its author saw it
 	thread      postID // the post at the top of its thread

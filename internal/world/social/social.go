@@ -185,6 +185,7 @@ func (w *World) Step(s *sim.Step) error {
 	if s.Index == s.Clock.Steps-1 {
 		p.dropUnplayed(s)
 	}
+	p.feeds.changes.trim()
 	p.follows.record(s)
 	p.measure(s)
 	return nil
