@@ -55,6 +55,9 @@ func (p *Psyche) Remember(s *sim.Step, a sim.Agent, text string) {
 }
 
 func (p *Psyche) remember(s *sim.Step, a sim.Agent, kind, text string) {
+	if p.recent == nil {
+		p.recent = make([]*Memory, p.people.Len())
+	}
 	if p.recent[a] == nil {
 		p.recent[a] = &Memory{}
 	}

@@ -38,7 +38,7 @@ type Psyche struct {
 	reader         reader
 	attitudes      [][]float64 // by topic, then agent
 	changed        []change
-	recent         map[sim.Agent]*Memory
+	recent         []*Memory            // by agent; nil until anyone remembers anything
 	heardNow       map[sim.Agent]uint32 // how many tidings each agent has had in this step
 	readings       []Reading
 
@@ -59,7 +59,7 @@ type attitudeRow struct {
 
 // New gives every agent its initial attitudes.
 func New(topics []Topic, society sim.Society) (*Psyche, error) {
-	p := &Psyche{people: society.People, recent: map[sim.Agent]*Memory{}, heardNow: map[sim.Agent]uint32{}}
+	p := &Psyche{people: society.People, heardNow: map[sim.Agent]uint32{}}
 	for _, t := range topics {
 		values, err := t.initial(society)
 		if err != nil {
@@ -218,7 +218,11 @@ func (p *Psyche) Restate(_ *sim.Step, a sim.Agent, to sim.Attitudes) {
 
 // Describe words the agent's attitudes and memories.
 func (p *Psyche) Describe(a sim.Agent) string {
-	return Describe(p.topics, func(topic int) float64 { return p.attitudes[topic][a] }, p.recent[a])
+	var memory *Memory
+	if p.recent != nil {
+		memory = p.recent[a]
+	}
+	return Describe(p.topics, func(topic int) float64 { return p.attitudes[topic][a] }, memory)
 }
 
 // Describe words an agent's state, whether of a running study or a stored one.

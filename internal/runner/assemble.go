@@ -122,9 +122,6 @@ func (a *assembly) addPeople() error {
 		return s.Blame("network", err)
 	}
 	in.degrees = sync.OnceValue(func() []uint32 { return graph.Degrees(network, in.people.Len()) })
-	if s.Level() > sim.RecordMetrics {
-		go in.degrees() // they will be stored, and the other core is idle while the worlds start
-	}
 	degree := formula.Variable{Name: analysis.ByDegree, Type: formula.Number, Get: func(i int) any { return float64(in.degrees()[i]) }}
 	in.scope = append(formula.Scope{degree}, a.people.Scope()...) // a column of that name wins
 	a.society = sim.Society{People: a.people, Network: network, ReadFile: a.read, Formula: in.formula, Embed: in.embed}

@@ -90,7 +90,7 @@ func Create(path string, fill func(*File) error) (err error) {
 	if err != nil {
 		return err
 	}
-	_, err = db.Exec(fmt.Sprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT", applicationID, Format, schema))
+	_, err = db.Exec(fmt.Sprintf("PRAGMA page_size = 8192; BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT", applicationID, Format, schema))
 	if err := errors.Join(err, db.Close()); err != nil {
 		return fmt.Errorf("cannot create %s: %w", path, err)
 	}

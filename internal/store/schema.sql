@@ -1,5 +1,5 @@
--- Format 1. Names that start with an underscore are storage behind a view of
--- the same name. In those, a column X_id stands for the text X in _texts.
+-- Format 1. Names that start with an underscore are storage behind a view.
+-- In those, a column X_id stands for the text X in _texts.
 -- A table that a world declares and that is not listed here is made from its rows.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -82,7 +82,12 @@ CREATE VIEW posts AS
   SELECT run, world, post, agent, step, kind, parent, (SELECT text FROM _texts WHERE id = content_id) AS content,
     topic, stance, treatment, planted, subreddit, source
   FROM _posts;
-CREATE TABLE impressions (run INTEGER, step INTEGER, world TEXT, agent INTEGER, post INTEGER, position INTEGER, score INTEGER, rank REAL, source TEXT);
+-- The posts of one page: [post, position, score, rank] each, and then 1 if it is promoted.
+CREATE TABLE _pages (run INTEGER, step INTEGER, world TEXT, agent INTEGER, source TEXT, posts TEXT);
+CREATE VIEW impressions AS
+  SELECT run, step, world, agent, CAST(j.value ->> 0 AS INTEGER) AS post, CAST(j.value ->> 1 AS INTEGER) AS position,
+    CAST(j.value ->> 2 AS INTEGER) AS score, CAST(j.value ->> 3 AS REAL) AS rank, iif(j.value ->> 4, 'promoted', source) AS source
+  FROM _pages, json_each(posts) j;
 CREATE TABLE post_stats (
   run INTEGER, step INTEGER, world TEXT, post INTEGER, score INTEGER, size INTEGER, depth INTEGER, breadth INTEGER, reached INTEGER, virality REAL
 );

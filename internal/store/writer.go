@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -23,7 +24,8 @@ type writer struct {
 
 	// Only the writer's goroutine uses these.
 	err        error // the first failure; nothing is written after it
-	statements map[string]*sql.Stmt
+	statements map[string]driver.Stmt
+	bound      []driver.NamedValue
 	layouts    map[string]layout
 	texts      map[[2]uint64]int64
 	seeds      [2]maphash.Seed
@@ -49,13 +51,13 @@ func (e *WriteError) Unwrap() error { return e.Err }
 func startWriter(path string) (*writer, error) {
 	// In WAL mode "normal" loses nothing if the process dies, and only the last
 	// commits if the power fails.
-	db, err := connect(path, "_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(8000)")
+	db, err := connect(path, "_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(4000)")
 	if err != nil {
 		return nil, err
 	}
 	w := &writer{
 		path: path, db: db, jobs: make(chan job, 1024), stopped: make(chan struct{}),
-		statements: map[string]*sql.Stmt{}, layouts: map[string]layout{},
+		statements: map[string]driver.Stmt{}, layouts: map[string]layout{},
 		texts: map[[2]uint64]int64{}, seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
 	}
 	if w.conn, err = db.Conn(context.Background()); err != nil {
@@ -122,21 +124,29 @@ func (w *writer) fail(err error) {
 	}
 }
 
+// exec goes to the driver itself, since database/sql copies every argument into
+// fresh memory, which is a sixth of the cost of a row.
 func (w *writer) exec(query string, args ...any) {
+	w.bound = w.bound[:0]
+	for i, arg := range args {
+		value, err := driver.DefaultParameterConverter.ConvertValue(arg)
+		w.fail(err)
+		w.bound = append(w.bound, driver.NamedValue{Ordinal: i + 1, Value: value})
+	}
 	if w.err != nil {
 		return
 	}
-	statement, ok := w.statements[query]
-	if !ok {
-		var err error
-		if statement, err = w.conn.PrepareContext(context.Background(), query); err != nil {
-			w.fail(err)
-			return
+	w.fail(w.conn.Raw(func(conn any) (err error) {
+		statement, ok := w.statements[query]
+		if !ok {
+			if statement, err = conn.(driver.Conn).Prepare(query); err != nil {
+				return err
+			}
+			w.statements[query] = statement
 		}
-		w.statements[query] = statement
-	}
-	_, err := statement.Exec(args...)
-	w.fail(err)
+		_, err = statement.(driver.StmtExecContext).ExecContext(context.Background(), w.bound)
+		return err
+	}))
 }
 
 // scan reads each row of a query into the pointers, and then calls each.

@@ -30,14 +30,14 @@ type platform struct {
 	delayed   sim.Queue[*move]
 	unplayed  []*[]scriptRow
 
-	impressions sim.Table[impressionRow]
+	pages sim.Table[pageRow]
 }
 
 func newPlatform(w *World, env *sim.Env) *platform {
 	return &platform{
 		World: w, Society: env.Society, posts: newPosts(env), follows: newFollows(env), barriers: newBarriers(env),
 		chat: newChat(env), feeds: newFeeds(env), search: searchIndex{bios: map[sim.Agent]string{}},
-		impressions: sim.NewTable[impressionRow](env, "impressions", sim.RecordAll),
+		pages: sim.NewTable[pageRow](env, "pages", sim.RecordAll),
 	}
 }
 

@@ -125,7 +125,7 @@ func (p *platform) scriptedTarget(a *action, args arguments) (int64, error) {
 // perform makes a scripted move. Its page, if it leads to one, is logged.
 func (p *platform) perform(s *sim.Step, m move) {
 	if page, looked := p.do(s, &m); looked {
-		p.recordShown(s, m.agent, page, &m)
+		p.recordShown(s, []visit{{View: view{agent: m.agent, ledBy: &m, page: page}}})
 	}
 }
 
@@ -157,17 +157,22 @@ func (p *platform) offer(env *sim.Env) {
 // refreshAll builds the feeds of many agents at once.
 func (p *platform) refreshAll(s *sim.Step, scripted move, agents []sim.Agent) error {
 	pages, err := p.buildFeeds(s, agents, math.MaxUint32)
-	for i := 0; err == nil && i < len(agents); i++ {
+	if err != nil {
+		return err
+	}
+	visits := make([]visit, len(agents))
+	for i, a := range agents {
 		m := scripted
-		m.agent = agents[i]
+		m.agent = a
 		refusal := p.refusal(&m)
 		if refusal != "" {
 			pages[i] = nil
 		}
 		p.record(s, &m, refusal, pages[i])
-		p.recordShown(s, m.agent, pages[i], &m)
+		visits[i].View = view{agent: a, ledBy: &scripted, page: pages[i]}
 	}
-	return err
+	p.recordShown(s, visits)
+	return nil
 }
 
 type question struct {

@@ -3,7 +3,6 @@ package social
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -41,16 +40,6 @@ type answer struct {
 	Attitudes sim.Attitudes `json:"attitudes"`
 
 	claim *sim.Claim // of Text, if a rule wrote it
-}
-
-type impressionRow struct {
-	World    string
-	Agent    sim.Agent
-	Post     postID
-	Position int     // from 1
-	Score    float64 // as shown; NaN if scores are hidden
-	Rank     float64
-	Source   string
 }
 
 // productsShown is how many products a first page offers.
@@ -97,8 +86,8 @@ func (p *platform) receiveVisits(s *sim.Step) error {
 	for round := 0; err == nil && len(visits) > 0; round++ {
 		for i := range visits {
 			visits[i].N, visits[i].View.last = uint32(round), round == p.Rounds-1
-			p.recordShown(s, visits[i].Agent, visits[i].View.page, visits[i].View.ledBy)
 		}
+		p.recordShown(s, visits)
 		if err := p.visitKind().Ask(s, visits); err != nil {
 			return err
 		}
@@ -146,45 +135,6 @@ func (p *platform) arrive(s *sim.Step) ([]visit, error) {
 	return visits, nil
 }
 
-// shownScore is the net votes on a forum, and elsewhere the likes.
-func (p *platform) shownScore(origin *post) float64 {
-	switch {
-	case !p.Scores:
-		return math.NaN()
-	case p.site.forum:
-		return float64(origin.score())
-	}
-	return float64(origin.likes)
-}
-
-// recordShown logs a page's posts. A scripted look reaches no mind, so its
-// posts do not count as seen.
-func (p *platform) recordShown(s *sim.Step, a sim.Agent, page []item, ledBy *move) {
-	source, seen := "feed", ledBy == nil || !ledBy.data.Scripted
-	if ledBy != nil {
-		source = ledBy.action.name
-	}
-	for i, shown := range page {
-		if shown.noun != aPost {
-			continue
-		}
-		id := postID(shown.id)
-		if shown.notice == "" {
-			row := impressionRow{s.World, a, id, i + 1, p.shownScore(p.original(id)), shown.rank, source}
-			if shown.promoted {
-				row.Source = "promoted"
-			}
-			p.impressions.Add(s, row)
-		}
-		if seen {
-			p.feeds.markSeen(a, p.post(id).origin)
-		}
-	}
-	if seen {
-		p.countExposure(a, page)
-	}
-}
-
 // apply acts on an answer, and returns the next page if the visit goes on.
 func (p *platform) apply(s *sim.Step, d *visit) (next view, stays bool) {
 	if d.Status != sim.OK {
@@ -208,8 +158,12 @@ func (p *platform) apply(s *sim.Step, d *visit) (next view, stays bool) {
 			return view{}, false
 		}
 	}
+	if v.last && m.action.look != nil { // nobody would see its page
+		p.record(s, m, p.refusal(m), nil)
+		return view{}, false
+	}
 	page, looked := p.do(s, m)
-	return view{agent: d.Agent, s: s, code: v.code, ledBy: m, page: page}, looked && !v.last
+	return view{agent: d.Agent, s: s, code: v.code, ledBy: m, page: page}, looked
 }
 
 // aim points a move at an item, or at whatever of the item its action takes.
