@@ -74,6 +74,7 @@ type Cell struct {
 	Record     string
 
 	Agents, Steps       int
+	Start               time.Time // of step 0, local to the society
 	StepLength          time.Duration
 	Population, Network string // in words
 	Worlds              []string

@@ -10,8 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/throng/throng/internal/study"
 )
 
 var (
@@ -38,9 +36,9 @@ func (p *Platform) WriteOASIS(ctx context.Context, w io.Writer) error {
 }
 
 func (p *Platform) buildOASIS(ctx context.Context, path string) error {
-	start, err := p.start()
-	if err != nil {
-		return err
+	var start any // nil where OASIS counts ticks
+	if p.World == "reddit" {
+		start = p.Cell.Start.Format(time.DateTime)
 	}
 	db, err := sql.Open("sqlite", address(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=busy_timeout(10000)"))
 	if err != nil {
@@ -63,31 +61,6 @@ func address(path, options string) string {
 		path = absolute
 	}
 	return (&url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(path), RawQuery: options}).String()
-}
-
-// start is the time of step 0 for reddit, and nil where OASIS counts ticks.
-func (p *Platform) start() (any, error) {
-	if p.World != "reddit" {
-		return nil, nil
-	}
-	var stored struct {
-		Name, Text string
-		Sets       []string
-	}
-	if err := p.file.Meta("study", &stored); err != nil {
-		return nil, err
-	}
-	design, err := study.Load(study.Source{Name: stored.Name, Text: []byte(stored.Text), Sets: stored.Sets})
-	if err != nil {
-		return nil, err
-	}
-	start := design.Base.Start
-	for _, cell := range design.Cells {
-		if cell.Arm == p.Run.Arm && cell.Factors == p.Run.Factors {
-			start = cell.Study.Start
-		}
-	}
-	return start.Format(time.DateTime), nil
 }
 
 // MadeOASIS reports whether a file is one that WriteOASIS wrote, by the

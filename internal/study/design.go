@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/throng/throng/internal/analysis"
 )
 
 // maxCells bounds arms times factor levels.
@@ -230,9 +232,4 @@ func newCell(root *node, name string, a arm, levels combination) (*Cell, error) 
 }
 
 // Label names the cell for a person: its arm, and its levels if it has any.
-func (c *Cell) Label() string {
-	if c.Factors == "{}" {
-		return c.Arm
-	}
-	return c.Arm + " " + c.Factors
-}
+func (c *Cell) Label() string { return analysis.Cell{Arm: c.Arm, Factors: c.Factors}.Label() }

@@ -129,8 +129,8 @@ factors:
 		got = append(got, fmt.Sprintf("%s %d %g %s", c.Label(), c.Study.Steps, *c.Study.Mind.Temperature, c.Study.Prompts["twitter"]["visit"].Text))
 	}
 	if len(got) != 8 || !slices.Equal([]string{got[0], got[7]}, []string{
-		`control {"mind.temperature":0.3,"prompts.twitter.visit":"short"} 1 0.3 Hi.`,
-		`long {"mind.temperature":1,"prompts.twitter.visit":"kind"} 7 1 Hello there.`,
+		"control, mind.temperature = 0.3, prompts.twitter.visit = short 1 0.3 Hi.",
+		"long, mind.temperature = 1, prompts.twitter.visit = kind 7 1 Hello there.",
 	}) {
 		t.Errorf("cells are:\n%s", strings.Join(got, "\n"))
 	}
