@@ -31,4 +31,4 @@ outcomes:
   - homes.polarization
   - {metric: twitter.cross_exposure, from: 5}
   - {metric: twitter.diversity, from: 5}
-  - twitter.assortativity
+  - twitter.homes.assortativity

@@ -93,6 +93,9 @@ func (res *Results) addHealth(r *Reader) error {
 			}
 		}), `SELECT run, action, coalesce(error, ''), data LIKE '%"scripted":true%', count(*) FROM events
 			WHERE action != 'no_answer' AND world != 'psyche' AND data NOT LIKE '%"bot":"%' GROUP BY 1, 2, 3, 4`),
+		r.File.Each([]any{&name, &count}, func() {
+			res.warn("Up to %d rows of the timeline's tables were never played (%s), because the run ended first.", count, name)
+		}, "SELECT name, CAST(max(value) AS INTEGER) FROM metrics WHERE name GLOB '*.unplayed_rows' AND value > 0 GROUP BY 1"),
 		r.File.Each([]any{&run, &count, &distinct}, known(func(h *Health) {
 			h.Texts, h.Repeats = h.Texts+count, h.Repeats+count-distinct
 		}), "SELECT run, count(*), count(DISTINCT lower(content)) FROM posts WHERE content != '' AND source = 'agent' GROUP BY 1"),

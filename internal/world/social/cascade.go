@@ -6,10 +6,11 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// A cascade is a followed post with its reposts and quotes, and theirs, as a
-// tree. Posts are followed if the study put them there, observes them or gave them a treatment.
+// A cascade is a post with its reposts and quotes, and theirs, as a tree. A post
+// has one from its first share or, if it is studied, from the start.
 type cascade struct {
 	root             postID
+	studied          bool // the study put the post there, observes it or gave it a treatment
 	sharers, reached map[sim.Agent]struct{}
 	levels           []int   // how many posts are at each depth
 	breadth          int     // the widest of those
@@ -18,7 +19,7 @@ type cascade struct {
 	recorded         postStats
 }
 
-// postStats is a followed post's state, stored whenever it changes.
+// postStats is a cascade's state, stored whenever it changes.
 type postStats struct {
 	World                                string
 	Post                                 postID
@@ -26,11 +27,34 @@ type postStats struct {
 	Virality                             float64
 }
 
+func (p *post) studied() bool { return p.cascade != nil && p.cascade.studied }
+
+// study follows a new post, and counts it in the cascadeMetrics.
+func (m *measures) study(root *post) {
+	m.follow(root)
+	root.cascade.studied = true
+	m.studied++
+}
+
+// follow starts a post's cascade, which has reached all who were shown it so far.
 func (m *measures) follow(root *post) {
 	root.size = 1
 	root.cascade = &cascade{root: root.origin, sharers: map[sim.Agent]struct{}{root.author: {}}, reached: map[sim.Agent]struct{}{}, levels: []int{1}, breadth: 1}
-	m.followed++
+	for _, a := range root.viewers {
+		root.cascade.reached[a] = struct{}{}
+	}
+	root.viewers = nil
 	m.touch(root.cascade)
+}
+
+// reach notes that an agent was shown a post.
+func (m *measures) reach(shown *post, a sim.Agent) {
+	if c := shown.cascade; c != nil {
+		c.reached[a] = struct{}{}
+		m.touch(c)
+	} else {
+		shown.viewers = append(shown.viewers, a)
+	}
 }
 
 func (m *measures) touch(c *cascade) {
@@ -44,10 +68,10 @@ func (m *measures) touch(c *cascade) {
 func (p *platform) grow(id postID) {
 	leaf := p.post(id)
 	parent := p.post(leaf.parent)
-	c := parent.cascade
-	if c == nil {
-		return
+	if parent.cascade == nil {
+		p.measures.follow(parent)
 	}
+	c := parent.cascade
 	// Moving from the root down an edge brings that subtree nearer by one, and all else farther.
 	n := float64(p.post(c.root).size)
 	fromParent := c.depths
@@ -75,7 +99,7 @@ func (p *platform) stats(world string, c *cascade) postStats {
 	return postStats{world, c.root, root.score(), len(c.sharers), len(c.levels) - 1, c.breadth, len(c.reached), c.wiener / math.Max(pairs, 1)}
 }
 
-// cascadeMetrics are means over the followed posts. column is in post_stats.
+// cascadeMetrics are means over the studied posts. column is in post_stats.
 var cascadeMetrics = []struct {
 	name, column, about string
 	of                  func(postStats) float64
@@ -92,8 +116,10 @@ func (p *platform) measureCascades(s *sim.Step) {
 	m := &p.measures
 	for _, c := range m.touched {
 		if now := p.stats(s.World, c); now != c.recorded {
-			for i, metric := range cascadeMetrics {
-				m.totals[i] += metric.of(now) - metric.of(c.recorded)
+			if c.studied {
+				for i, metric := range cascadeMetrics {
+					m.totals[i] += metric.of(now) - metric.of(c.recorded)
+				}
 			}
 			c.recorded = now
 			m.statsTable.Add(s, now)
@@ -102,6 +128,6 @@ func (p *platform) measureCascades(s *sim.Step) {
 	}
 	m.touched = m.touched[:0]
 	for i, metric := range cascadeMetrics {
-		s.Measure(s.World+"."+metric.name, m.totals[i]/float64(m.followed))
+		s.Measure(s.World+"."+metric.name, m.totals[i]/float64(m.studied))
 	}
 }

@@ -11,9 +11,10 @@ import (
 
 // Bounds that keep a visit's cost from growing with the platform.
 const (
-	noticesKept = 10 // unread ones, for each agent
-	groupsRead  = 20 // of an agent's own, and of the newest
-	mentionsMax = 5  // in one post
+	noticesKept  = 10 // unread ones, for each agent
+	groupsRead   = 20 // of an agent's own, and of the newest
+	messagesRead = 20 // the newest in a group, to find one to notify of
+	mentionsMax  = 5  // in one post
 )
 
 // A notice tells an agent of something that concerns it.
@@ -120,9 +121,7 @@ func (p *platform) notices(s *sim.Step, a sim.Agent) (items []item) {
 		return nil
 	}
 	for _, g := range c.groupsOf(a) {
-		if latest := c.groups[g-1].latest; latest > c.readUpTo[a] {
-			p.notify(a, notice{how: sendToGroup, from: c.messages[latest-1].from, id: int64(latest)})
-		}
+		p.notifyOfGroup(a, g)
 	}
 	if len(c.joined[a]) > 0 {
 		c.readUpTo[a] = len(c.messages)
@@ -148,6 +147,18 @@ func (p *platform) notices(s *sim.Step, a sim.Agent) (items []item) {
 		delete(c.unread, a)
 	}
 	return items
+}
+
+// notifyOfGroup tells a member of the newest message that others have sent since
+// its last visit. One stands for all, so that a busy group cannot crowd out other notices.
+func (p *platform) notifyOfGroup(a sim.Agent, g int) {
+	c := &p.chat
+	for id, n := c.groups[g-1].latest, 0; id > c.readUpTo[a] && n < messagesRead; id, n = c.messages[id-1].before, n+1 {
+		if from := c.messages[id-1].from; from != a && !p.barriers.hide(a, from) {
+			p.notify(a, notice{how: sendToGroup, from: from, id: int64(id)})
+			return
+		}
+	}
 }
 
 func (c *chat) groupsOf(a sim.Agent) []int {

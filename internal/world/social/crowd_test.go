@@ -108,6 +108,30 @@ timeline: [{step: 0, agent: 0, do: create_post, with: {content: Hello}}]
 		SELECT count(DISTINCT agent) FROM impressions JOIN tree USING (post)`))
 }
 
+func TestAPostByAnAgentOrBotHasStatsOnceShared(t *testing.T) {
+	r := studytest.Run(t, studytest.Write(t, `
+population: {builtin: us-adults, size: 30}
+network: {generate: barabasi-albert, m: 2}
+steps: 8
+worlds:
+  twitter:
+    activation: 0.7
+    notifications: 0
+    bias: {repost: 0.2, quote_post: 0.1, create_post: 0.2, create_comment: 0.1}
+    bots: {loud: {accounts: agent == 1, posts: [Buy tea], rate: 1}}
+timeline: [{step: 0, agent: 0, do: create_post, with: {content: Hello}}]
+`), studytest.Sets())
+	const trees = `WITH RECURSIVE tree(root, post, agent, step, depth) AS (SELECT post, post, agent, step, 0 FROM posts WHERE kind IN ('post', 'reply')
+		UNION SELECT root, p.post, p.agent, p.step, depth + 1 FROM posts p JOIN tree ON p.parent = tree.post WHERE kind != 'reply') `
+	wantRows(t, r, "SELECT post, size, depth, reached, max(step) >= 0 FROM post_stats GROUP BY post", r.Rows(trees+`
+		SELECT root, count(DISTINCT agent), max(depth), (SELECT count(DISTINCT i.agent) FROM impressions i JOIN tree t USING (post) WHERE t.root = tree.root), 1
+		FROM tree GROUP BY root HAVING max(depth) > 0 OR root = 1`))
+	wantRows(t, r, "SELECT post, min(step) FROM post_stats WHERE post > 1 GROUP BY post",
+		r.Rows(trees+"SELECT root, min(step) FROM tree WHERE depth > 0 AND root > 1 GROUP BY root"))
+	r.Want("SELECT DISTINCT source, kind FROM post_stats JOIN posts USING (post) ORDER BY 1, 2", "agent|post; agent|reply; bot|post; timeline|post")
+	wantMetric(t, r, "twitter.cascade_size", r.Number("SELECT max(size) FROM post_stats WHERE post = 1"))
+}
+
 // wantMetric checks a metric's last value.
 func wantMetric(t *testing.T, r studytest.Results, name string, want float64) {
 	t.Helper()

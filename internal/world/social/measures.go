@@ -15,7 +15,7 @@ const ByPostTreatment = "post_treatment"
 type measures struct {
 	visits, promoted, suggested, heeded int
 
-	followed   int // posts
+	studied    int // posts
 	touched    []*cascade
 	totals     []float64 // of cascadeMetrics
 	statsTable sim.Table[postStats]
@@ -52,10 +52,13 @@ func (p *platform) startMeasures(env *sim.Env) (err error) {
 		{"attention_gini", "Gini coefficient of how often accounts' posts were shown"},
 		{"cross_exposure", "share of the claims shown in a step that oppose their reader's attitude"},
 		{"diversity", "mean entropy of the claims on a page, in bits"},
-		{"assortativity", "correlation of attitudes on the first topic across follows"},
+		{"unplayed_rows", "number of rows of the timeline's tables that were left at the end"},
 		{"communities", "number of communities of two or more in the follow network"}, {"modularity", "modularity of those communities"},
 	} {
 		declare(metric[0], metric[1])
+	}
+	for _, topic := range p.Psyche.Topics() {
+		declare(topic.Name+".assortativity", "correlation across follows of attitudes to “"+topic.Statement+"”")
 	}
 	if p.follows.count > largeNetwork && p.NetworkEvery == nil {
 		env.Note("%s: assortativity and communities are not measured on so large a network; set network_every to have them", env.World)
@@ -88,10 +91,7 @@ func (p *platform) countExposure(a sim.Agent, page []item) {
 		}
 		carrier := p.post(postID(shown.id))
 		origin := p.post(carrier.origin)
-		if c := carrier.cascade; c != nil {
-			c.reached[a] = struct{}{}
-			m.touch(c)
-		}
+		m.reach(carrier, a)
 		had := m.attention[origin.author]
 		if m.spread[had]--; m.spread[had] == 0 {
 			delete(m.spread, had)

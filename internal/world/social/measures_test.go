@@ -33,6 +33,20 @@ func TestATableScriptsPostsWithTreatmentsAndScores(t *testing.T) {
 	}
 }
 
+func TestRowsLeftAtTheEndBlameOnlyTheAgentsTheyName(t *testing.T) {
+	study := studytest.Write(t, fromTable, "rows.csv", "content,agent\nA,\nB,\nC,\nD,2\nE,\n")
+	r := studytest.Run(t, study, studytest.Sets("steps=1"))
+	r.Want("SELECT agent, error FROM events", "0|; 1|; 2|the run ended first")
+	wantMetric(t, r, "twitter.unplayed_rows", 3)
+	const warning = "rows of the timeline's tables were never played"
+	if warnings := strings.Join(r.Analyse().Warnings, "\n"); !strings.Contains(warnings, warning) {
+		t.Errorf("warnings: %s", warnings)
+	}
+	if warnings := strings.Join(studytest.Run(t, study, studytest.Sets()).Analyse().Warnings, "\n"); strings.Contains(warnings, warning) {
+		t.Errorf("with every row played, warnings: %s", warnings)
+	}
+}
+
 func TestABadTableIsRefusedWithItsLine(t *testing.T) {
 	for rows, want := range map[string]string{
 		"content,score\nA,1\nB,1.5\n": "rows.csv:3",
@@ -92,7 +106,9 @@ func TestNetworkMeasuresFindAPlantedPartition(t *testing.T) {
 	}
 	study := studytest.Write(t, `population: {builtin: us-adults, size: 11}
 network: {file: edges.csv}
-topics: {dam: {statement: The dam is unsafe, initial: "agent < 5 ? 1 : -1"}}
+topics:
+  dam: {statement: The dam is unsafe, initial: "agent < 5 ? 1 : -1"}
+  tax: {statement: Taxes should rise, initial: "agent % 5 == 0 ? 1 : -1"}
 steps: 5
 worlds: {twitter: {activation: 0}}`, "edges.csv", edges)
 	const steps = "SELECT step FROM metrics WHERE name = 'twitter.modularity'"
@@ -101,7 +117,9 @@ worlds: {twitter: {activation: 0}}`, "edges.csv", edges)
 	r.Want(steps, "1; 3; 4")
 	wantMetric(t, r, "twitter.communities", 2)
 	wantMetric(t, r, "twitter.modularity", 20.0/21-0.5)
-	wantMetric(t, r, "twitter.assortativity", 10.0/11)
+	wantMetric(t, r, "twitter.dam.assortativity", 10.0/11)
+	// Of 21 follows, 9 are by those for the tax, and the only one to such an agent is among them.
+	wantMetric(t, r, "twitter.tax.assortativity", (21*1-9*1)/math.Sqrt(9*12*1*20))
 }
 
 func TestExposureMeasures(t *testing.T) {

@@ -136,7 +136,12 @@ func (n *naive) look(a int, action string, target int, text string) (found []int
 	case "open_thread":
 		top := n.above(n.origin(target), "reply")
 		found = best(n.where(func(id int, _ naivePost) bool { return id != top && n.above(id, "reply") == top && n.visible(a, id) }),
-			naivePage-1, func(id int) float64 { return float64(n.score(id)) })
+			naivePage-1, func(id int) float64 {
+				if id == n.origin(target) {
+					return math.Inf(1)
+				}
+				return float64(n.score(id))
+			})
 		if n.visible(a, top) {
 			found = append(found, top)
 		}
@@ -371,7 +376,8 @@ timeline: [{step: 0, every: 1, agents: all, do: from_table, with: {file: script.
 
 			for id, p := range n.posts[1:] {
 				posts = append(posts, fmt.Sprintf("%d|%d|%d|%s|%d|%s", id+1, p.author, p.step, p.kind, p.parent, p.text))
-				if p.kind == "post" {
+				shares := func(other naivePost) bool { return other.parent == id+1 && other.kind != "reply" }
+				if p.kind == "post" || p.kind == "reply" && slices.ContainsFunc(n.posts, shares) {
 					cascades = append(cascades, n.cascade(id+1))
 				}
 			}

@@ -21,8 +21,8 @@ func (p *platform) measureNetwork(s *sim.Step) {
 	if !due {
 		return
 	}
-	if len(p.Psyche.Topics()) > 0 {
-		s.Measure(s.World+".assortativity", p.assortativity())
+	for i, topic := range p.Psyche.Topics() {
+		s.Measure(s.World+"."+topic.Name+".assortativity", p.assortativity(i))
 	}
 	if neighbours := p.follows.undirected(); slices.ContainsFunc(neighbours, func(list []sim.Agent) bool { return len(list) > 0 }) {
 		count, modularity := describeCommunities(neighbours, findCommunities(neighbours, s.Draws("communities")))
@@ -31,13 +31,13 @@ func (p *platform) measureNetwork(s *sim.Step) {
 	}
 }
 
-// assortativity is Pearson's correlation between the two ends of a follow.
-func (p *platform) assortativity() float64 {
+// assortativity is Pearson's correlation between the attitudes at the two ends of a follow.
+func (p *platform) assortativity(topic int) float64 {
 	var n, x, y, xx, yy, xy float64
 	for a, followees := range p.follows.followees {
-		own := p.Psyche.Attitude(sim.Agent(a), 0)
+		own := p.Psyche.Attitude(sim.Agent(a), topic)
 		for _, followee := range followees {
-			other := p.Psyche.Attitude(followee, 0)
+			other := p.Psyche.Attitude(followee, topic)
 			n, x, y, xx, yy, xy = n+1, x+own, y+other, xx+own*own, yy+other*other, xy+own*other
 		}
 	}

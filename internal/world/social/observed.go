@@ -118,7 +118,7 @@ func (c *curve) compare(simulated postStats, until time.Duration) float64 {
 
 func (p *platform) measureError(s *sim.Step) {
 	for _, c := range p.measures.curves {
-		if id := p.Observed.post(); p.exists(int64(id)) && p.post(id).cascade != nil {
+		if id := p.Observed.post(); p.exists(int64(id)) && p.post(id).studied() {
 			root := p.post(id)
 			s.Measure(s.World+"."+c.name, c.compare(root.cascade.recorded, p.age(s, root)+s.Clock.StepLength))
 		}

@@ -132,7 +132,7 @@ func (p *platform) showItem(b []byte, v *view, shown item, room int) []byte {
 		return append(b, p.name(carrier.author)+did+"\n“"+sim.Line(origin.text, noticeLength)+"”"...)
 	}
 	b = p.showByline(b, v, shown, carrier)
-	if origin.kind == originalKind && origin.cascade != nil { // the study's own stimulus is never shortened to fit
+	if origin.kind == originalKind && origin.studied() { // the study's own stimulus is never shortened to fit
 		room = shownLength
 	}
 	text := sim.Line(origin.text, room)

@@ -48,7 +48,8 @@ type post struct {
 	label   string // that a moderator put on it
 	claim   sim.Claim
 	vector  []float32
-	cascade *cascade // nil unless it is followed
+	cascade *cascade    // nil unless it is studied, shared or a share
+	viewers []sim.Agent // who were shown it while it had no cascade
 }
 
 func (p *post) score() int      { return int(p.likes - p.dislikes) }
@@ -150,7 +151,7 @@ func (p *platform) publish(s *sim.Step, m *move, kind postKind, parent postID) {
 		made.subreddit = p.chooseSubreddit(s, m)
 		row.Parent, row.Treatment = -1, p.deal(s, m, made)
 		if row.Treatment != "" || row.Source != "agent" && row.Source != "bot" || p.Observed != nil && id == p.Observed.post() {
-			p.measures.follow(made)
+			p.measures.study(made)
 		}
 	} else {
 		made.subreddit = p.original(parent).subreddit

@@ -58,12 +58,19 @@ func (p *platform) prepareTable(env *sim.Env, args scriptTable) (sim.Act, error)
 }
 
 // dropUnplayed records, when the run ends, the rows and delayed moves whose time never came.
+// A row that names no agent is nobody's event, so it is only counted.
 func (p *platform) dropUnplayed(s *sim.Step) {
 	const refusal = "the run ended first"
+	left := 0
 	for _, rows := range p.unplayed {
 		for _, row := range *rows {
-			p.record(s, &row.move, refusal, nil)
+			if left++; !row.anyone {
+				p.record(s, &row.move, refusal, nil)
+			}
 		}
+	}
+	if len(p.unplayed) > 0 {
+		s.Measure(s.World+".unplayed_rows", float64(left))
 	}
 	for _, m := range p.delayed.Before(math.MaxInt64) {
 		p.record(s, m, refusal, nil)

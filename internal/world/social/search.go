@@ -141,16 +141,21 @@ func (p *platform) editProfile(_ *sim.Step, m *move) string {
 	return ""
 }
 
-// thread is the page of a post and the best of the newest comments in its thread.
+// thread is the page of a post and the best of the newest comments in its
+// thread. A comment that was opened is among them, whatever its age and score.
 func (p *platform) thread(_ *sim.Step, m *move) []item {
-	top := p.post(p.original(postID(m.target)).thread)
+	opened := p.original(postID(m.target))
+	top := p.post(opened.thread)
 	var comments []postID
 	for id, n := top.latestReply, 0; id != 0 && n < repliesRead; id, n = p.post(id).priorReply, n+1 {
-		if p.visible(m.agent, id) {
+		if id != opened.origin && p.visible(m.agent, id) {
 			comments = append(comments, id)
 		}
 	}
 	slices.SortStableFunc(comments, func(a, b postID) int { return p.post(b).score() - p.post(a).score() })
+	if opened != top && p.visible(m.agent, opened.origin) {
+		comments = slices.Insert(comments, 0, opened.origin)
+	}
 	comments = comments[:min(len(comments), max(p.FeedSize-1, 1))]
 	slices.Sort(comments) // so that an answer follows what it answers
 	if p.visible(m.agent, top.origin) {

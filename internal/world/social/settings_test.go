@@ -108,6 +108,32 @@ func TestScoresCanBeHidden(t *testing.T) {
 	}
 }
 
+func TestAGroupNotifiesOfItsNewestMessageThatTheReaderWouldSee(t *testing.T) {
+	r := visited(t, idle, `steps: 2
+timeline:
+  - {step: 0, agent: Ann, do: create_group, with: {group_name: Crew}}
+  - {step: 0, agent: Ann, do: mute, with: {mutee_id: 2}}
+  - {step: 0, agent: [1, 2, 3], do: join_group, with: {group_id: 1}}
+  - {step: 0, agent: Bob, do: send_to_group, with: {group_id: 1, message: Older}}
+  - {step: 0, agent: Di, do: send_to_group, with: {group_id: 1, message: Newer}}
+  - {step: 0, agent: Cy, do: send_to_group, with: {group_id: 1, message: Muted}}
+  - {step: 0, agent: Ann, do: send_to_group, with: {group_id: 1, message: Mine}}
+`, "notifications=10")
+	r.Want("SELECT n.step, content FROM notifications n JOIN messages ON message = target", "0|Newer")
+}
+
+func TestAThreadShowsTheCommentThatWasOpened(t *testing.T) {
+	r := scripted(t, `steps: 1
+timeline:
+  - {step: 0, agent: Bob, do: create_post, with: {content: Hello}}
+  - {step: 0, agent: [`+strings.Repeat("2, ", 109)+`2], do: create_comment, with: {post_id: 1, content: Quite}}
+  - {step: 0, agent: Ann, do: open_thread, with: {post_id: 2}}
+  - {step: 0, agent: Ann, do: open_thread, with: {post_id: 50}}
+  - {step: 0, agent: Ann, do: open_thread, with: {post_id: 111}}
+`)
+	r.Want("SELECT data -> 'found' FROM events WHERE action = 'open_thread'", "[1,2,109,110,111]; [1,50,109,110,111]; [1,108,109,110,111]")
+}
+
 func TestNotificationsReachTheNextPrompt(t *testing.T) {
 	const study = `steps: 2
 timeline:
