@@ -101,8 +101,16 @@ func TestMisinformationIsHeldBackOnlyWhereFlagged(t *testing.T) {
 	l.rise("twitter.links_banned", "account_bans", "link_bans")
 }
 
+func TestMillionLeavesTheNetworkOnlyUnderTheInterestFeed(t *testing.T) {
+	r, l := run(t, "million", "population.size=2000", "steps=30", "worlds.twitter.activation=0.03",
+		"worlds.twitter.actions=[like_post, repost, create_post]") // so that follows stay as they began
+	r.Want(`SELECT DISTINCT arm FROM runs JOIN (SELECT run, i.agent, p.agent FROM impressions i JOIN posts p USING (run, post)
+		EXCEPT SELECT run, follower, followee FROM follows) USING (run)`, "interest")
+	l.rise("twitter.reach", "chronological", "interest")
+}
+
 func TestMillionDrawsItsShareOfVisitors(t *testing.T) {
-	r, _ := run(t, "million", "replicates=1", "population.size=10000", "steps=20")
+	r, _ := run(t, "million", "replicates=1", "population.size=10000", "steps=20", "arms=")
 	if visits := r.Number("SELECT max(value) FROM metrics WHERE name = 'twitter.visits'"); math.Abs(visits-2000) > 150 {
 		t.Errorf("there were %g visits", visits)
 	}

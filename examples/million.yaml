@@ -1,6 +1,6 @@
-# Run it:  throng run million.yaml     (it writes about 1 GB)
+# Run it:  throng run million.yaml     (it writes about 1 GB for each arm)
 name: million
-about: A million people with ten follows each, one in a hundred of whom visits in each step.
+about: Among a million people with ten follows each, 1% of whom visit in each step, does the feed change what spreads?
 steps: 100
 step_length: 10m
 
@@ -17,5 +17,9 @@ worlds:
 
 timeline:
   - {step: 0, agent: 0, do: create_post, with: {content: They are closing our hospital}}
+
+arms:
+  interest: {}
+  chronological: {worlds.twitter.feed: chronological}
 
 outcomes: [twitter.reach, twitter.cascade_size, twitter.attention_gini, closure.mean]
