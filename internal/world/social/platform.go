@@ -1,8 +1,6 @@
 package social
 
 import (
-	"encoding/json"
-	"strconv"
 	"strings"
 
 	"github.com/throng/throng/sim"
@@ -63,48 +61,6 @@ type move struct {
 	memory    string // what the agent will remember of it
 }
 
-// details is the data of an event.
-type details struct {
-	Post      postID `json:"post_id,omitempty"` // that it made
-	Via       postID `json:"via,omitempty"`     // the repost through which it reached its target
-	Message   int    `json:"message_id,omitempty"`
-	Group     int    `json:"group_id,omitempty"` // that it made
-	Name      string `json:"name,omitempty"`     // of the product or subreddit
-	Text      string `json:"text,omitempty"`     // unless a post or message holds it
-	Response  string `json:"response,omitempty"` // to an interview
-	Found     idList `json:"found,omitempty"`    // the ids on the page that it led to
-	Suggested string `json:"suggested,omitempty"`
-	Bot       string `json:"bot,omitempty"`
-	Scripted  bool   `json:"scripted,omitempty"`
-}
-
-// encode answers at once for the details of most events, which have none to speak of.
-func (d *details) encode() string {
-	switch *d {
-	case details{}:
-		return "{}"
-	case details{Scripted: true}:
-		return `{"scripted":true}`
-	}
-	encoded, _ := json.Marshal(d) // numbers and text
-	return string(encoded)
-}
-
-// An idList is numbers with commas between them, and in JSON a list.
-type idList string
-
-func (l idList) MarshalJSON() ([]byte, error) { return []byte("[" + l + "]"), nil }
-
-func idsOn(page []item) idList {
-	ids := make([]byte, 0, 64)
-	for _, found := range page {
-		if found.noun != aMessage {
-			ids = strconv.AppendInt(append(ids, ','), found.id, 10)
-		}
-	}
-	return idList(ids[min(len(ids), 1):])
-}
-
 // do carries out a move, or records why it is impossible. It returns the page
 // that the move leads to, and whether it leads to one.
 func (p *platform) do(s *sim.Step, m *move) (page []item, looked bool) {
@@ -130,8 +86,7 @@ func (p *platform) record(s *sim.Step, m *move, refusal string, page []item) {
 	if m.action.text != "" && m.data.Post == 0 && m.data.Message == 0 {
 		m.data.Text = m.text
 	}
-	m.data.Found = idsOn(page)
-	event.Data = m.data.encode()
+	event.Data = m.data.encode(page)
 	if s.Event(event); refusal == "" && m.memory != "" {
 		p.Psyche.Remember(s, m.agent, m.memory)
 	}
