@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -59,14 +59,14 @@ func wordy(b *testing.B) *llmtest.Server {
 	if err != nil {
 		b.Fatal(err)
 	}
-	words := strings.Fields(string(article))
+	words := strings.Fields(regexp.MustCompile(`\[\d+\]`).ReplaceAllString(string(article), "")) // without footnote marks
 	return llmtest.New(b, llmtest.Options{Answer: func(r llmtest.Request) string {
 		var answer map[string]any
 		if valid := llmtest.Valid(r); r.IsProbe() || json.Unmarshal([]byte(valid), &answer) != nil {
 			return valid
 		}
 		from := int(crc32.ChecksumIEEE([]byte(r.User))) % (len(words) - 50)
-		answer["reason"], answer["text"] = strings.Join(words[from:from+15], " "), fmt.Sprint(r.N, " ", strings.Join(words[from+15:from+49], " "))
+		answer["reason"], answer["text"] = strings.Join(words[from:from+15], " "), fmt.Sprintf("%04d %s", r.N%1e4, strings.Join(words[from+15:from+49], " "))
 		encoded, _ := json.Marshal(answer)
 		return string(encoded)
 	}})
@@ -130,10 +130,11 @@ func BenchmarkPromptTokens(b *testing.B) {
 				}
 			}
 			atMost(b, float64(most), 900, "max-tokens")
-			// Posts differ in length, so two steps' means differ by chance.
-			early, spread := stat.MeanStdDev(counts[10], nil)
+			// A step has few prompts, so ten are pooled. Chance, and bylines that gain
+			// counts until a page is full, are allowed 3%.
+			early := stat.Mean(slices.Concat(counts[10:20]...), nil)
 			b.ReportMetric(early, "step-10-tokens")
-			atMost(b, stat.Mean(counts[100], nil), early+2*spread*math.Sqrt(2/float64(len(counts[10]))), "step-100-tokens")
+			atMost(b, stat.Mean(slices.Concat(counts[91:]...), nil), 1.03*early, "step-100-tokens")
 		})
 	}
 }
@@ -172,7 +173,7 @@ probes: {belief: {ask: Will it close?, choices: [likely, unsure, unlikely]}}`)
 // their follows, counts as start-up.
 func stepTimes(b *testing.B, sets ...string) (startUp float64, steps []float64) {
 	start := time.Now()
-	study, err := throng.Create(b.Context(), "million", throng.Options{Out: filepath.Join(b.TempDir(), "million.throng"), Set: sets})
+	study, err := throng.Create(b.Context(), "million", throng.Options{Out: filepath.Join(b.TempDir(), "million.throng"), Set: append(sets, "arms=")})
 	for more := true; more && err == nil; start = time.Now() {
 		more, err = study.Step(b.Context())
 		steps = append(steps, time.Since(start).Seconds())

@@ -1,5 +1,7 @@
 package sim
 
+import "cmp"
+
 // NoTarget is the Target of an event that has none.
 const NoTarget = -1
 
@@ -15,8 +17,12 @@ type Event struct {
 	Data   string // further details, as a JSON object
 }
 
+// A sequence number orders a step's events. It depends on whether details are
+// stored, so the hash leaves it out.
+type sequence int
+
 type eventRow struct {
-	Seq    int
+	Seq    sequence
 	World  string
 	Agent  Agent
 	Action string
@@ -32,13 +38,25 @@ type eventRow struct {
 // Event records an event, and counts it in the metrics of its action.
 func (s *Step) Event(e Event) {
 	r := s.run
-	if e.Data == "" {
-		e.Data = "{}"
-	}
-	r.events.Add(s, eventRow{r.events.rows.Len, s.World, e.Agent, e.Action, e.Target, e.Value, e.Error == "", e.Error, e.Reason, e.Call, e.Data})
+	e.Data = cmp.Or(e.Data, "{}")
+	r.events.Add(s, r.rowOf(s, e))
 	if t := r.tallies[[2]string{s.World, e.Action}]; t != nil && e.Error == "" {
 		t.add(e, r.config.People.Weight(e.Agent))
 	}
+}
+
+// Detailed reports whether the record level keeps events.
+func (s *Step) Detailed() bool { return s.run.details.Stored() }
+
+// Detail records an event as [NewDetail] does a row, and counts it in no metric.
+func (s *Step) Detail(e Event) {
+	e.Data = cmp.Or(e.Data, "{}")
+	s.run.details.Add(s, s.run.rowOf(s, e))
+}
+
+func (r *Run) rowOf(s *Step, e Event) eventRow {
+	seq := sequence(r.events.rows.Len + r.details.rows.Len)
+	return eventRow{seq, s.World, e.Agent, e.Action, e.Target, e.Value, e.Error == "", e.Error, e.Reason, e.Call, e.Data}
 }
 
 // NoAnswer records that an agent's decision is missing, and why.

@@ -1,9 +1,9 @@
 package sim
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Status says whether a decision has an answer, and if not, why.
@@ -50,6 +50,9 @@ type Kind[V, A any] struct {
 	// Check, if set, rejects a model's answer that fits the fields but not the
 	// view. The model is then asked again.
 	Check func(*V, *A) error
+	// Choice, if set, lets a surrogate learn the kind. Its Label and Unchanged,
+	// and Check, may then run after the step, so they read only the view itself.
+	Choice *Choice[V, A]
 }
 
 // A Decision is one question to one agent.
@@ -67,33 +70,11 @@ type Form struct {
 	World, Kind, Prompt string
 	Fields              []Field
 	Impersonal          bool
+	Menu                *Menu // nil if no surrogate can learn it
 }
 
 // Purpose is the form's full name, as in "twitter.visit".
 func (f Form) Purpose() string { return f.World + "." + f.Kind }
-
-// Mind answers decisions. Decide leaves none unasked, or returns an error,
-// which pauses or ends the run.
-type Mind interface {
-	Decide(*Step, Batch) error
-}
-
-// Batch is decisions of one kind with their types erased. Different indexes may
-// be used concurrently.
-type Batch interface {
-	Form() Form
-	Len() int
-	// Who returns decision i's agent and number.
-	Who(i int) (Agent, uint32)
-	// Show words decision i's view.
-	Show(i int) string
-	// Follow answers the decisions in [from, to) by the kind's rule.
-	Follow(from, to int)
-	// Answer decodes and checks JSON that fits the form's fields.
-	Answer(i int, object []byte) error
-	// Close sets how decision i ended. OK must follow a successful Answer.
-	Close(i int, status Status, call Call)
-}
 
 // Declare makes the kind known before the run, so a study can override its prompt.
 func (k *Kind[V, A]) Declare(env *Env) {
@@ -101,7 +82,10 @@ func (k *Kind[V, A]) Declare(env *Env) {
 }
 
 func (k *Kind[V, A]) form(world string) Form {
-	form := Form{world, k.Name, k.Prompt, k.Fields, k.Impersonal}
+	form := Form{world, k.Name, k.Prompt, k.Fields, k.Impersonal, nil}
+	if k.Choice != nil {
+		form.Menu = &k.Choice.Menu
+	}
 	if form.Fields == nil {
 		form.Fields = FieldsOf[A]()
 	}
@@ -116,69 +100,49 @@ func (k *Kind[V, A]) Ask(s *Step, decisions []Decision[V, A]) error {
 	if len(decisions) == 0 {
 		return nil
 	}
-	if err := s.run.config.Mind.Decide(s, &batch[V, A]{k, s.World, s.Draws(k.Name), decisions}); err != nil {
+	b := &batch[V, A]{kind: k, world: s.World, draws: s.Draws(k.Name), decisions: decisions}
+	if err := s.run.config.Mind.Decide(s, b); err != nil {
 		return err
 	}
-	var counts [statuses]int
+	var others [statuses]int
+	missed := 0
 	for i := range decisions {
-		counts[decisions[i].Status]++
-	}
-	if counts[Unasked] > 0 {
-		return fmt.Errorf("sim: the mind left %d decisions of %s unasked", counts[Unasked], k.Name)
-	}
-	for status, count := range counts {
-		if count > 0 {
-			s.run.decisions.Add(s, decisionRow{s.World, k.Name, Status(status).String(), count})
+		if status := decisions[i].Status; status != OK {
+			others[status]++
+			missed++
 		}
 	}
-	s.run.decided += len(decisions)
-	s.run.missed += len(decisions) - counts[OK]
+	if others[Unasked] > 0 {
+		return fmt.Errorf("sim: the mind left %d decisions of %s unasked", others[Unasked], k.Name)
+	}
+	others[OK] = len(decisions) - missed
+	s.run.decided, s.run.missed = s.run.decided+len(decisions), s.run.missed+missed
+	for _, c := range b.credits {
+		var own [statuses]int
+		for _, i := range c.indexes {
+			own[decisions[i].Status]++
+			others[decisions[i].Status]--
+		}
+		s.countDecisions(k.Name, c.mind, own)
+	}
+	s.countDecisions(k.Name, b.others, others)
 	return nil
 }
 
 type decisionRow struct {
-	World, Kind, Status string
-	Count               int
+	World, Kind, Mind, Status string
+	Count                     int
 }
 
-type batch[V, A any] struct {
-	kind      *Kind[V, A]
-	world     string
-	draws     Draws
-	decisions []Decision[V, A]
-}
-
-func (b *batch[V, A]) Form() Form                { return b.kind.form(b.world) }
-func (b *batch[V, A]) Len() int                  { return len(b.decisions) }
-func (b *batch[V, A]) Who(i int) (Agent, uint32) { return b.decisions[i].Agent, b.decisions[i].N }
-func (b *batch[V, A]) Show(i int) string         { return b.kind.Show(&b.decisions[i].View) }
-
-func (b *batch[V, A]) Follow(from, to int) {
-	for i := from; i < to; i++ {
-		d := &b.decisions[i]
-		d.Answer, d.Status, d.Call = b.kind.Rule(&d.View, b.draws.For(d.Agent, d.N)), OK, 0
-	}
-}
-
-func (b *batch[V, A]) Answer(i int, object []byte) error {
-	var answer A
-	if err := json.Unmarshal(object, &answer); err != nil {
-		return err
-	}
-	if b.kind.Check != nil {
-		if err := b.kind.Check(&b.decisions[i].View, &answer); err != nil {
-			return err
+// countDecisions adds to the step's counts, which are stored at its end.
+func (s *Step) countDecisions(kind, mind string, counts [statuses]int) {
+	for status, count := range counts {
+		row := decisionRow{s.World, kind, mind, Status(status).String(), 0}
+		i := slices.IndexFunc(s.run.counted, func(other decisionRow) bool { other.Count = 0; return other == row })
+		if i >= 0 {
+			s.run.counted[i].Count += count
+		} else if row.Count = count; count > 0 {
+			s.run.counted = append(s.run.counted, row)
 		}
-	}
-	b.decisions[i].Answer = answer
-	return nil
-}
-
-func (b *batch[V, A]) Close(i int, status Status, call Call) {
-	d := &b.decisions[i]
-	d.Status, d.Call = status, call
-	if status != OK {
-		var none A
-		d.Answer = none
 	}
 }

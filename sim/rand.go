@@ -35,6 +35,9 @@ func (d Draws) For(a Agent, n uint32) Rand {
 	return Rand{mix(d.key + golden*(uint64(n)<<32|uint64(a)))}
 }
 
+// Bits returns 64 random bits for an agent and a number, sooner than a stream can.
+func (d Draws) Bits(a Agent, n uint32) uint64 { return d.For(a, n).state }
+
 // Rand is one random stream (SplitMix64). A copy repeats the original's draws.
 // A *Rand is a math/rand/v2 Source.
 type Rand struct{ state uint64 }
@@ -94,8 +97,8 @@ func (d Draws) Shuffle(agents []Agent) {
 }
 
 // Sample returns, in order, the agents below n that are drawn, each
-// independently with probability chance(a). No chance may exceed most. The cost
-// follows n*most, so idle agents take no time. An agent that is drawn would
+// independently with probability chance(a). No chance may exceed most, and a nil
+// chance is most for all. The cost follows n*most, so idle agents take no time. An agent that is drawn would
 // also be drawn with a higher chance, which keeps the arms of a study paired.
 func (d Draws) Sample(n int, most float64, chance func(Agent) float64) []Agent {
 	// Each agent has an exponential clock and is drawn if that rings before
@@ -111,7 +114,7 @@ func (d Draws) Sample(n int, most float64, chance func(Agent) float64) []Agent {
 				return
 			}
 			rung[i/64] |= 1 << (i % 64)
-			if -math.Expm1(-at) < chance(Agent(first+i)) {
+			if chance == nil && at < horizon || chance != nil && -math.Expm1(-at) < chance(Agent(first+i)) {
 				chosen[i/64] |= 1 << (i % 64)
 			}
 		}

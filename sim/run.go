@@ -24,6 +24,8 @@ type Config struct {
 	Outside func(key string, fetch func() ([]byte, error)) ([]byte, error)
 	// Reserve, if set, refuses bytes that will not fit.
 	Reserve func(memory, disk int64) error
+	// Report, if set, is told how far a [Preparer] has come, perhaps concurrently.
+	Report func(task string, done float64)
 }
 
 // NamedWorld is a world under the name that keys its draws and events.
@@ -58,7 +60,9 @@ type Run struct {
 	err     error
 
 	tables          []*Rows
-	events          Table[eventRow]
+	events, details Table[eventRow]
+	sums            Table[sumRow]
+	counted         []decisionRow // in this step
 	metrics         Table[metricRow]
 	decisions       Table[decisionRow]
 	tallies         map[[2]string]*tally // by world and action
@@ -82,6 +86,8 @@ func Start(ctx context.Context, config Config) (_ *Run, err error) {
 	r := &Run{config: config, tallies: map[[2]string]*tally{}, latest: map[string]float64{}}
 	env := func(world string) *Env { return &Env{config.Society, r.step(ctx, world)} }
 	r.events = NewTable[eventRow](env(""), "events", RecordEvents)
+	r.details = NewDetail[eventRow](env(""), "events", RecordEvents)
+	r.sums = NewTable[sumRow](env(""), "profile_sums", RecordMetrics)
 	r.metrics = NewTable[metricRow](env(""), "metrics", RecordMetrics)
 	r.decisions = NewTable[decisionRow](env(""), "decisions", RecordMetrics)
 	for _, w := range config.Worlds {
@@ -120,6 +126,13 @@ func (r *Run) Step(ctx context.Context) error {
 func (r *Run) advance(ctx context.Context) (err error) {
 	defer catch(&err)
 	for _, w := range r.config.Worlds {
+		if slow, ok := w.World.(Preparer); ok && r.done == 0 {
+			if r.fail(slow.Prepare(r.step(ctx, w.Name))); r.err != nil {
+				return r.err
+			}
+		}
+	}
+	for _, w := range r.config.Worlds {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -129,6 +142,15 @@ func (r *Run) advance(ctx context.Context) (err error) {
 		}
 		s.measureEvents()
 	}
+	for _, row := range r.counted {
+		r.decisions.Add(nil, row)
+	}
+	r.counted = r.counted[:0]
+	return r.commit()
+}
+
+// commit hashes the step's rows, and hands over those that are to be stored.
+func (r *Run) commit() error {
 	record, h := Record{Step: r.done}, sha256.New()
 	h.Write(r.hash)
 	for _, table := range r.tables {
@@ -136,7 +158,10 @@ func (r *Run) advance(ctx context.Context) (err error) {
 			continue
 		}
 		rows := table.take()
-		if rows.hashInto(h); rows.level <= r.config.Record {
+		if !rows.detail {
+			rows.hashInto(h)
+		}
+		if rows.stored {
 			record.Tables = append(record.Tables, rows)
 		}
 	}

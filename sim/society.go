@@ -2,7 +2,6 @@ package sim
 
 import (
 	"encoding/json"
-	"iter"
 )
 
 // Agent identifies one person or account in a run. Ids count from 0.
@@ -33,13 +32,25 @@ type People interface {
 // Network is a repeatable stream of ties, so that each world indexes only what
 // it needs and a very large network is never held whole.
 type Network struct {
-	// Ties yields batches of (follower, followee). A batch is valid only until
-	// the next one. A tie may occur twice, but never joins an agent to itself.
-	Ties iter.Seq[[][2]Agent]
-	// Mutual says that each tie also holds in reverse.
+	// Parts is how many parts the ties come in, of some thousands each.
+	Parts int
+	// Part appends one part's ties, each (follower, followee). It is safe for
+	// concurrent use. No tie occurs twice, or joins an agent to itself.
+	Part func(ties [][2]Agent, part int) [][2]Agent
+	// Mutual says that each tie also holds in reverse, and is listed one way only.
 	Mutual bool
 	// Size is about how many ties the stream holds, for sizing memory.
 	Size int64
+}
+
+// Ties yields each part in turn. A part is valid only until the next.
+func (n Network) Ties(yield func([][2]Agent) bool) {
+	var ties [][2]Agent
+	for part := range n.Parts {
+		if ties = n.Part(ties[:0], part); !yield(ties) {
+			return
+		}
+	}
 }
 
 // A Topic is a statement on which each agent holds an attitude from -1 to 1.
@@ -96,4 +107,33 @@ type Psyche interface {
 	Restate(s *Step, a Agent, to Attitudes)
 	// Remember adds one line, addressed to the agent, to its recent memory.
 	Remember(s *Step, a Agent, text string)
+	// Entrust has a world keep the side that everyone takes on a topic, and
+	// reports whether the study gives initial attitudes. Call it in Start; the
+	// keeper is used from the first step on.
+	Entrust(topic int, to Keeper) (initial bool)
+}
+
+// A Stance is the side that an attitude is on.
+type Stance int8
+
+// The stances, which are also the attitudes that stand for them.
+const (
+	Disagree Stance = iota - 1
+	Neutral
+	Agree
+)
+
+// StanceOf cuts the range of attitudes into thirds.
+func StanceOf(attitude float64) Stance {
+	return Stance(count(attitude > 1.0/3) - count(attitude < -1.0/3))
+}
+
+func (s Stance) String() string { return [...]string{"disagree", "neutral", "agree"}[s+1] }
+
+// A Keeper holds a stance for every agent, in less room than an attitude takes.
+type Keeper interface {
+	Stance(Agent) Stance
+	SetStance(Agent, Stance)
+	// Shares are those of everyone who disagree and agree, weighted.
+	Shares() (disagree, agree float64)
 }

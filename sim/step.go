@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -57,23 +58,41 @@ func (s *Step) Key(purpose string, a Agent, n uint32) string {
 // an index must not depend on how the range is cut.
 func (s *Step) Parallel(n int, f func(from, to int)) {
 	const least = 64 // below this a goroutine costs more than it saves
-	workers := s.run.config.Workers
-	if workers <= 1 || n <= least {
-		f(0, n)
+	size := max(least, n/(16*max(s.run.config.Workers, 1)))
+	s.Tasks((n+size-1)/size, func(i int) { f(i*size, min(i*size+size, n)) })
+}
+
+// Tasks calls f for 0 to n-1 on several cores. It is for work that comes in large pieces.
+func (s *Step) Tasks(n int, f func(i int)) {
+	workers := min(s.run.config.Workers, n)
+	if workers <= 1 {
+		for i := range n {
+			f(i)
+		}
 		return
 	}
+	var next atomic.Int64
+	work := func() (err error) {
+		defer catch(&err)
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			f(i)
+		}
+		return nil
+	}
 	var group errgroup.Group
-	group.SetLimit(workers)
-	size := max(least, n/(4*workers))
-	for from := 0; from < n; from += size {
-		group.Go(func() (err error) {
-			defer catch(&err)
-			f(from, min(from+size, n))
-			return nil
-		})
+	for range workers {
+		group.Go(work)
 	}
 	if err := group.Wait(); err != nil {
 		panic(err) // on the step's own goroutine, where the run reports it
+	}
+}
+
+// Report tells whoever watches the run what share of a slow task is done. It is
+// safe for concurrent use.
+func (s *Step) Report(task string, done float64) {
+	if report := s.run.config.Report; report != nil {
+		report(task, done)
 	}
 }
 

@@ -30,17 +30,31 @@ type Table[R any] struct{ rows *Rows }
 // NaN and a zero [Call] are stored as NULL, and so is a negative integer or an
 // empty string in a field tagged table:"null". Worlds may share a table.
 func NewTable[R any](env *Env, name string, level Level) Table[R] {
+	return newTable[R](env, name, level, false)
+}
+
+// NewDetail declares a table that the run's hash leaves out, so that its rows
+// need not be made unless it is [Table.Stored]. It is for rows too many to make
+// in vain. The world must add a digest of them to an ordinary table.
+func NewDetail[R any](env *Env, name string, level Level) Table[R] {
+	return newTable[R](env, name, level, true)
+}
+
+// Stored reports whether the run's record level keeps the table.
+func (t Table[R]) Stored() bool { return t.rows.stored }
+
+func newTable[R any](env *Env, name string, level Level, detail bool) Table[R] {
 	r, row := env.run, reflect.TypeFor[R]()
-	if i := slices.IndexFunc(r.tables, func(t *Rows) bool { return t.Table == name }); i >= 0 {
+	if i := slices.IndexFunc(r.tables, func(t *Rows) bool { return t.Table == name && t.detail == detail }); i >= 0 {
 		if r.tables[i].row != row {
 			panic(fmt.Sprintf("sim: table %s is declared with rows of both %s and %s", name, r.tables[i].row, row))
 		}
 		return Table[R]{r.tables[i]}
 	}
-	rows := &Rows{Table: name, level: level, row: row}
+	rows := &Rows{Table: name, stored: level <= r.config.Record, detail: detail, row: row}
 	for f := range row.Fields() {
 		column := Column{Name: strcase.ToSnake(f.Name), kind: f.Type.Kind(), call: f.Type == reflect.TypeFor[Call]()}
-		column.nullable = column.call || f.Tag.Get("table") == "null"
+		column.nullable, column.unhashed = column.call || f.Tag.Get("table") == "null", column.call || f.Type == reflect.TypeFor[sequence]()
 		switch zero := reflect.Zero(f.Type); {
 		case column.kind == reflect.String:
 			column.Type = Text
@@ -72,8 +86,8 @@ type Rows struct {
 	Columns []Column
 	Len     int
 
-	level Level
-	row   reflect.Type
+	stored, detail bool
+	row            reflect.Type
 }
 
 // A Column holds its values in the one slice that its Type names.
@@ -84,8 +98,8 @@ type Column struct {
 	Numbers  []float64
 	Texts    []string
 
-	kind           reflect.Kind
-	nullable, call bool
+	kind                     reflect.Kind
+	nullable, call, unhashed bool
 }
 
 // Null reports whether row i has no value.
@@ -143,7 +157,7 @@ func roomFor[T any](last []T) []T { return make([]T, 0, min(len(last)+len(last)/
 func (r *Rows) hashInto(h hash.Hash) {
 	buffer := fmt.Appendf(make([]byte, 0, 4096), "%q%d;", r.Table, r.Len)
 	for _, c := range r.Columns {
-		for i := 0; i < r.Len && !c.call; i++ {
+		for i := 0; i < r.Len && !c.unhashed; i++ {
 			switch {
 			case c.Type == Text:
 				buffer = append(binary.AppendUvarint(buffer, uint64(len(c.Texts[i]))), c.Texts[i]...)

@@ -29,6 +29,12 @@ type Vetter interface {
 	Vet(next World) error
 }
 
+// A Preparer is a world with slow work to do before any world's first step. It
+// is not done when a study is only checked, and can [Step.Report] its progress.
+type Preparer interface {
+	Prepare(*Step) error
+}
+
 // Society is what all worlds of a run share.
 type Society struct {
 	People  People
@@ -78,6 +84,33 @@ func (env *Env) Reserve(memory int64, disk map[Level]int64) error {
 		}
 	}
 	return config.Reserve(memory, written)
+}
+
+// Column evaluates the formula under one of the world's keys for every agent.
+// Each value must be from 0 to most. An empty formula gives nil.
+func (env *Env) Column(key, formula string, most float64) ([]float32, error) {
+	if formula == "" {
+		return nil, nil
+	}
+	of, err := env.Formula(env.World+"."+key, formula, nil)
+	if err == nil {
+		err = env.Reserve(4*int64(env.People.Len()), nil)
+	}
+	if err != nil {
+		return nil, &SettingError{key, err}
+	}
+	values := make([]float32, env.People.Len())
+	for a := range values {
+		value, err := of(Agent(a))
+		if err == nil && (value < 0 || value > most) {
+			err = fmt.Errorf("%.3g is not from 0 to %g; rescale it, or write clamp(..., 0, %[2]g)", value, most)
+		}
+		if err != nil {
+			return nil, BadSetting(key, "for agent %d: %w", a, err)
+		}
+		values[a] = float32(value)
+	}
+	return values, nil
 }
 
 // Catalog is what the worlds that have started so far declared.

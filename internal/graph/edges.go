@@ -120,7 +120,7 @@ func (e *edgeList) resolve(_ sim.Draws, people sim.People) (source, error) {
 			ties = append(ties, tie)
 		}
 	}
-	return source{len(ties), float64(len(ties)), func(to [][2]sim.Agent, i int) [][2]sim.Agent { return append(to, ties[i]) }}, nil
+	return listed(ties), nil
 }
 
 // lookUpNames finds up to two agents for each name or username in the file.

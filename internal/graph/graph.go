@@ -45,11 +45,28 @@ type Plan struct {
 // A generator makes a population's source of ties.
 type generator func(sim.Draws, sim.People) (source, error)
 
-// A source yields ties in numbered parts, such as one agent's, the same each time.
+// A source yields ties by numbered item, such as an agent, the same each time.
 type source struct {
-	parts int
+	items int
 	size  float64 // the expected number of ties
-	add   func(ties [][2]sim.Agent, part int) [][2]sim.Agent
+	// add appends the ties of the items in [from, to).
+	add func(ties [][2]sim.Agent, from, to int) [][2]sim.Agent
+	// repeats says that a pair of agents may come up twice, in either order.
+	repeats bool
+}
+
+// oneByOne makes a source's add from that of one item.
+func oneByOne(add func(ties [][2]sim.Agent, item int) [][2]sim.Agent) func([][2]sim.Agent, int, int) [][2]sim.Agent {
+	return func(ties [][2]sim.Agent, from, to int) [][2]sim.Agent {
+		for item := from; item < to; item++ {
+			ties = add(ties, item)
+		}
+		return ties
+	}
+}
+
+func listed(ties [][2]sim.Agent) source {
+	return source{len(ties), float64(len(ties)), func(to [][2]sim.Agent, first, end int) [][2]sim.Agent { return append(to, ties[first:end]...) }, true}
 }
 
 // Load checks the settings and reads the edge list, if there is one. The zero
@@ -62,7 +79,7 @@ func Load(c Config, read func(name string) ([]byte, error)) (*Plan, error) {
 	var err error
 	switch c.Generate {
 	case "":
-		p.draw = func(sim.Draws, sim.People) (source, error) { return source{}, nil }
+		p.draw = func(sim.Draws, sim.People) (source, error) { return listed(nil), nil }
 		if c.File != "" {
 			p.draw, p.notes, err = loadEdges(c, read)
 		}
@@ -120,8 +137,8 @@ func or[T any](given *T, otherwise T) T {
 // Notes returns what a user should be told about how the file was read.
 func (p *Plan) Notes() []string { return p.notes }
 
-// batch is about how many ties are yielded at once.
-const batch = 4096
+// partSize is about how many ties a part holds.
+const partSize = 2048
 
 // Draw returns one seed's network. The given ties are one-way and are added to
 // the rest; a mutual network then spells out both directions of its own.
@@ -130,60 +147,67 @@ func (p *Plan) Draw(seed uint64, people sim.People, given [][2]sim.Agent) (sim.N
 	if err != nil {
 		return sim.Network{}, err
 	}
-	spell := p.mutual && len(given) > 0
-	if spell {
-		s.size *= 2
-	}
-	ties := func(yield func([][2]sim.Agent) bool) {
-		ties := slices.Clone(given)
-		for part := range s.parts {
-			before := len(ties)
-			ties = s.add(ties, part)
-			if spell {
-				for _, tie := range ties[before:] {
-					ties = append(ties, [2]sim.Agent{tie[1], tie[0]})
-				}
-			}
-			if len(ties) >= batch {
-				if !yield(ties) {
-					return
-				}
-				ties = ties[:0]
+	mutual := p.mutual && len(given) == 0
+	if s.repeats || len(given) > 0 {
+		if s.size > mostListed {
+			return sim.Network{}, sim.BadSetting("generate", "this network must be held in memory to find its repeated ties, and %.3g are too many; use fewer, or mutual: false", s.size)
+		}
+		ties := s.add(nil, 0, s.items)
+		for i := range ties {
+			if reverse := [2]sim.Agent{ties[i][1], ties[i][0]}; p.mutual && !mutual {
+				ties = append(ties, reverse)
 			}
 		}
-		if len(ties) > 0 {
-			yield(ties)
-		}
+		s = listed(distinct(append(ties, given...), mutual))
 	}
-	return sim.Network{Ties: ties, Mutual: p.mutual && !spell, Size: int64(min(s.size, 1<<56)) + int64(len(given))}, nil
+	perPart := int(min(max(partSize*float64(s.items)/max(s.size, 1), 1), 1<<16))
+	part := func(ties [][2]sim.Agent, part int) [][2]sim.Agent {
+		return s.add(ties, part*perPart, min((part+1)*perPart, s.items))
+	}
+	return sim.Network{Parts: (s.items + perPart - 1) / perPart, Part: part, Mutual: mutual, Size: int64(min(s.size, 1<<56))}, nil
 }
 
-// exactUpTo is the most ties that Degrees holds in memory, at 8 bytes each.
+// mostListed is the most ties that are held in memory to be sorted, at 16 bytes each.
+const mostListed = 200_000_000
+
+// distinct sorts ties in place and drops repeats, and if unordered, reversals too.
+func distinct(ties [][2]sim.Agent, unordered bool) [][2]sim.Agent {
+	pairs := make([]uint64, len(ties))
+	for i, tie := range ties {
+		if unordered && tie[0] > tie[1] {
+			tie[0], tie[1] = tie[1], tie[0]
+		}
+		pairs[i] = uint64(tie[0])<<32 | uint64(tie[1])
+	}
+	slices.Sort(pairs)
+	ties = ties[:0]
+	for _, pair := range slices.Compact(pairs) {
+		ties = append(ties, [2]sim.Agent{sim.Agent(pair >> 32), sim.Agent(pair)})
+	}
+	return ties
+}
+
+// exactUpTo is the most one-way ties that Degrees holds in memory.
 const exactUpTo = 20_000_000
 
 // Degrees counts each agent's distinct neighbours, followed or following. Above
-// 20 million ties it counts the ends of ties instead, so that a pair that is
-// listed twice, or in both directions, counts twice.
+// 20 million one-way ties, two agents who follow each other count twice.
 func Degrees(n sim.Network, agents int) []uint32 {
 	degrees := make([]uint32, agents)
-	if n.Ties == nil {
-		return degrees
-	}
-	var pairs []uint64
-	for ties := range n.Ties {
+	count := func(ties [][2]sim.Agent) {
 		for _, tie := range ties {
-			if n.Size > exactUpTo {
-				degrees[tie[0]]++
-				degrees[tie[1]]++
-			} else {
-				pairs = append(pairs, uint64(min(tie[0], tie[1]))<<32|uint64(max(tie[0], tie[1])))
-			}
+			degrees[tie[0]]++
+			degrees[tie[1]]++
 		}
 	}
-	slices.Sort(pairs)
-	for _, pair := range slices.Compact(pairs) {
-		degrees[pair>>32]++
-		degrees[uint32(pair)]++
+	var held [][2]sim.Agent
+	for ties := range n.Ties {
+		if n.Mutual || n.Size > exactUpTo {
+			count(ties)
+		} else {
+			held = append(held, ties...)
+		}
 	}
+	count(distinct(held, true))
 	return degrees
 }

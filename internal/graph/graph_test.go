@@ -155,7 +155,7 @@ func TestEdgeLists(t *testing.T) {
 
 func TestGivenTiesStayOneWay(t *testing.T) {
 	n, _ := try(Config{File: "e", Mutual: new(true)}, "0,1", 1, 3, tie{2, 0})
-	if got := collect(n); n.Mutual || !slices.Equal(got, []tie{{2, 0}, {0, 1}, {1, 0}}) || !slices.Equal(Degrees(n, 3), []uint32{2, 1, 1}) {
+	if got := collect(n); n.Mutual || !slices.Equal(got, []tie{{0, 1}, {1, 0}, {2, 0}}) || !slices.Equal(Degrees(n, 3), []uint32{2, 1, 1}) {
 		t.Error(got, Degrees(n, 3))
 	}
 	if n, _ = try(Config{}, "", 1, 3); collect(n) != nil {

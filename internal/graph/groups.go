@@ -101,7 +101,7 @@ func blocks(c Config) (generator, error) {
 		if mutual {
 			size /= 2
 		}
-		return source{n, size, func(ties [][2]sim.Agent, place int) [][2]sim.Agent {
+		return source{items: n, size: size, add: oneByOne(func(ties [][2]sim.Agent, place int) [][2]sim.Agent {
 			g, r := l.group(place), draws.For(l.agent(place), 0)
 			from, end := place+1, l.starts[g+1]
 			if !mutual {
@@ -110,7 +110,7 @@ func blocks(c Config) (generator, error) {
 			}
 			ties = l.follow(ties, &r, place, from, end, within)
 			return l.follow(ties, &r, place, end, n, between)
-		}}, nil
+		})}, nil
 	}, nil
 }
 
@@ -169,12 +169,12 @@ func roles(c Config) (generator, error) {
 			targets[from] = append(targets[from], target{to, r.p})
 			size += r.p * l.size(from) * l.size(to)
 		}
-		return source{people.Len(), size, func(ties [][2]sim.Agent, place int) [][2]sim.Agent {
+		return source{items: people.Len(), size: size, repeats: or(c.Mutual, false), add: oneByOne(func(ties [][2]sim.Agent, place int) [][2]sim.Agent {
 			for i, to := range targets[l.group(place)] {
 				r := draws.For(l.agent(place), uint32(i))
 				ties = l.follow(ties, &r, place, l.starts[to.group], l.starts[to.group+1], to.p)
 			}
 			return ties
-		}}, nil
+		})}, nil
 	}, nil
 }

@@ -18,6 +18,7 @@ type Rules struct{}
 // Decide never fails.
 func (Rules) Decide(s *sim.Step, b sim.Batch) error {
 	s.Parallel(b.Len(), b.Follow)
+	b.Credit("rules", nil)
 	return nil
 }
 
@@ -29,6 +30,7 @@ type Completer interface {
 
 // Model answers through a language model.
 type Model struct {
+	Name    string
 	Client  Completer
 	People  sim.People
 	Psyche  sim.Psyche
@@ -50,6 +52,7 @@ var statuses = map[string]sim.Status{
 // Decide asks the model about each decision.
 func (m *Model) Decide(s *sim.Step, b sim.Batch) error {
 	requestFor := m.requests(s, b)
+	b.Credit(m.Name, nil)
 	m.Tally.Asked.Add(int64(b.Len()))
 	return Each(b.Len(), m.Client.Concurrency(), func(i int) error {
 		reply, err := m.Client.Complete(s.Context(), requestFor(i))

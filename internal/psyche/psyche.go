@@ -36,14 +36,14 @@ type Psyche struct {
 	topics         []sim.Topic
 	susceptibility []float64
 	reader         reader
-	attitudes      [][]float64 // by topic, then agent
+	attitudes      []column // by topic
 	changed        []change
 	recent         []*Memory            // by agent; nil until anyone remembers anything
 	heardNow       map[sim.Agent]uint32 // how many tidings each agent has had in this step
 	readings       []Reading
 
-	attitudeTable sim.Table[attitudeRow]
-	memoryTable   sim.Table[memoryRow]
+	attitudeTable, keptTable sim.Table[attitudeRow]
+	memoryTable              sim.Table[memoryRow]
 }
 
 type change struct {
@@ -65,7 +65,7 @@ func New(topics []Topic, society sim.Society) (*Psyche, error) {
 		if err != nil {
 			return nil, sim.BadSetting(t.Name+".initial", "%w", err)
 		}
-		p.attitudes = append(p.attitudes, values)
+		p.attitudes = append(p.attitudes, column{exact: values, initial: values != nil})
 		p.susceptibility = append(p.susceptibility, *cmp.Or(t.Susceptibility, new(defaultSusceptibility)))
 		topic := sim.Topic{Name: t.Name, Statement: t.Statement, For: t.For, Against: t.Against}
 		if len(t.For) == 0 {
@@ -81,10 +81,10 @@ func New(topics []Topic, society sim.Society) (*Psyche, error) {
 }
 
 func (t Topic) initial(society sim.Society) ([]float64, error) {
-	values := make([]float64, society.People.Len())
 	if t.Initial == "" {
-		return values, nil
+		return nil, nil
 	}
+	values := make([]float64, society.People.Len())
 	of, err := society.Formula("topics."+t.Name, t.Initial, nil)
 	for a := 0; a < len(values) && err == nil; a++ {
 		values[a], err = attitudeOf(of, sim.Agent(a))
@@ -107,16 +107,18 @@ func attitudeOf(formula func(sim.Agent) (float64, error), a sim.Agent) (float64,
 // that they can use it from their Start on.
 func (p *Psyche) Prologue() sim.World { return prologue{p} }
 
-type prologue struct{ *Psyche }
+type prologue struct{ psyche *Psyche }
 
-func (p prologue) Start(env *sim.Env) error {
+func (w prologue) Start(env *sim.Env) error {
+	p := w.psyche
+	p.keptTable = sim.NewDetail[attitudeRow](env, "attitudes", sim.RecordEvents)
 	p.attitudeTable = sim.NewTable[attitudeRow](env, "attitudes", sim.RecordEvents)
 	p.memoryTable = sim.NewTable[memoryRow](env, "memories", sim.RecordAll)
 	return nil
 }
 
-func (p prologue) Step(*sim.Step) error {
-	clear(p.heardNow)
+func (w prologue) Step(*sim.Step) error {
+	clear(w.psyche.heardNow)
 	return nil
 }
 
@@ -127,27 +129,34 @@ func (p *Psyche) Start(env *sim.Env) error {
 		env.Metric(sim.Metric{Name: t.Name + ".polarization", About: "standard deviation of those attitudes: 0 if all agree, 1 if half are at each pole"})
 	}
 	p.offer(env)
-	return nil
+	// Step 0 makes a row of every attitude, unless it is kept and not to be stored.
+	var rows int64
+	for _, c := range p.attitudes {
+		if c.keeper == nil || p.keptTable.Stored() {
+			rows += int64(p.people.Len())
+		}
+	}
+	return env.Reserve(rows*60, map[sim.Level]int64{sim.RecordEvents: rows * 30})
 }
 
 // Step records every attitude at the end of step 0, and later those that changed.
 func (p *Psyche) Step(s *sim.Step) error {
 	for t, topic := range p.topics {
-		var sum, squares, weight float64
-		for a, value := range p.attitudes[t] {
-			w := p.people.Weight(sim.Agent(a))
-			sum, squares, weight = sum+w*value, squares+w*value*value, weight+w
-			if s.Index == 0 {
-				p.attitudeTable.Add(s, attitudeRow{sim.Agent(a), topic.Name, value})
-			}
+		c := &p.attitudes[t]
+		mean, square := c.moments(p.people)
+		s.Measure(topic.Name+".mean", mean)
+		s.Measure(topic.Name+".polarization", math.Sqrt(max(square-mean*mean, 0)))
+		if c.active {
+			p.recordKept(s, t)
 		}
-		s.Measure(topic.Name+".mean", sum/weight)
-		s.Measure(topic.Name+".polarization", math.Sqrt(max(squares/weight-sum*sum/weight/weight, 0)))
+		for a := 0; s.Index == 0 && !c.active && a < p.people.Len(); a++ {
+			p.attitudeTable.Add(s, attitudeRow{sim.Agent(a), topic.Name, c.get(sim.Agent(a))})
+		}
 	}
-	if s.Index > 0 {
-		slices.SortFunc(p.changed, func(a, b change) int { return cmp.Or(a.topic-b.topic, cmp.Compare(a.agent, b.agent)) })
-		for _, c := range slices.Compact(p.changed) {
-			p.attitudeTable.Add(s, attitudeRow{c.agent, p.topics[c.topic].Name, p.attitudes[c.topic][c.agent]})
+	slices.SortFunc(p.changed, func(a, b change) int { return cmp.Or(a.topic-b.topic, cmp.Compare(a.agent, b.agent)) })
+	for _, c := range slices.Compact(p.changed) {
+		if s.Index > 0 && !p.attitudes[c.topic].active {
+			p.attitudeTable.Add(s, attitudeRow{c.agent, p.topics[c.topic].Name, p.Attitude(c.agent, c.topic)})
 		}
 	}
 	p.changed = p.changed[:0]
@@ -158,13 +167,20 @@ func (p *Psyche) Step(s *sim.Step) error {
 func (p *Psyche) Topics() []sim.Topic { return p.topics }
 
 // Attitude is the agent's present attitude.
-func (p *Psyche) Attitude(a sim.Agent, topic int) float64 { return p.attitudes[topic][a] }
+func (p *Psyche) Attitude(a sim.Agent, topic int) float64 { return p.attitudes[topic].get(a) }
 
 func (p *Psyche) set(a sim.Agent, topic int, value float64) {
-	if p.attitudes[topic][a] != value {
-		p.attitudes[topic][a] = value
-		p.changed = append(p.changed, change{a, topic})
+	c := &p.attitudes[topic]
+	if c.get(a) == value {
+		return
 	}
+	if c.exact == nil {
+		c.exact = make([]float64, p.people.Len())
+	}
+	if c.exact[a] = value; c.active {
+		c.keeper.SetStance(a, sim.StanceOf(value))
+	}
+	p.changed = append(p.changed, change{a, topic})
 }
 
 // Models see and restate attitudes as whole levels from 0 to 10: servers can
@@ -195,7 +211,7 @@ func (p *Psyche) Persuade(a sim.Agent, claims []sim.Claim, forces []float64) sim
 		name := p.topics[c.Topic].Name
 		level := moved[name].Level
 		if !moved[name].Exact {
-			level = levelOf(p.attitudes[c.Topic][a])
+			level = levelOf(p.Attitude(a, c.Topic))
 		}
 		if moved == nil {
 			moved = sim.Attitudes{}
@@ -209,7 +225,7 @@ func (p *Psyche) Persuade(a sim.Agent, claims []sim.Claim, forces []float64) sim
 // at, so that rounding never moves one.
 func (p *Psyche) Restate(_ *sim.Step, a sim.Agent, to sim.Attitudes) {
 	for t, topic := range p.topics {
-		held := levelOf(p.attitudes[t][a])
+		held := levelOf(p.Attitude(a, t))
 		if said, ok := to[topic.Name]; ok && said.Level != held && (said.Exact || said.Level != math.Round(held)) {
 			p.set(a, t, said.Level/topLevel*2-1)
 		}
@@ -222,7 +238,7 @@ func (p *Psyche) Describe(a sim.Agent) string {
 	if p.recent != nil {
 		memory = p.recent[a]
 	}
-	return Describe(p.topics, func(topic int) float64 { return p.attitudes[topic][a] }, memory)
+	return Describe(p.topics, func(topic int) float64 { return p.Attitude(a, topic) }, memory)
 }
 
 // Describe words an agent's state, whether of a running study or a stored one.

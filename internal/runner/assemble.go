@@ -63,12 +63,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	a := assembly{instance: &instance{cell: c, seed: seed, used: map[string]bool{}, people: c.source.pool.Draw(seed)}}
 	a.read = p.inputs.reader(a.used)
 	if reserve != nil {
-		agents, perAgent := int64(a.people.Len()), int64(8+60*len(s.Topics)+60*len(s.Treatments))
-		var disk int64
-		if s.Level() > sim.RecordMetrics {
-			disk = agents * int64(25+30*len(s.Topics))
-		}
-		if err := reserve(agents*perAgent, disk); err != nil {
+		if err := reserve(footprint(s, int64(a.people.Len()))); err != nil {
 			return nil, s.Blame("population", &sim.SettingError{Key: "size", Err: err})
 		}
 	}
@@ -107,6 +102,20 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 		}
 	}
 	return in, script.Load(c.Timeline(), append(a.setters, in.run.Catalog().Actions...))
+}
+
+// footprint is the bytes that agents take before any world has them.
+func footprint(s *study.Study, agents int64) (memory, disk int64) {
+	memory = 60 * int64(len(s.Treatments))
+	for _, t := range s.Topics {
+		if t.Initial != "" {
+			memory += 8
+		}
+	}
+	if s.Level() > sim.RecordMetrics {
+		memory, disk = memory+8, 25
+	}
+	return agents * memory, agents * disk
 }
 
 func (a *assembly) add(name string, world sim.World) {

@@ -87,7 +87,7 @@ func (in *instance) connect(serverFor servers, run int64, recorded int) error {
 		if s.Mind.Model == study.Rules {
 			return mind.Rules{}, err
 		}
-		return &mind.Model{Client: server, People: in.people, Psyche: in.psyche, Prompts: prompts, Run: run, Recorded: recorded, Tally: in.tally}, err
+		return &mind.Model{Name: s.Mind.Model, Client: server, People: in.people, Psyche: in.psyche, Prompts: prompts, Run: run, Recorded: recorded, Tally: in.tally}, err
 	}
 	var err error
 	if in.before, err = mindOf(in.cell.Before); err == nil {

@@ -63,6 +63,7 @@ type Plan struct {
 	cells   []*cell
 	sources map[string]*source
 	disk    float64   // that the checked cells' runs will take
+	heap    int64     // the most that has been expected
 	spare   *instance // the first run, kept from checking
 	// storedURLs are the addresses that a results file was last run with.
 	storedURLs []string
@@ -132,7 +133,12 @@ func (p *Plan) addCell(ctx context.Context, design *study.Cell, hub *llm.Hub) (*
 	in, err := p.assemble(ctx, c, p.Design.Base.Seed, func(memory, disk int64) error {
 		c.memory += memory
 		p.disk += float64(disk) * float64(p.Design.Base.Replicates)
-		return p.room.fits(c.memory, p.disk)
+		err := p.room.fits(c.memory, p.disk)
+		if heap := min(2*c.memory, p.room.memory/4*3); err == nil && heap > 2*p.heap { // garbage can double what is held
+			p.heap = heap
+			expectHeap(heap)
+		}
+		return err
 	})
 	if err != nil {
 		return nil, err

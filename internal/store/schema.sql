@@ -62,7 +62,9 @@ CREATE TABLE events (
   ok INTEGER, error TEXT, reason TEXT, call INTEGER, data TEXT
 );
 CREATE TABLE metrics (run INTEGER, step INTEGER, name TEXT, value REAL);
-CREATE TABLE decisions (run INTEGER, step INTEGER, world TEXT, kind TEXT, status TEXT, count INTEGER);
+CREATE TABLE decisions (run INTEGER, step INTEGER, world TEXT, kind TEXT, mind TEXT, status TEXT, count INTEGER);
+-- Each profile's part of a metric that is a ratio of two totals, at the last step.
+CREATE TABLE profile_sums (run INTEGER, step INTEGER, name TEXT, profile INTEGER, sum REAL, count REAL);
 CREATE TABLE interventions (run INTEGER, step INTEGER, world TEXT, action TEXT, agents INTEGER);
 CREATE TABLE assignments (run INTEGER, step INTEGER, agent INTEGER, treatment TEXT, level TEXT);
 CREATE TABLE answers (run INTEGER, step INTEGER, agent INTEGER, probe TEXT, value TEXT, number REAL, status TEXT, call INTEGER);

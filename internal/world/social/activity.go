@@ -35,7 +35,7 @@ func (p *platform) startActivity(env *sim.Env) error {
 		key, source string
 	}{{&act.weights, "weights", p.Weights}, {&act.postsPerDay, "posts_per_day", p.PostsPerDay}, {&act.delays, "delay", p.Delay}, {&act.influence, "influence", p.Influence}} {
 		var err error
-		if *f.into, err = perAgent(env, f.key, f.source); err != nil {
+		if *f.into, err = env.Column(f.key, f.source, 1e9); err != nil {
 			return err
 		}
 	}

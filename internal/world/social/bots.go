@@ -48,7 +48,7 @@ func (p *platform) startBots(env *sim.Env) error {
 	table := sim.NewTable[botRow](env, "bots", sim.RecordEvents)
 	for _, config := range p.Bots {
 		net, key := &botnet{Bots: config}, "bots."+config.Name
-		members, err := perAgent(env, key+".accounts", config.Accounts)
+		members, err := env.Column(key+".accounts", config.Accounts, 1e9)
 		if err != nil {
 			return err
 		}

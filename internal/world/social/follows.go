@@ -47,12 +47,11 @@ func newFollows(env *sim.Env) *follows {
 	eachTie(func(follower, followee sim.Agent) { f.followees[follower] = append(f.followees[follower], followee) })
 	for a, list := range f.followees {
 		slices.Sort(list)
-		f.followees[a] = slices.Compact(list)
-		for _, followee := range f.followees[a] {
+		for _, followee := range list {
 			f.followers[followee]++
 		}
 		if len(list) > 0 {
-			f.count += len(f.followees[a])
+			f.count += len(list)
 			f.changed = append(f.changed, sim.Agent(a))
 		}
 	}

@@ -140,26 +140,3 @@ func (p *platform) name(a sim.Agent) string { return sim.Line(p.People.Name(a), 
 
 // quoted is a text's opening, for a memory.
 func quoted(text string) string { return "“" + sim.Line(text, 56) + "”" }
-
-// perAgent evaluates a formula that may not be negative. It gives nil for none.
-func perAgent(env *sim.Env, key, source string) ([]float32, error) {
-	if source == "" {
-		return nil, nil
-	}
-	of, err := env.Formula(env.World+"."+key, source, nil)
-	if err != nil {
-		return nil, &sim.SettingError{Key: key, Err: err}
-	}
-	values := make([]float32, env.People.Len())
-	for a := range values {
-		value, err := of(sim.Agent(a))
-		if err != nil {
-			return nil, sim.BadSetting(key, "for agent %d: %w", a, err)
-		}
-		if value < 0 || value > 1e9 {
-			return nil, sim.BadSetting(key, "agent %d would get %g; it must be from 0 to 1e9", a, value)
-		}
-		values[a] = float32(value)
-	}
-	return values, nil
-}

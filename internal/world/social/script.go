@@ -232,7 +232,7 @@ type promotion struct {
 }
 
 func (p *platform) preparePromotion(env *sim.Env, args promotion) (sim.Act, error) {
-	audience, err := perAgent(env, "audience", args.Audience)
+	audience, err := env.Column("audience", args.Audience, 1e9)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func (p *platform) startSubreddits(env *sim.Env) error {
 		p.forums = forums{make([]uint64, env.People.Len()), make([][]postID, len(p.Subreddits)), map[sim.Agent]uint32{}}
 	}
 	for i, sub := range p.Subreddits {
-		members, err := perAgent(env, "subreddits."+sub.Name, sub.Members)
+		members, err := env.Column("subreddits."+sub.Name, sub.Members, 1e9)
 		if err != nil {
 			return err
 		}

@@ -3,3 +3,5 @@
 package vec
 
 func dotLanes(a, b []float32) float32 { return dotLanesPlain(a, b) }
+
+var fastGroup = plainGroup

@@ -1,0 +1,72 @@
+package psyche
+
+import "github.com/throng/throng/sim"
+
+// A column is everyone's attitude on one topic. If a world keeps the stances, an
+// attitude is the exact one last set while that is on the kept side, and otherwise
+// the stance itself.
+type column struct {
+	exact   []float64 // nil while all are 0
+	initial bool      // the study gives a formula for them
+	keeper  sim.Keeper
+	active  bool      // the keeper has its stances
+	stored  []float64 // of a kept topic: the attitudes as last recorded
+}
+
+func (c *column) get(a sim.Agent) (attitude float64) {
+	if c.exact != nil {
+		attitude = c.exact[a]
+	}
+	if c.active {
+		if stance := c.keeper.Stance(a); stance != sim.StanceOf(attitude) {
+			return float64(stance)
+		}
+	}
+	return attitude
+}
+
+// Entrust has a world keep the stances on a topic.
+func (p *Psyche) Entrust(topic int, to sim.Keeper) (initial bool) {
+	p.attitudes[topic].keeper = to
+	return p.attitudes[topic].initial
+}
+
+// Prepare turns to the keepers, which have prepared before it.
+func (p *Psyche) Prepare(*sim.Step) error {
+	for t := range p.attitudes {
+		p.attitudes[t].active = p.attitudes[t].keeper != nil
+	}
+	return nil
+}
+
+// recordKept stores the attitudes that differ from those last stored. The hash
+// has the keeper's digest, and the topic's metrics.
+func (p *Psyche) recordKept(s *sim.Step, topic int) {
+	c := &p.attitudes[topic]
+	if !p.keptTable.Stored() {
+		return
+	}
+	if s.Index == 0 {
+		c.stored = make([]float64, p.people.Len())
+	}
+	for a, stored := range c.stored {
+		if value := c.get(sim.Agent(a)); value != stored || s.Index == 0 {
+			c.stored[a] = value
+			p.keptTable.Add(s, attitudeRow{sim.Agent(a), p.topics[topic].Name, value})
+		}
+	}
+}
+
+// moments are the weighted means of the attitudes and of their squares.
+func (c *column) moments(people sim.People) (mean, square float64) {
+	if c.active && c.exact == nil {
+		disagree, agree := c.keeper.Shares()
+		return agree - disagree, agree + disagree
+	}
+	weight := 0.0
+	for a := range sim.Agent(people.Len()) {
+		value, w := c.get(a), people.Weight(a)
+		mean, square, weight = mean+w*value, square+w*value*value, weight+w
+	}
+	return mean / weight, square / weight
+}

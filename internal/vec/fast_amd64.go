@@ -1,0 +1,23 @@
+package vec
+
+import "golang.org/x/sys/cpu"
+
+//go:noescape
+func dotLanesAVX(a, b []float32) float32
+
+func dotLanes(a, b []float32) float32 {
+	if cpu.X86.HasAVX {
+		return dotLanesAVX(a, b)
+	}
+	return dotLanesPlain(a, b)
+}
+
+//go:noescape
+func groupAVX2(p *Perceptron, inputs, hidden, chances []float32, stride int) bool
+
+func fastGroup(p *Perceptron, inputs, hidden, chances []float32, stride int) bool {
+	if cpu.X86.HasAVX2 {
+		return groupAVX2(p, inputs, hidden, chances, stride)
+	}
+	return plainGroup(p, inputs, hidden, chances, stride)
+}

@@ -1,0 +1,103 @@
+package sim
+
+import "encoding/json"
+
+// Mind answers decisions. Decide leaves none unasked, or returns an error,
+// which pauses or ends the run.
+type Mind interface {
+	Decide(*Step, Batch) error
+}
+
+// Batch is decisions of one kind with their types erased. Different indexes may
+// be used concurrently.
+type Batch interface {
+	Form() Form
+	Len() int
+	// Who returns decision i's agent and number.
+	Who(i int) (Agent, uint32)
+	// Show words decision i's view.
+	Show(i int) string
+	// Follow answers the decisions in [from, to) by the kind's rule.
+	Follow(from, to int)
+	// Answer decodes and checks JSON that fits the form's fields.
+	Answer(i int, object []byte) error
+	// Close sets how decision i ended. OK must follow a successful Answer.
+	Close(i int, status Status, call Call)
+	// Credit names who answered the decisions at some indexes or, given nil,
+	// all the others. It is not for concurrent use.
+	Credit(mind string, indexes []int)
+	// Detach copies decision i into a batch of its own, whose answer reaches no
+	// world. Show and Read it at once; it can be answered later.
+	Detach(i int) Batch
+
+	// The rest are for a form that has a menu.
+
+	// Read writes the inputs of the decisions in [from, to), one after another.
+	Read(from, to int, inputs []float32)
+	// Choose answers the decisions in [from, to), each with a label that it
+	// draws. Label l has the chance chances[l*stride+i] for decision from+i.
+	Choose(from, to int, chances []float32, stride int)
+	// Label returns decision i's label, and the one that would change nothing.
+	Label(i int) (picked, unchanged int)
+}
+
+type batch[V, A any] struct {
+	kind      *Kind[V, A]
+	world     string
+	draws     Draws
+	decisions []Decision[V, A]
+	credits   []credit
+	others    string // the mind of the decisions that are in no credit
+}
+
+type credit struct {
+	mind    string
+	indexes []int
+}
+
+func (b *batch[V, A]) Form() Form                { return b.kind.form(b.world) }
+func (b *batch[V, A]) Len() int                  { return len(b.decisions) }
+func (b *batch[V, A]) Who(i int) (Agent, uint32) { return b.decisions[i].Agent, b.decisions[i].N }
+func (b *batch[V, A]) Show(i int) string         { return b.kind.Show(&b.decisions[i].View) }
+
+func (b *batch[V, A]) Follow(from, to int) {
+	for i := from; i < to; i++ {
+		d := &b.decisions[i]
+		d.Answer, d.Status, d.Call = b.kind.Rule(&d.View, b.draws.For(d.Agent, d.N)), OK, 0
+	}
+}
+
+func (b *batch[V, A]) Answer(i int, object []byte) error {
+	var answer A
+	if err := json.Unmarshal(object, &answer); err != nil {
+		return err
+	}
+	if b.kind.Check != nil {
+		if err := b.kind.Check(&b.decisions[i].View, &answer); err != nil {
+			return err
+		}
+	}
+	b.decisions[i].Answer = answer
+	return nil
+}
+
+func (b *batch[V, A]) Close(i int, status Status, call Call) {
+	d := &b.decisions[i]
+	d.Status, d.Call = status, call
+	if status != OK {
+		var none A
+		d.Answer = none
+	}
+}
+
+func (b *batch[V, A]) Credit(mind string, indexes []int) {
+	if indexes == nil {
+		b.others = mind
+	} else {
+		b.credits = append(b.credits, credit{mind, indexes})
+	}
+}
+
+func (b *batch[V, A]) Detach(i int) Batch {
+	return &batch[V, A]{kind: b.kind, world: b.world, draws: b.draws, decisions: []Decision[V, A]{b.decisions[i]}}
+}
