@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
@@ -19,7 +20,14 @@ func (c *console) watch(session *runner.Session) error {
 		return nil
 	}
 	start := time.Now()
-	status := func() string { return describeProgress(session.Progress(), time.Since(start)) }
+	var prepared atomic.Int64 // the time that the first preparations took, which is no guide to the steps
+	status := func() string {
+		p := session.Progress()
+		if p.Task != nil && p.Steps == 0 {
+			prepared.Store(int64(time.Since(start)))
+		}
+		return describeProgress(p, time.Since(start)-time.Duration(prepared.Load()))
+	}
 	interval, show := 5*time.Second, func() { c.tell("%s", status()) }
 	if isTerminal(c.err) {
 		const ticks = 1000
@@ -28,7 +36,11 @@ func (c *console) watch(session *runner.Session) error {
 			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return status() })))
 		interval, show = 100*time.Millisecond, func() {
 			p := session.Progress()
-			bar.SetCurrent(int64((ticks - 1) * p.Done / max(p.Done+p.Left, 1))) // a full bar would stop redrawing
+			done := p.Done / max(p.Done+p.Left, 1)
+			if p.Task != nil && p.Steps == 0 {
+				done = p.Task.Done
+			}
+			bar.SetCurrent(int64((ticks - 1) * done)) // a full bar would stop redrawing
 		}
 		c.setBar(display)
 		defer func() {
@@ -62,6 +74,9 @@ func (c *console) setBar(bar io.Writer) {
 
 func describeProgress(p runner.Progress, elapsed time.Duration) string {
 	line := fmt.Sprintf("step %d/%d", p.Steps, p.Total)
+	if p.Task != nil {
+		return fmt.Sprintf("%s, %s: %.0f%%", line, p.Task.Name, 100*p.Task.Done)
+	}
 	if p.Done > 0 && p.Left > 0 {
 		line += fmt.Sprintf(", ETA %s", time.Duration(float64(elapsed)*p.Left/p.Done).Round(time.Second))
 	}

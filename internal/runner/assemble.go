@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/formula"
@@ -20,6 +21,7 @@ import (
 	"github.com/throng/throng/internal/timeline"
 	"github.com/throng/throng/internal/treatment"
 	"github.com/throng/throng/internal/world/game"
+	"github.com/throng/throng/internal/world/opinion"
 	"github.com/throng/throng/internal/world/social"
 	"github.com/throng/throng/sim"
 )
@@ -30,7 +32,7 @@ type worldType struct {
 }
 
 // builtIn lists the worlds in the order they step.
-var builtIn = []worldType{{"twitter", social.Twitter}, {"reddit", social.Reddit}, {"mastodon", social.Mastodon}, {"game", game.New}}
+var builtIn = []worldType{{"twitter", social.Twitter}, {"reddit", social.Reddit}, {"mastodon", social.Mastodon}, {"opinion", opinion.New}, {"game", game.New}}
 
 // worldTypes lists the built-in worlds, then the others by name.
 func (p *Plan) worldTypes() []worldType {
@@ -60,7 +62,7 @@ type assembly struct {
 // assemble builds and starts one run of a cell. reserve may be nil.
 func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(memory, disk int64) error) (*instance, error) {
 	s := c.Study
-	a := assembly{instance: &instance{cell: c, seed: seed, used: map[string]bool{}, people: c.source.pool.Draw(seed)}}
+	a := assembly{instance: &instance{cell: c, seed: seed, used: map[string]bool{}, task: new(atomic.Pointer[Task]), people: c.source.pool.Draw(seed)}}
 	a.read = p.inputs.reader(a.used)
 	if reserve != nil {
 		if err := reserve(footprint(s, int64(a.people.Len()))); err != nil {
@@ -84,6 +86,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	var err error
 	in.run, err = sim.Start(ctx, sim.Config{
 		Society: a.society, Seed: seed, Clock: s.Clock(), Worlds: a.order, Mind: in, Record: s.Level(), Workers: p.options.Workers, Reserve: reserve,
+		Report:  func(task string, done float64) { in.task.Store(&Task{task, done}) },
 		Commit:  func(r sim.Record) error { return in.commit(r) },
 		Outside: func(key string, fetch func() ([]byte, error)) ([]byte, error) { return in.outside(key, fetch) },
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/throng/throng/internal/formula"
 	"github.com/throng/throng/internal/llm"
@@ -41,6 +42,7 @@ type instance struct {
 	commit        func(sim.Record) error
 	outside       func(key string, fetch func() ([]byte, error)) ([]byte, error)
 	tally         *mind.Tally
+	task          *atomic.Pointer[Task] // that a world is preparing
 }
 
 // A server is what a run needs of a model's client.

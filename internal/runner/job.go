@@ -32,6 +32,7 @@ type job struct {
 	steps, decisions, missing atomic.Int64 // finished
 	replayed                  atomic.Int64 // the steps that the file had, plus their decisions
 	current                   mind.Tally   // of the step under way
+	task                      atomic.Pointer[Task]
 }
 
 // A mark is a run's totals after so many steps.
@@ -103,7 +104,7 @@ func (j *job) begin(ctx context.Context) (err error) {
 		}
 	}
 	in := j.instance
-	in.commit, in.outside, in.tally = j.commit, j.outside, &j.current
+	in.commit, in.outside, in.tally, in.task = j.commit, j.outside, &j.current, &j.task
 	if j.hashes, err = s.File.Hashes(j.ID); err != nil {
 		return err
 	}

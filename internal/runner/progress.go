@@ -18,6 +18,14 @@ type Progress struct {
 	// to come to be like those so far. Done leaves out what was only replayed,
 	// which takes next to no time.
 	Done, Left float64
+	// Task is what the first run that is preparing for its first step is at, or nil.
+	Task *Task
+}
+
+// A Task is slow work before a run's first step, and the share of it that is done.
+type Task struct {
+	Name string
+	Done float64
 }
 
 // Progress may be called while the session runs.
@@ -25,6 +33,9 @@ func (s *Session) Progress() (p Progress) {
 	var waiting, underWay, replayed int64
 	for _, j := range s.jobs {
 		settled, asked := j.current.Settled.Load(), j.current.Asked.Load()
+		if task := j.task.Load(); p.Task == nil && task != nil && task.Done < 1 {
+			p.Task = task
+		}
 		p.Steps, p.Total = p.Steps+int(j.steps.Load()), p.Total+j.until
 		p.Decisions, p.Missing = p.Decisions+j.decisions.Load()+settled, p.Missing+j.missing.Load()
 		waiting, underWay, replayed = waiting+max(asked-settled, 0), underWay+min(asked, 1), replayed+j.replayed.Load()

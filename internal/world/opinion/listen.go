@@ -1,0 +1,109 @@
+package opinion
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/throng/throng/sim"
+)
+
+// A view is one listener hearing one speaker.
+type view struct {
+	listener, speaker               sim.Agent
+	listenerProfile, speakerProfile uint32
+	held, heard                     sim.Stance
+}
+
+type answer struct {
+	Stance saidStance `json:"stance"`
+}
+
+// A saidStance is a stance that JSON gives by its name.
+type saidStance sim.Stance
+
+var (
+	allStances  = [...]sim.Stance{sim.Disagree, sim.Neutral, sim.Agree}
+	stanceNames = []string{sim.Disagree.String(), sim.Neutral.String(), sim.Agree.String()}
+)
+
+func (s *saidStance) UnmarshalJSON(data []byte) error {
+	var name string
+	if err := json.Unmarshal(data, &name); err != nil || !slices.Contains(stanceNames, name) {
+		return fmt.Errorf("%s is not a stance", data)
+	}
+	*s = saidStance(slices.Index(stanceNames, name) - 1)
+	return nil
+}
+
+// usualOpenness is an assumption, fitted to no data.
+const usualOpenness = 0.25
+
+// listenKind is a listener's decision on hearing a speaker. Without an answer it
+// keeps its stance, and the meeting counts in no metric.
+func (w *World) listenKind(env *sim.Env, statement string) (*sim.Kind[view, answer], error) {
+	openness, opennessErr := env.Column("openness", w.Rules.Openness, 1)
+	force, forceErr := env.Column("force", w.Rules.Force, 1000)
+	words, statement := wordings[w.Language], sim.Line(statement, 1000)
+	return &sim.Kind[view, answer]{
+		Name: "listen", Prompt: words.prompt,
+		Fields: []sim.Field{{Name: "stance", Type: sim.Text, Choices: stanceNames, About: words.about}},
+		Show: func(v *view) string {
+			return fmt.Sprintf(words.scene, statement, words.held[v.held+1], thirdPerson(env.People.Persona(v.speaker)), words.heard[v.heard+1])
+		},
+		Rule: func(v *view, r sim.Rand) answer {
+			chance, stance := usualOpenness, v.held
+			if openness != nil {
+				chance = float64(openness[v.listener])
+			}
+			if force != nil {
+				chance *= float64(force[v.speaker])
+			}
+			if r.Float64() < chance {
+				stance += sim.Stance(cmp.Compare(v.heard, v.held))
+			}
+			return answer{saidStance(stance)}
+		},
+		Choice: listenChoice(statement + ", in " + w.Language),
+	}, cmp.Or(opennessErr, forceErr)
+}
+
+func listenChoice(setting string) *sim.Choice[view, answer] {
+	var pairs []string
+	for _, held := range allStances {
+		for _, heard := range allStances {
+			pairs = append(pairs, fmt.Sprintf("%s hears %s", held, heard))
+		}
+	}
+	return &sim.Choice[view, answer]{
+		Menu: sim.Menu{
+			Setting: setting, Labels: stanceNames,
+			Inputs: []sim.Input{{Name: "listener", Person: true}, {Name: "speaker", Person: true}, {Name: "stances", Levels: pairs}},
+		},
+		Read: func(v *view, inputs []float32) {
+			inputs[2], inputs[1], inputs[0] = float32(v.pair()), float32(v.speakerProfile), float32(v.listenerProfile)
+		},
+		Label:     func(_ *view, a *answer) int { return int(a.Stance + 1) },
+		Answer:    func(_ *view, label int, _ sim.Rand) answer { return answer{saidStance(label - 1)} },
+		Unchanged: func(v *view) int { return int(v.held + 1) },
+	}
+}
+
+// pair numbers the two stances from 0 to 8.
+func (v *view) pair() int { return int(3*v.held + v.heard + 4) }
+
+var (
+	secondPerson = regexp.MustCompile(`\b[Yy]ou(rself|rs|r)?\b`)
+	thirdPersons = map[string]string{
+		"You": "They", "you": "they", "Your": "Their", "your": "their",
+		"Yours": "Theirs", "yours": "theirs", "Yourself": "Themselves", "yourself": "themselves",
+	}
+)
+
+// thirdPerson rewords a persona, so that a model does not take it for its own.
+// English verbs are the same after you and they.
+func thirdPerson(persona string) string {
+	return secondPerson.ReplaceAllStringFunc(persona, func(word string) string { return thirdPersons[word] })
+}

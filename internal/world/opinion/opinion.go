@@ -1,0 +1,138 @@
+// Package opinion spreads stances on one statement through a network. The
+// best-connected agents are influencers, who keep their stances. Each step is a
+// round, in which some of them address their other neighbours, who then decide
+// where they stand.
+package opinion
+
+import (
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/throng/throng/internal/suggest"
+	"github.com/throng/throng/sim"
+)
+
+// World is one opinion network. Its exported fields are its keys in a study.
+type World struct {
+	// Topic is a statement, or the name of one of the study's topics, whose
+	// attitudes the stances then are. The default is the first of those.
+	Topic string
+	// Influencers is the share of agents who are, taken by degree.
+	Influencers float64 `min:"0" max:"1"`
+	// Activation is an influencer's chance of speaking in a round.
+	Activation float64 `study:"live" min:"0" max:"1"`
+	// Seeding has half of the influencers agree, or disagree, and the rest neutral.
+	// Under uniform they start as everyone else does.
+	Seeding  string `oneof:"agree disagree uniform"`
+	Language string `oneof:"english chinese french german spanish"`
+	Rules    Assumptions
+
+	society   sim.Society
+	initial   func(sim.Agent) sim.Stance // nil for uniform
+	kind      *sim.Kind[view, answer]
+	audiences *audiences
+	stances   stances
+	round     round
+	measures  measures
+}
+
+// Assumptions are formulas over an agent, which only rules read. The chance that
+// a listener moves one place toward a speaker is its openness times that one's force.
+type Assumptions struct{ Openness, Force string }
+
+// New returns the world with the settings of Light Society's experiment.
+func New() sim.World {
+	return &World{Influencers: 0.2, Activation: 0.01, Seeding: "uniform", Language: "english"}
+}
+
+// Start checks the settings. The network is indexed later, by Prepare.
+func (w *World) Start(env *sim.Env) error {
+	w.society = env.Society
+	statement, err := w.findTopic(env)
+	if err != nil {
+		return err
+	}
+	switch agents := env.People.Len(); {
+	case env.Network.Size == 0:
+		return sim.BadSetting("", "nobody has a neighbour; add a network, as in `network: {generate: barabasi-albert}`")
+	case env.Network.Size > math.MaxUint32:
+		return sim.BadSetting("", "the network has %d ties, and this world takes up to %d; use fewer agents or ties", env.Network.Size, uint32(math.MaxUint32))
+	case w.influencers() == 0 || w.influencers() == agents:
+		return sim.BadSetting("influencers", "%d of the %d agents would be influencers, so nobody would be addressed; change the share", w.influencers(), agents)
+	}
+	if err := w.reserve(env); err != nil {
+		return err
+	}
+	if w.kind, err = w.listenKind(env, statement); err != nil {
+		return &sim.SettingError{Key: "rules", Err: err}
+	}
+	w.kind.Declare(env)
+	w.measures = newMeasures(env, statement)
+	return nil
+}
+
+func (w *World) influencers() int {
+	return int(math.Round(w.Influencers * float64(w.society.People.Len())))
+}
+
+var topicName = regexp.MustCompile(`^[\w-]*$`)
+
+// findTopic returns the statement, and takes charge of a topic of the study's.
+func (w *World) findTopic(env *sim.Env) (statement string, err error) {
+	var names []string
+	for _, t := range env.Psyche.Topics() {
+		names = append(names, t.Name)
+	}
+	topic, given := 0, strings.TrimSpace(w.Topic)
+	if given != "" {
+		topic, err = suggest.Index("topic", given, names)
+	}
+	switch {
+	case err != nil && !topicName.MatchString(given):
+		return given, nil
+	case len(names) == 0:
+		return "", sim.BadSetting("topic", "give a statement to agree or disagree with, as in `topic: AI will cause mass unemployment`, or add one under topics")
+	case err != nil:
+		return "", &sim.SettingError{Key: "topic", Err: err}
+	}
+	if env.Psyche.Entrust(topic, w) {
+		w.initial = func(a sim.Agent) sim.Stance { return sim.StanceOf(env.Psyche.Attitude(a, topic)) }
+	}
+	return env.Psyche.Topics()[topic].Statement, nil
+}
+
+func (w *World) reserve(env *sim.Env) error {
+	// The share of ties that join an influencer to a listener, if degrees are as
+	// unequal as preferential attachment makes them.
+	agents, ties := float64(env.People.Len()), float64(env.Network.Size)
+	heard := ties * min(1.32*math.Sqrt(w.Influencers), 0.7)
+	speakers, meetings := w.Activation*float64(w.influencers()), w.Activation*heard
+	ranking := agents * (degreeBytes + 0.25)
+	running := 4*heard + 4*float64(w.influencers()) + agents/2 + 48*speakers
+	memory := max(ranking, running) + 8*min(ties, sweepTies) + 100*float64(env.People.Profiles())
+	if env.Detailed() {
+		memory += 50*agents + 400*meetings
+	}
+	return env.Reserve(int64(memory), map[sim.Level]int64{sim.RecordEvents: int64(min(25*agents+110*meetings*float64(env.Clock.Steps), 1e18))})
+}
+
+// Prepare finds the influencers and their audiences, and gives everyone a stance.
+func (w *World) Prepare(s *sim.Step) (err error) {
+	if w.audiences, err = findAudiences(s, w.society, w.influencers()); err != nil {
+		return err
+	}
+	w.seed(s)
+	w.recordStart(s)
+	return nil
+}
+
+// Step plays one round.
+func (w *World) Step(s *sim.Step) error {
+	speakers := w.drawSpeakers(s)
+	if err := w.play(s, speakers); err != nil {
+		return err
+	}
+	w.measure(s, len(speakers))
+	return nil
+}
