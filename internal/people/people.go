@@ -65,6 +65,7 @@ type Pool struct {
 	stories []*column // free text, in the order of storyColumns
 	// The templates to try in turn, for rows and for added people.
 	rowPersona, addedPersona []template
+	wording                  string // the text of the rows' template; "" for the plain one
 	notes                    []string
 }
 

@@ -64,12 +64,13 @@ func (p *Pool) word(c Config) error {
 		}
 		// Values that the template leaves out must stay out of the sample's prompts.
 		p.rowPersona, p.addedPersona = []template{own}, []template{{p.story}, own, plain}
+		p.wording = c.Persona
 	case p.isANES():
 		anes, err := p.parseTemplate(anesPersona, anesWords)
 		if err != nil {
 			return err
 		}
-		p.rowPersona, first = []template{anes}, p.rows
+		p.rowPersona, p.wording, first = []template{anes}, anesPersona, p.rows
 	case c.File != "" && c.Codebook == "" && slices.ContainsFunc(p.columns, looksCoded):
 		p.note("%s: personas give values as the file has them; if its numbers are codes, add a codebook or a persona template", c.File)
 	}

@@ -1,0 +1,178 @@
+package surrogate
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/throng/throng/internal/people"
+	"github.com/throng/throng/internal/vec"
+)
+
+// A feature is one of a case's numbers that is not 0. Feature 0 is always 1.
+type feature struct {
+	index int32
+	value float32
+}
+
+// A Column turns one trait into features: a flag for missing, the standardised
+// number, a flag for each category, and the words.
+type Column struct {
+	Name       string   `json:"name"`
+	Mean       float64  `json:"mean,omitempty"`
+	Spread     float64  `json:"spread,omitempty"` // 0 if it has no numbers that vary
+	Categories []string `json:"categories,omitempty"`
+	Words      bool     `json:"words,omitempty"`
+	// Optional columns came from added people, whom another study need not have.
+	Optional bool `json:"optional,omitempty"`
+}
+
+const (
+	// mostCodes is how many whole numbers can be codes, as the states are. They
+	// are then categories as well as numbers.
+	mostCodes = 60
+	// mostCategories is how many texts can be categories rather than words.
+	mostCategories = 250
+	// farthest is the largest standardised number.
+	farthest = 5
+
+	firstCategory = 2 // after the missing flag and the number
+)
+
+func columnOf(t people.Trait) Column {
+	c := Column{Name: t.Name, Optional: t.Added}
+	texts, codes := map[string]bool{}, map[string]bool{}
+	var count, squares float64
+	whole := true
+	for _, value := range t.Values {
+		switch v := value.(type) {
+		case string:
+			texts[v] = true
+		case float64:
+			count++
+			step := v - c.Mean
+			c.Mean += step / count
+			squares += step * (v - c.Mean)
+			codes[category(v)], whole = true, whole && v == math.Trunc(v)
+		}
+	}
+	if c.Spread = math.Sqrt(squares / max(count, 1)); !(c.Spread < math.MaxFloat64) {
+		c.Mean, c.Spread = 0, 0
+	}
+	if c.Words = t.Prose || len(texts) > mostCategories; c.Words {
+		clear(texts)
+	}
+	if whole && len(codes) <= mostCodes {
+		maps.Copy(texts, codes)
+	}
+	c.Categories = slices.Sorted(maps.Keys(texts))
+	return c
+}
+
+func category(value any) string {
+	if x, ok := value.(float64); ok {
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	text, _ := value.(string)
+	return text
+}
+
+func (c *Column) size() int {
+	if c.Words {
+		return firstCategory + len(c.Categories) + vec.LexicalSize
+	}
+	return firstCategory + len(c.Categories)
+}
+
+// encode appends a value's features, numbered from first. An unknown category has none.
+func (c *Column) encode(to []feature, first int, value any) []feature {
+	if value == nil {
+		return append(to, feature{int32(first), 1})
+	}
+	if x, ok := value.(float64); ok && c.Spread > 0 {
+		to = append(to, feature{int32(first + 1), float32(max(-farthest, min(farthest, (x-c.Mean)/c.Spread)))})
+	}
+	if i, ok := slices.BinarySearch(c.Categories, category(value)); ok {
+		to = append(to, feature{int32(first + firstCategory + i), 1})
+	}
+	if text, ok := value.(string); ok && c.Words {
+		for i, x := range vec.Lexical(text) {
+			if x != 0 {
+				to = append(to, feature{int32(first + firstCategory + len(c.Categories) + i), x})
+			}
+		}
+	}
+	return to
+}
+
+// encodeAll gives the features of n profiles, numbered from 0. Trait i is for column i.
+func encodeAll(columns []Column, traits []people.Trait, n int) [][]feature {
+	profiles := make([][]feature, n)
+	first := 0
+	for i := range columns {
+		for profile, value := range traits[i].Values {
+			profiles[profile] = columns[i].encode(profiles[profile], first, value)
+		}
+		first += columns[i].size()
+	}
+	return profiles
+}
+
+func sizeOf(columns []Column) int {
+	size := 0
+	for i := range columns {
+		size += columns[i].size()
+	}
+	return size
+}
+
+// starts gives the first feature of each input, and then the number of features.
+func (n *Network) starts() []int {
+	starts := []int{1}
+	for i, input := range n.Inputs {
+		size := max(len(input.Levels), 1)
+		if input.Person {
+			size = sizeOf(n.Columns)
+		}
+		starts = append(starts, starts[i]+size)
+	}
+	return starts
+}
+
+// personal marks the features that come from profiles.
+func (n *Network) personal() []bool {
+	starts := n.starts()
+	marks := make([]bool, starts[len(n.Inputs)])
+	for i, input := range n.Inputs {
+		for f := starts[i]; f < starts[i+1]; f++ {
+			marks[f] = input.Person
+		}
+	}
+	return marks
+}
+
+// examples prepares lessons for training, given the features of their profiles.
+func (n *Network) examples(lessons []Lesson, profiles [][]feature) []example {
+	starts := n.starts()
+	examples := make([]example, len(lessons))
+	for l, lesson := range lessons {
+		e := example{[]feature{{0, 1}}, make([]float32, len(n.Labels))}
+		e.target[lesson.Label] = 1
+		for i, input := range n.Inputs {
+			start, value := int32(starts[i]), lesson.Inputs[i]
+			switch {
+			case input.Person:
+				for _, f := range profiles[int(value)] {
+					e.features = append(e.features, feature{start + f.index, f.value})
+				}
+			case len(input.Levels) > 0:
+				e.features = append(e.features, feature{start + int32(value), 1})
+			default:
+				e.features = append(e.features, feature{start, value})
+			}
+		}
+		examples[l] = e
+	}
+	return examples
+}

@@ -1,0 +1,94 @@
+package surrogate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/sim"
+)
+
+// Scores say how well a network does on lessons that it was not taught.
+type Scores struct {
+	Lessons int `json:"lessons"`
+	// LogLoss is in nats a lesson. BaseLogLoss is that of always guessing the base rates.
+	LogLoss     float64 `json:"log_loss"`
+	BaseLogLoss float64 `json:"base_log_loss"`
+	// MacroF1 is for the likeliest label, over the labels that either side picked.
+	MacroF1 float64 `json:"macro_f1"`
+	// Calibration is the expected calibration error of the likeliest label's chance, in ten bins.
+	Calibration float64 `json:"calibration_error"`
+	// Change is nil if no label means that nothing changes.
+	Change *Change `json:"change_rate,omitempty"`
+}
+
+// A Change compares how often teacher and surrogate change something.
+type Change struct {
+	Teacher   float64 `json:"teacher"`
+	Surrogate float64 `json:"surrogate"`
+	// Low and High are the 95% interval of Surrogate - Teacher.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+func (s Scores) String() string {
+	text := fmt.Sprintf("on %d held-out answers its log loss is %.3f (%.3f from the base rates alone), macro-F1 %.2f and calibration error %.3f",
+		s.Lessons, s.LogLoss, s.BaseLogLoss, s.MacroF1, s.Calibration)
+	if c := s.Change; c != nil {
+		text += fmt.Sprintf(", and its change rate is %.1f%% against the teacher's %.1f%% (a difference of %+.1f points, 95%% interval %+.1f to %+.1f)",
+			100*c.Surrogate, 100*c.Teacher, 100*(c.Surrogate-c.Teacher), 100*c.Low, 100*c.High)
+	}
+	return text
+}
+
+func score(lessons []Lesson, chances [][]float32, base []float32) Scores {
+	s, n := Scores{Lessons: len(lessons), Change: change(lessons, chances)}, float64(len(lessons))
+	hits, picks := make([]float64, len(base)), make([]float64, len(base)) // picks are by either side
+	var overconfidence [10]float64
+	for i, lesson := range lessons {
+		s.LogLoss -= math.Log(float64(chances[i][lesson.Label])) / n
+		s.BaseLogLoss -= math.Log(float64(base[lesson.Label])) / n
+		confidence := slices.Max(chances[i])
+		top, bin := slices.Index(chances[i], confidence), min(int(confidence*10), 9)
+		picks[top]++
+		picks[lesson.Label]++
+		overconfidence[bin] += float64(confidence)
+		if top == lesson.Label {
+			hits[top]++
+			overconfidence[bin]--
+		}
+	}
+	for _, excess := range overconfidence {
+		s.Calibration += math.Abs(excess) / max(n, 1)
+	}
+	used := 0.0
+	for label, count := range picks {
+		if count > 0 {
+			s.MacroF1, used = s.MacroF1+2*hits[label]/count, used+1
+		}
+	}
+	s.MacroF1 /= max(used, 1)
+	return s
+}
+
+func change(lessons []Lesson, chances [][]float32) *Change {
+	var n, teacher, surrogate, squares, expected float64
+	for i, lesson := range lessons {
+		if lesson.Unchanged == sim.NoLabel {
+			continue
+		}
+		changed, chance := 0.0, 1-float64(chances[i][lesson.Unchanged])
+		if lesson.Label != lesson.Unchanged {
+			changed = 1
+		}
+		n, teacher, surrogate = n+1, teacher+changed, surrogate+chance
+		squares, expected = squares+(chance-changed)*(chance-changed), expected+chance*(1-chance)
+	}
+	if n < 2 {
+		return nil
+	}
+	// A teacher who happened never to change would otherwise seem certain.
+	gap := (surrogate - teacher) / n
+	margin := 1.96 * math.Sqrt(max((squares-n*gap*gap)/(n-1), expected/n)/n)
+	return &Change{teacher / n, surrogate / n, gap - margin, gap + margin}
+}
