@@ -48,6 +48,7 @@ func CheckSplit(o Outcome, m sim.Metric, c Cell, columns []people.Column) error 
 		return sim.BadSetting("bands", "give by, and the rising values at which to cut it, as in [35, 55]")
 	case o.By == "" && o.Where == "":
 		return nil
+	case m.Profiled: // at any record level
 	case !splittable(m) && m.Value != "" && (o.By != ByPostTreatment || o.Where != ""):
 		return sim.BadSetting(key, "%s is a mean over posts, so it can only be split by %s", m.Name, ByPostTreatment)
 	case !splittable(m) && m.Value == "":
@@ -77,6 +78,9 @@ func CheckSplit(o Outcome, m sim.Metric, c Cell, columns []people.Column) error 
 	}
 	if v, ok := variable(scope, o.By); o.Bands != nil && (o.By == ByPostTreatment || ok && v.Type != formula.Number) {
 		return sim.BadSetting("bands", "%s is not a number, so it cannot be cut; remove bands", o.By)
+	}
+	if m.Profiled {
+		return checkProfiled(o, m, columns)
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ type Health struct {
 	Arm       string          `json:"arm"`
 	Factors   json.RawMessage `json:"factors"`
 	Decisions int             `json:"decisions"`
+	Minds     Counts          `json:"minds"`   // decisions, by who was asked
 	Missing   Counts          `json:"missing"` // decisions, by reason
 	Actions   Counts          `json:"actions"` // that agents chose and that happened
 	Refused   Counts          `json:"refused"` // actions that the world refused, by action and reason
@@ -58,14 +59,14 @@ const (
 func (res *Results) addHealth(r *Reader) error {
 	res.Health = make([]Health, len(r.Plan.Cells))
 	for i, c := range r.Plan.Cells {
-		res.Health[i] = Health{Arm: c.Arm, Factors: json.RawMessage(c.Factors), Missing: Counts{}, Actions: Counts{}, Refused: Counts{}}
+		res.Health[i] = Health{Arm: c.Arm, Factors: json.RawMessage(c.Factors), Minds: Counts{}, Missing: Counts{}, Actions: Counts{}, Refused: Counts{}}
 	}
 	of := map[int64]*Health{}
 	for _, run := range r.Runs {
 		of[run.ID] = &res.Health[run.Cell]
 	}
 	var run int64
-	var name, refusal string
+	var name, mind, refusal string
 	var count, distinct int
 	var scripted bool
 	// A study that is being extended may have runs that were not there a moment ago.
@@ -77,11 +78,12 @@ func (res *Results) addHealth(r *Reader) error {
 		}
 	}
 	err := errors.Join(
-		r.File.Each([]any{&run, &name, &count}, known(func(h *Health) {
+		r.File.Each([]any{&run, &mind, &name, &count}, known(func(h *Health) {
+			h.Minds[mind] += count
 			if h.Decisions += count; name != "ok" {
 				h.Missing[name] += count
 			}
-		}), "SELECT run, status, sum(count) FROM decisions GROUP BY 1, 2"),
+		}), "SELECT run, mind, status, sum(count) FROM decisions GROUP BY 1, 2, 3"),
 		r.File.Each([]any{&run, &name, &refusal, &scripted, &count}, known(func(h *Health) {
 			switch {
 			case scripted && refusal != "":
@@ -106,11 +108,27 @@ func (res *Results) addHealth(r *Reader) error {
 	return errors.Join(err, res.warnOfSilence(r))
 }
 
-func (res *Results) warnOfHealth(c Cell, h Health) {
-	in := ""
-	if len(res.Plan.Cells) > 1 {
-		in = " in " + c.Label()
+// Answerers lists the minds that were asked for decisions, busiest first.
+func (res *Results) Answerers() []string {
+	total := Counts{}
+	for _, h := range res.Health {
+		for mind, n := range h.Minds {
+			total[mind] += n
+		}
 	}
+	return total.Ranked()
+}
+
+// inCell places a warning in a cell, unless the study has no other.
+func (res *Results) inCell(c Cell) string {
+	if len(res.Plan.Cells) > 1 {
+		return " in " + c.Label()
+	}
+	return ""
+}
+
+func (res *Results) warnOfHealth(c Cell, h Health) {
+	in := res.inCell(c)
 	if share := float64(h.Missing.Total()) / float64(h.Decisions); share > manyMissing {
 		res.warn("%.0f%% of decisions%s have no answer (%s). They are left out, which biases results if they are not missing at random.", 100*share, in, h.Missing)
 	}

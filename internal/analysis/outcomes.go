@@ -34,7 +34,7 @@ func (res *Results) addOutcomes(r *Reader) error {
 		})
 		res.Plan = r.Plan
 	}
-	res.Trajectories = trajectories(r, series)
+	res.addTrajectories(r, series)
 	var tables []*table
 	for _, o := range r.Plan.Outcomes {
 		t, err := tabulate(newMeasurer(r, o, series[o.Metric]))
@@ -152,7 +152,7 @@ func appendEffect(effects []Effect, e Effect, arm, baseline column) []Effect {
 
 func (res *Results) addTable(t *table) {
 	for i, c := range t.plan.Cells {
-		baseline := slices.IndexFunc(t.plan.Cells, func(other Cell) bool { return other.Factors == c.Factors })
+		baseline := t.plan.baseline(i)
 		for _, g := range t.groups {
 			if in, values := contrast(t.columns[i][g], nil); values != nil {
 				res.Levels = append(res.Levels, Level{t.slice(i, g), c.Arm, in, len(values), values, t.outcome.Reference})

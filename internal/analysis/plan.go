@@ -56,6 +56,11 @@ func (p Plan) Metric(name string) sim.Metric {
 	return sim.Metric{Name: name}
 }
 
+// baseline is the first cell with the same levels as the one given.
+func (p Plan) baseline(cell int) int {
+	return slices.IndexFunc(p.Cells, func(other Cell) bool { return other.Factors == p.Cells[cell].Factors })
+}
+
 // Cell is one arm at one level of each factor. The first of each combination of
 // levels is its baseline.
 type Cell struct {

@@ -17,8 +17,9 @@ type Reader struct {
 	Plan Plan
 	Runs []Run
 
-	populations map[int64]*Society
-	assigned    map[assignment][]int // each agent's level, or -1
+	populations   map[int64]*Society
+	profileScopes map[int64]formula.Scope // by population
+	assigned      map[assignment][]int    // each agent's level, or -1
 }
 
 // A Run is a stored run and the index of its cell in the plan.
@@ -40,7 +41,7 @@ type Society struct {
 
 // NewReader reads the plan and the runs.
 func NewReader(file *store.File) (*Reader, error) {
-	r := &Reader{File: file, populations: map[int64]*Society{}}
+	r := &Reader{File: file, populations: map[int64]*Society{}, profileScopes: map[int64]formula.Scope{}}
 	if err := file.Meta(PlanKey, &r.Plan); err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func (r *Reader) finished() []Run {
 
 // Society reads a run's agents.
 func (r *Reader) Society(run Run) (*Society, error) {
-	if run.Population == 0 {
+	if run.Population == 0 || r.Plan.Cells[run.Cell].Record == "metrics" {
 		return nil, fmt.Errorf("%s holds no agents for run %d: it has not started, or has record: metrics", r.File.Path, run.ID)
 	}
 	base := r.populations[run.Population]

@@ -23,8 +23,12 @@ type Results struct {
 	Gaps       []Effect     `json:"gaps"`
 	Robustness []Robustness `json:"robustness"`
 	Humans     []Comparison `json:"humans"`
-	Health     []Health     `json:"health"`
-	Spending   []Spending   `json:"spending"`
+	// Variation and Divergences are of the outcomes' metrics that are measured at several steps.
+	Variation   []Variation  `json:"variation"`
+	Divergences []Divergence `json:"divergences"`
+	Drift       []Drift      `json:"drift"`
+	Health      []Health     `json:"health"`
+	Spending    []Spending   `json:"spending"`
 	// Warnings are what a reader must know before trusting the rest.
 	Warnings []string `json:"warnings"`
 	// Notes say how the study was read.
@@ -105,6 +109,7 @@ func Analyse(file *store.File) (*Results, error) {
 	res := &Results{
 		Name: r.Plan.Name, Plan: r.Plan, Runs: r.Runs, Notes: append([]string{}, r.Plan.Notes...), Warnings: []string{},
 		Effects: []Effect{}, Levels: []Level{}, Gaps: []Effect{}, Robustness: []Robustness{}, Humans: []Comparison{},
+		Variation: []Variation{}, Divergences: []Divergence{}, Drift: []Drift{},
 	}
 	for _, c := range r.Plan.Cells {
 		if !slices.Contains(res.Minds, c.Mind) {
@@ -114,7 +119,7 @@ func Analyse(file *store.File) (*Results, error) {
 	for _, caution := range r.Plan.Cautions {
 		res.warn("Under rules, %s.", caution)
 	}
-	for _, add := range []func(*Reader) error{res.addOutcomes, res.addHealth, res.addSpending, res.addHumans} {
+	for _, add := range []func(*Reader) error{res.addOutcomes, res.addDrift, res.addHealth, res.addSpending, res.addHumans} {
 		if err := add(r); err != nil {
 			return nil, err
 		}

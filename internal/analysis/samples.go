@@ -96,6 +96,9 @@ func (m *measurer) inWindow(run int64, step int) bool {
 
 // split computes the outcome from per-agent rows, with one pass over their table.
 func (m *measurer) split() (samples, error) {
+	if m.metric.Profiled {
+		return m.splitProfiles()
+	}
 	if m.outcome.By == ByPostTreatment {
 		return m.splitPosts()
 	}

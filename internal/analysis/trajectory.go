@@ -1,9 +1,6 @@
 package analysis
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // A Trajectory is a metric over time in one cell: its mean over the replicates,
 // with a 95% interval for that mean if there are several.
@@ -35,31 +32,45 @@ func readSeries(r *Reader) (map[string]map[int64][]point, error) {
 	}, "SELECT name, run, step, value FROM metrics ORDER BY rowid")
 }
 
-func trajectories(r *Reader, series map[string]map[int64][]point) (all []Trajectory) {
+// addTrajectories follows each outcome's metric over the steps of the finished runs.
+func (res *Results) addTrajectories(r *Reader, series map[string]map[int64][]point) {
 	var done []string
 	for _, o := range r.Plan.Outcomes {
 		if slices.Contains(done, o.Metric) {
 			continue
 		}
 		done = append(done, o.Metric)
-		byCell := make([]map[int][]float64, len(r.Plan.Cells))
-		for _, run := range r.finished() {
-			if byCell[run.Cell] == nil {
-				byCell[run.Cell] = map[int][]float64{}
-			}
-			for _, p := range series[o.Metric][run.ID] {
-				byCell[run.Cell][p.step] = append(byCell[run.Cell][p.step], p.value)
-			}
-		}
-		for cell, byStep := range byCell {
-			t := Trajectory{Metric: o.Metric, Cell: cell, Steps: slices.Sorted(maps.Keys(byStep))}
+		courses := coursesOf(r, series[o.Metric])
+		for cell, c := range courses {
+			t := Trajectory{Metric: o.Metric, Cell: cell, Steps: c.steps()}
 			for _, step := range t.Steps {
-				t.Values = append(t.Values, overRuns(byStep[step]))
+				t.Values = append(t.Values, overRuns(c.at(step)))
 			}
 			if len(t.Steps) > 0 {
-				all = append(all, t)
+				res.Trajectories = append(res.Trajectories, t)
+			}
+			if len(t.Steps) > 1 {
+				res.addVariation(o.Metric, cell, c)
+				res.addDivergence(o.Metric, cell, courses)
 			}
 		}
 	}
-	return all
+}
+
+// coursesOf sorts the finished runs' values by cell.
+func coursesOf(r *Reader, byRun map[int64][]point) []course {
+	courses := make([]course, len(r.Plan.Cells))
+	for i := range courses {
+		courses[i] = course{}
+	}
+	for _, run := range r.finished() {
+		c := courses[run.Cell]
+		for _, p := range byRun[run.ID] {
+			if c[p.step] == nil {
+				c[p.step] = map[uint64]float64{}
+			}
+			c[p.step][run.Seed] = p.value
+		}
+	}
+	return courses
 }

@@ -17,6 +17,14 @@ func Figure(x float64) string {
 	return humanize.FtoaWithDigits(math.Round(rounded*1e6)/1e6+0, 6)
 }
 
+// Percent writes a fraction to two significant digits, however small, or whole if it is larger.
+func Percent(fraction float64) string {
+	if fraction < 1e-12 { // the rounding of equal numbers
+		return "0%"
+	}
+	return strconv.FormatFloat(100*fraction, 'f', max(1-int(math.Floor(math.Log10(100*fraction))), 0), 64) + "%"
+}
+
 // String writes the estimate and its limits, if it has any.
 func (in Interval) String() string {
 	if in.Low == nil {

@@ -57,6 +57,8 @@ func outline(plan analysis.Plan) string {
 func (c *console) saySummary(results *analysis.Results, summary runner.Summary) {
 	c.say("\n%s", outline(results.Plan))
 	c.sayFindings(results)
+	c.sayDivergences(results)
+	c.sayMinds(results)
 	actions, missing := analysis.Counts{}, analysis.Counts{}
 	for _, h := range results.Health {
 		for name, n := range h.Actions {
@@ -130,8 +132,53 @@ func findings(results *analysis.Results) []string {
 }
 
 func (c *console) sayFindings(results *analysis.Results) {
-	rows := findings(results)
 	c.say("")
+	c.sayRows(findings(results))
+	for _, r := range results.Robustness[:min(len(results.Robustness), mostRows)] {
+		c.say("%s", r.Summary)
+	}
+}
+
+// sayDivergences says how closely each mind follows the baseline's, if that is what the arms are for.
+func (c *console) sayDivergences(results *analysis.Results) {
+	if !results.Plan.ComparesMinds() || len(results.Divergences) == 0 {
+		return
+	}
+	var rows []string
+	for _, d := range results.Divergences {
+		noise := ""
+		if d.Noise != nil {
+			noise = "baseline's seeds: SD " + analysis.Figure(*d.Noise)
+		}
+		rows = append(rows, fmt.Sprintf("%s\t%s vs %s\t%s\t%s\tat step %d\t%s",
+			d.Metric, d.Arm, d.Baseline, analysis.FactorWords(string(d.Factors)), analysis.Interval{Estimate: d.Gap}.Signed(), d.Step, noise))
+	}
+	c.say("\nLargest gap between mean trajectories:")
+	c.sayRows(rows)
+}
+
+// sayMinds counts each condition's decisions by who answered, if several minds did.
+func (c *console) sayMinds(results *analysis.Results) {
+	if len(results.Answerers()) < 2 {
+		return
+	}
+	var rows []string
+	for i, h := range results.Health {
+		var cells []string
+		if len(results.Health) > 1 {
+			cells = append(cells, results.Plan.Cells[i].Label())
+		}
+		for _, mind := range h.Minds.Ranked() {
+			cells = append(cells, mind+" "+humanize.Comma(int64(h.Minds[mind])))
+		}
+		rows = append(rows, strings.Join(cells, "\t"))
+	}
+	c.say("\nDecisions by mind:")
+	c.sayRows(rows)
+}
+
+// sayRows lines up rows whose cells are separated by tabs.
+func (c *console) sayRows(rows []string) {
 	w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
 	for _, row := range rows[:min(len(rows), mostRows)] {
 		fmt.Fprintln(w, "  "+strings.ReplaceAll(printable(row), "\t", "\v"))
@@ -139,9 +186,6 @@ func (c *console) sayFindings(results *analysis.Results) {
 	_ = w.Flush() // like any other line of output
 	if len(rows) > mostRows {
 		c.say("  and %d more in the report", len(rows)-mostRows)
-	}
-	for _, r := range results.Robustness[:min(len(results.Robustness), mostRows)] {
-		c.say("%s", r.Summary)
 	}
 }
 

@@ -65,6 +65,7 @@ type page struct {
 	Findings        fold[finding]
 	Cautions, Notes fold[string]
 	Placebo, Bands  bool
+	ComparesMinds   bool
 
 	Figures map[string]fold[plate] // by kind
 	Tables  map[string]table
@@ -82,11 +83,12 @@ func (r *Report) Page() ([]byte, error) {
 		Facts: r.facts(), Rules: slices.Contains(r.results.Minds, analysis.Rules), Models: r.models(),
 		Tally: r.tally(), Robustness: r.robustness(), Findings: folded(r.findings(), 8),
 		Cautions: folded(r.cautions(), 6), Notes: folded(r.results.Notes, 4),
-		Placebo: len(r.tested()) < len(r.results.Effects), Bands: len(r.plan.Seeds) > 1,
+		Placebo: len(r.tested()) < len(r.results.Effects), Bands: len(r.plan.Seeds) > 1, ComparesMinds: r.plan.ComparesMinds(),
 		Figures: r.plates(), Balance: balanceSummary, Voices: r.voices, Methods: r.methods(),
 		Tables: map[string]table{
 			"effects": r.effectTable(r.results.Effects), "gaps": r.effectTable(r.results.Gaps), "outcomes": r.levelTable(false), "subgroups": r.levelTable(true),
 			"distances": r.distanceTable(), "beside": r.besideTable(), "health": r.healthTable(), "balance": balance,
+			"variation": r.variationTable(), "divergences": r.divergenceTable(), "minds": r.mindTable(), "drift": r.driftTable(),
 			"cost": r.costTable(), "design": r.designTable(), "runs": r.runTable(),
 		},
 	}

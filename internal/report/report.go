@@ -38,7 +38,7 @@ type gallery struct {
 func (r *Report) galleries() []gallery {
 	return []gallery{
 		{"effects", r.forests()}, {"outcomes", r.outcomeFigures()}, {"trajectories", r.trajectories()},
-		{"subgroups", r.subgroups()}, {"gaps", r.gapFigures()}, {"humans", r.humanFigures()}, {"actions", r.actionMix()},
+		{"subgroups", r.subgroups()}, {"gaps", r.gapFigures()}, {"humans", r.humanFigures()}, {"drift", r.driftFigures()}, {"actions", r.actionMix()},
 	}
 }
 

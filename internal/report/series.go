@@ -85,3 +85,19 @@ func (r *Report) trajectories() (figures []figure.Figure) {
 	}
 	return figures
 }
+
+func (r *Report) variationTable() table {
+	t := newTable("Metric", "Condition", "#Largest coefficient of variation", "#At step")
+	for _, v := range r.results.Variation {
+		t.add(v.Metric, r.cellWords(v.Cell), analysis.Percent(v.Largest), whole(v.Step))
+	}
+	return t
+}
+
+func (r *Report) divergenceTable() table {
+	t := newTable("Metric", "Comparison", "Condition", "#Largest gap", "#At step", "#Baseline’s noise")
+	for _, d := range r.results.Divergences {
+		t.add(d.Metric, d.Arm+" vs "+d.Baseline, r.levelWords(string(d.Factors)), signed(d.Gap), whole(d.Step), spellIf(d.Noise, number))
+	}
+	return t
+}

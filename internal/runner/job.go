@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -112,11 +113,12 @@ func (j *job) begin(ctx context.Context) (err error) {
 		return err
 	}
 	err = s.File.SetStatus(j.ID, store.Running, "")
+	population := store.Population{Key: j.cell.source.key, People: in.people, Profile: in.people.ProfileJSON, Columns: in.people.Columns()}
 	if j.cell.Study.Level() > sim.RecordMetrics {
-		j.writes = append(j.writes, s.File.Populate(j.ID, store.Population{
-			Key: j.cell.source.key + "/" + strconv.FormatUint(j.Seed, 10), People: in.people,
-			Profile: in.people.ProfileJSON, Columns: in.people.Columns(), Degrees: in.degrees,
-		}))
+		population.Key, population.Degrees = population.Key+"/"+strconv.FormatUint(j.Seed, 10), in.degrees
+	}
+	if population.Degrees != nil || slices.ContainsFunc(in.run.Catalog().Metrics, func(m sim.Metric) bool { return m.Profiled }) {
+		j.writes = append(j.writes, s.File.Populate(j.ID, population))
 	}
 	return err
 }

@@ -14,6 +14,7 @@ type Population struct {
 	People  sim.People
 	Profile func(profile int) string // as JSON
 	Columns any                      // stored as JSON
+	// Degrees is nil to store every profile and no agent.
 	Degrees func() []uint32
 }
 
@@ -25,9 +26,13 @@ func (f *File) Populate(run int64, p Population) (wait func() error) {
 		if find(); id == 0 {
 			columns, err := json.Marshal(p.Columns)
 			w.fail(err)
-			w.exec("INSERT INTO _populations (key, columns, after, size) SELECT ?, ?, coalesce(max(rowid), 0), ? FROM _agents", p.Key, string(columns), p.People.Len())
+			size, add := p.People.Len(), w.addAgents
+			if p.Degrees == nil {
+				size, add = 0, w.addProfiles
+			}
+			w.exec("INSERT INTO _populations (key, columns, after, size) SELECT ?, ?, coalesce(max(rowid), 0), ? FROM _agents", p.Key, string(columns), size)
 			find()
-			w.addAgents(id, p)
+			add(id, p)
 		}
 		w.exec("UPDATE runs SET population = ? WHERE run = ?", id, run)
 	})
@@ -54,6 +59,24 @@ func (w *writer) addAgents(population int64, p Population) {
 		profile := p.People.Profile(a)
 		return append(values, int64(profile), name, w.intern(p.Profile(profile)), w.intern(p.People.Persona(a)), p.People.Weight(a))
 	})
+}
+
+func (w *writer) addProfiles(population int64, p Population) {
+	w.insert("_profiles", []string{"population", "profile", "profile_id"}, []any{population}, p.People.Profiles(), func(i int, values []any) []any {
+		return append(values, int64(i), w.intern(p.Profile(i)))
+	})
+}
+
+// Profiles reads a population's columns, and its profiles by number, all as JSON.
+func (f *File) Profiles(population int64) (columns []byte, profiles map[int]string, err error) {
+	var profile int
+	var text string
+	profiles = map[int]string{}
+	err = errors.Join(
+		f.Each([]any{&columns}, func() {}, "SELECT columns FROM _populations WHERE population = ?", population),
+		f.Each([]any{&profile, &text}, func() { profiles[profile] = text }, "SELECT profile, text FROM _profiles JOIN _texts ON id = profile_id WHERE population = ?", population),
+	)
+	return columns, profiles, err
 }
 
 // Agents is a stored population, by agent id.

@@ -28,6 +28,9 @@ CREATE VIEW agents AS
     (SELECT text FROM _texts WHERE id = p.profile_id) AS profile,
     (SELECT text FROM _texts WHERE id = p.persona_id) AS persona, p.weight, a.degree
   FROM runs r JOIN _agents a USING (population) JOIN _profiles p ON p.population = a.population AND p.profile = a.profile;
+-- The profiles that profile_sums numbers.
+CREATE VIEW profiles AS
+  SELECT run, profile, (SELECT text FROM _texts WHERE id = profile_id) AS data FROM runs JOIN _profiles USING (population);
 
 -- A request is a JSON array of its lines, each spelt out or an id in _texts,
 -- which is negative if the line has the text in curly quotes.

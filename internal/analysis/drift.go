@@ -1,0 +1,149 @@
+package analysis
+
+import (
+	"cmp"
+	"database/sql"
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Cache is the stand-in that repeats earlier answers. It gives no probabilities.
+const Cache = "cache"
+
+// UnitAudit is the unit of a drift's intervals: a decision that the teacher was asked too.
+const UnitAudit = "audit"
+
+// A Drift holds a stand-in, a surrogate or the cache, against its teacher on
+// the decisions of one purpose that were audited in one cell.
+type Drift struct {
+	Arm     string          `json:"arm"`
+	Factors json.RawMessage `json:"factors"`
+	Mind    string          `json:"mind"`
+	Purpose string          `json:"purpose"`
+	Audit
+	// Drifted says that the gap is not zero, after Holm's adjustment over all drifts.
+	Drifted bool          `json:"drifted"`
+	Windows []DriftWindow `json:"windows"`
+
+	Cell int `json:"-"` // in the plan
+}
+
+// A DriftWindow is the part of a drift from one step to another, inclusive.
+type DriftWindow struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+	Audit
+}
+
+// An Audit sums up audited decisions.
+type Audit struct {
+	Audited int `json:"audited"`
+	// Agreement is the stand-in's mean probability of the teacher's answer.
+	Agreement float64  `json:"agreement"`
+	LogLoss   *float64 `json:"log_loss"` // in nats; nil for the cache
+	// The change rates, and the stand-in's less the teacher's. They are nil for
+	// decisions that have no notion of change.
+	StandInRate *float64  `json:"stand_in_change_rate"`
+	TeacherRate *float64  `json:"teacher_change_rate"`
+	Gap         *Interval `json:"gap"`
+}
+
+// auditSums are what an Audit is computed from.
+type auditSums struct {
+	n, chance, loss float64
+	// Over the audits that have a notion of change.
+	rated, expected, changed, squaredGaps float64
+}
+
+func (s *auditSums) add(chance float64, expected, changed sql.NullFloat64) {
+	const leastChance = 1e-9 // keeps the loss finite
+	s.n, s.chance, s.loss = s.n+1, s.chance+chance, s.loss-math.Log(max(chance, leastChance))
+	if gap := expected.Float64 - changed.Float64; expected.Valid && changed.Valid {
+		s.rated, s.expected, s.changed, s.squaredGaps = s.rated+1, s.expected+expected.Float64, s.changed+changed.Float64, s.squaredGaps+gap*gap
+	}
+}
+
+func (s *auditSums) audit(mind string) Audit {
+	a := Audit{Audited: int(s.n), Agreement: s.chance / s.n}
+	if mind != Cache {
+		a.LogLoss = new(s.loss / s.n)
+	}
+	if n := s.rated; n > 0 {
+		gap := (s.expected - s.changed) / n
+		variance := max(s.squaredGaps-n*gap*gap, 0) / max(n-1, 1)
+		in := newInterval(gap, math.Sqrt(variance/n), UnitAudit, int(n)).asShareDifference(n, n)
+		in.constant = false // a few audits with no change have equal gaps, and prove nothing
+		a.StandInRate, a.TeacherRate, a.Gap = new(s.expected/n), new(s.changed/n), &in
+	}
+	return a
+}
+
+// windowLength cuts a run into at most ten windows.
+func windowLength(c Cell) int { return (c.Steps + 9) / 10 }
+
+func (res *Results) addDrift(r *Reader) error {
+	if !slices.Contains(r.File.Tables(), "audits") {
+		return nil
+	}
+	type subject struct {
+		cell          int
+		mind, purpose string
+	}
+	cells := map[int64]int{}
+	for _, run := range r.finished() {
+		cells[run.ID] = run.Cell
+	}
+	whole, windows := map[subject]*auditSums{}, map[subject]map[int]*auditSums{} // by first step
+	var s subject
+	var run int64
+	var step int
+	var chance float64
+	var expected, changed sql.NullFloat64
+	err := r.File.Each([]any{&run, &step, &s.mind, &s.purpose, &chance, &expected, &changed}, func() {
+		var finished bool
+		if s.cell, finished = cells[run]; !finished {
+			return
+		}
+		if whole[s] == nil {
+			whole[s], windows[s] = &auditSums{}, map[int]*auditSums{}
+		}
+		from := step - step%windowLength(r.Plan.Cells[s.cell])
+		if windows[s][from] == nil {
+			windows[s][from] = &auditSums{}
+		}
+		whole[s].add(chance, expected, changed)
+		windows[s][from].add(chance, expected, changed)
+	}, "SELECT run, step, mind, purpose, chance, expected_change, changed FROM audits WHERE chance IS NOT NULL ORDER BY run, rowid")
+	for _, s := range slices.SortedFunc(maps.Keys(whole), func(a, b subject) int {
+		return cmp.Or(a.cell-b.cell, strings.Compare(a.mind, b.mind), strings.Compare(a.purpose, b.purpose))
+	}) {
+		c := r.Plan.Cells[s.cell]
+		d := Drift{Arm: c.Arm, Factors: json.RawMessage(c.Factors), Mind: s.mind, Purpose: s.purpose, Audit: whole[s].audit(s.mind), Cell: s.cell}
+		for _, from := range slices.Sorted(maps.Keys(windows[s])) {
+			d.Windows = append(d.Windows, DriftWindow{from, min(from+windowLength(c), c.Steps) - 1, windows[s][from].audit(s.mind)})
+		}
+		res.Drift = append(res.Drift, d)
+	}
+	res.warnOfDrift()
+	return err
+}
+
+func (res *Results) warnOfDrift() {
+	var tested []*Drift
+	var ps []float64
+	for i, d := range res.Drift {
+		if d.Gap != nil && d.Gap.Low != nil {
+			tested, ps = append(tested, &res.Drift[i]), append(ps, d.Gap.p())
+		}
+	}
+	for i, p := range holm(ps) {
+		d := tested[i]
+		if d.Drifted = p < alpha; d.Drifted {
+			res.warn("The stand-in %s differs from its teacher on %s%s: its change rate is %.1f%% against %.1f%%, a gap of %+.1f points [%.1f, %.1f] over %d audits. Results carry that error.",
+				d.Mind, d.Purpose, res.inCell(res.Plan.Cells[d.Cell]), 100**d.StandInRate, 100**d.TeacherRate, 100*d.Gap.Estimate, 100**d.Gap.Low, 100**d.Gap.High, d.Gap.N)
+		}
+	}
+}
