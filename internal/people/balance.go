@@ -31,21 +31,26 @@ func (p *Population) Balance() []BalanceRow {
 	for a := range sim.Agent(agents) {
 		drawn[p.Profile(a)] += p.Weight(a)
 	}
-	margins := p.margins
-	if margins == nil {
-		for _, c := range p.columns {
-			if m, ok := p.marginOf(c); ok {
-				margins = append(margins, m)
-			}
-		}
-	}
 	var rows []BalanceRow
-	for _, m := range margins {
+	for _, m := range p.targets() {
 		for i, achieved := range m.shares(drawn) {
 			rows = append(rows, BalanceRow{m.column, m.levels[i].name, m.levels[i].share, achieved})
 		}
 	}
 	return rows
+}
+
+// targets are the margins that were given, or else the source's own.
+func (p *Pool) targets() (margins []margin) {
+	if p.margins != nil {
+		return p.margins
+	}
+	for _, c := range p.columns {
+		if m, ok := p.marginOf(c); ok {
+			margins = append(margins, m)
+		}
+	}
+	return margins
 }
 
 // marginOf returns the source's own margin for a coded column, or for a text

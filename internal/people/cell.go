@@ -96,7 +96,7 @@ func (s *survey) describe(i int) *column {
 	case s.codebook[i] != nil:
 		if numbered {
 			c.Type, c.Labels = formula.Number, labels
-		} else {
+		} else if !s.preset {
 			s.pool.note("%s: not every code of %s in the codebook is a number, so its values are text", s.Name, c.Name)
 		}
 	case isOneOf(c.Name, "role") || isOneOf(c.Name, nameColumns...) || isOneOf(c.Name, storyColumns...):

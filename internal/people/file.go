@@ -23,28 +23,47 @@ type survey struct {
 	numbers int
 	// blanked counts the cells of text columns that only look like a value.
 	blanked int
+	// preset says that the codebook is built in, and skipped which columns it leaves out.
+	preset  bool
+	skipped func(column int) bool
+}
+
+// readSurvey reads the file and its codebook.
+func (p *Pool) readSurvey(c Config, read reader) (*survey, error) {
+	if c.Codebook == wvs7 {
+		return p.readWVS(c, read)
+	}
+	t, err := p.readTable("file", c.File, read)
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{Table: t, pool: p}
+	if c.Codebook != "" {
+		s.codebook, err = p.readCodebook(c.Codebook, read, t)
+	}
+	return s, err
 }
 
 func (p *Pool) loadFile(c Config, read reader) error {
-	t, err := p.readTable("file", c.File, read)
+	s, err := p.readSurvey(c, read)
 	if err != nil {
 		return err
 	}
-	s := &survey{Table: t, pool: p, numbers: -1}
-	if c.Weight != "" {
+	t := s.Table
+	if s.numbers = -1; c.Weight != "" {
 		if s.numbers = t.Column(c.Weight); s.numbers < 0 {
 			return sim.BadSetting("weight", "%w", noColumn(c.Weight, t.Header))
 		}
 	}
-	if s.missing, err = parseMissing(c.Missing, t); err != nil {
+	listed, err := parseMissing(c.Missing, t)
+	if err != nil {
 		return err
 	}
-	if c.Codebook != "" {
-		if s.codebook, err = p.readCodebook(c.Codebook, read, t); err != nil {
-			return err
-		}
+	s.missing = append(s.missing, listed...)
+	if err = s.readColumns(); err == nil && s.preset {
+		err = s.alignClass()
 	}
-	if err := s.readColumns(); err != nil {
+	if err != nil {
 		return err
 	}
 	if err := s.readWeights(c.Weight); err != nil {
@@ -66,13 +85,16 @@ func (p *Pool) loadFile(c Config, read reader) error {
 	if c.Size == nil && p.rows < len(t.Rows) {
 		p.note("%s: %d of %d rows remain, and are agents 0 to %d in order", t.Name, p.rows, len(t.Rows), p.rows-1)
 	}
+	if s.preset {
+		p.noteCountries(c)
+	}
 	p.keepFollows(ties, kept, c)
 	return nil
 }
 
 func (s *survey) readColumns() error {
 	for i, name := range s.Header {
-		if rowIndex.MatchString(name) {
+		if rowIndex.MatchString(name) || s.preset && s.skipped(i) {
 			continue
 		}
 		c, err := s.column(i)

@@ -17,13 +17,15 @@ import (
 type Config struct {
 	File    string
 	Builtin string `oneof:"us-adults"`
-	// Codebook is a file of column, code, label.
+	// Codebook is a file of column, code, label; or wvs7.
 	Codebook string
 	// Weight is the column of survey weights.
 	Weight string
 	// Size is how many agents to draw, by weight and with replacement. Without
 	// it row i of File is agent i; other sources default to [DefaultSize].
 	Size *int `min:"1"`
+	// Pool is how many rows to draw first, by weight, for agents to be drawn from.
+	Pool *int `min:"1"`
 	// Missing lists codes that mean missing: "-9", or "age=99" for one column.
 	Missing []string
 	// Filter is a formula that picks the rows to keep.
@@ -78,6 +80,12 @@ func Load(c Config, read func(name string) ([]byte, error)) (*Pool, error) {
 	if err := p.loadSource(c, read); err != nil {
 		return nil, err
 	}
+	if c.Pool != nil {
+		p.shrink(*c.Pool)
+	}
+	if c.Codebook == wvs7 && c.Persona == "" {
+		c.Persona = p.wvsPersona()
+	}
 	if err := p.add(c.Add); err != nil {
 		return nil, err
 	}
@@ -111,6 +119,8 @@ func (c Config) check() error {
 		return sim.BadSetting("builtin", "there is no population %q; use us-adults", c.Builtin)
 	case c.Size != nil && *c.Size < 1:
 		return sim.BadSetting("size", "the population would be empty; use a size of at least 1")
+	case c.Pool != nil && c.File != "" && c.Size == nil:
+		return sim.BadSetting("pool", "a pool is for drawing agents from; give size too")
 	case c.Size != nil && int64(*c.Size) > math.MaxUint32-int64(len(c.Add)):
 		return sim.BadSetting("size", "a run holds at most %d agents; lower it", uint32(math.MaxUint32))
 	}
@@ -123,6 +133,7 @@ func (c Config) check() error {
 		{"missing", "file", len(c.Missing) > 0 && c.File == ""},
 		{"name", "file", c.Name != "" && c.File == ""},
 		{"filter", "file or builtin", c.Filter != "" && !rows},
+		{"pool", "file or builtin", c.Pool != nil && !rows},
 		{"size", "file, builtin or margins", c.Size != nil && !rows && c.Margins == ""},
 	} {
 		if key.idle {
@@ -156,13 +167,13 @@ func (p *Pool) loadSource(c Config, read reader) error {
 	return err
 }
 
-// readTable reads the file that a key names.
-func (p *Pool) readTable(key, name string, read reader) (*table.Table, error) {
+// readTable reads the file that a key names. Given columns, it may leave out the others.
+func (p *Pool) readTable(key, name string, read reader, columns ...string) (*table.Table, error) {
 	data, err := read(name)
 	if err != nil {
 		return nil, sim.BadSetting(key, "%w", err)
 	}
-	t, err := table.Read(name, data)
+	t, err := table.Read(name, data, columns...)
 	if err != nil {
 		return nil, err
 	}

@@ -102,6 +102,9 @@ func describePopulation(s *study.Study) string {
 	if s.Population.Margins != "" {
 		words += ", to fit the margins in " + s.Population.Margins
 	}
+	if s.Population.Pool != nil {
+		words += fmt.Sprintf(", by way of one pool of up to %d profiles for all seeds", *s.Population.Pool)
+	}
 	if added := len(s.Population.Add); added > 0 {
 		words += fmt.Sprintf(", apart from %d written into the study", added)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -43,10 +44,10 @@ func newReader(text string, separator rune, lazy bool) *csv.Reader {
 	return reader
 }
 
-func (t *Table) split(text string, separator rune) ([]record, error) {
-	records, err := readAll(newReader(text, separator, false))
+func (t *Table) split(text string, separator rune, columns []string) ([]record, error) {
+	records, err := t.readAll(newReader(text, separator, false), columns)
 	if errors.Is(err, csv.ErrBareQuote) { // as in 5'10"
-		records, err = readAll(newReader(text, separator, true))
+		records, err = t.readAll(newReader(text, separator, true), columns)
 	}
 	if parse, ok := errors.AsType[*csv.ParseError](err); ok {
 		return nil, t.errorAt(parse.StartLine, `a quoted cell does not end at its closing quote; close it, and write a quote inside it as ""`)
@@ -54,8 +55,12 @@ func (t *Table) split(text string, separator rune) ([]record, error) {
 	return records, err
 }
 
-func readAll(reader *csv.Reader) ([]record, error) {
+// readAll keeps only the named columns, from the first row that names any.
+func (t *Table) readAll(reader *csv.Reader, columns []string) ([]record, error) {
 	var records []record
+	var kept []int
+	var header record
+	reader.ReuseRecord = true
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -64,6 +69,26 @@ func readAll(reader *csv.Reader) ([]record, error) {
 			return nil, err
 		}
 		line, _ := reader.FieldPos(0)
-		records = append(records, record{line, cells})
+		if kept == nil && len(columns) > 0 {
+			for i, cell := range cells {
+				if Find(columns, cell) >= 0 {
+					kept = append(kept, i)
+				}
+			}
+			header = record{line, slices.Clone(cells[:extent(cells)])}
+		}
+		switch width := len(header.cells); {
+		case kept == nil:
+			records = append(records, record{line, slices.Clone(cells)})
+		case extent(cells) == 0:
+		case len(cells) < width || extent(cells) > width:
+			return nil, t.errorAt(line, "this row has %d cells but line %d has %d; complete it or delete it, and put quotes around a cell that holds the separator", len(cells), header.line, width)
+		default:
+			some := make([]string, len(kept))
+			for i, column := range kept {
+				some[i] = strings.Clone(cells[column]) // which would otherwise hold its whole line
+			}
+			records = append(records, record{line, some})
+		}
 	}
 }

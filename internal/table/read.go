@@ -20,15 +20,18 @@ type record struct {
 }
 
 // Read parses a table whose first row, after any title, names its columns.
-// The name appears in messages.
-func Read(name string, data []byte) (*Table, error) { return read(name, data, nil) }
+// The name appears in messages. If columns are named, the others may be left
+// out, which saves the memory of a wide file.
+func Read(name string, data []byte, columns ...string) (*Table, error) {
+	return read(name, data, nil, columns)
+}
 
 // ReadList is [Read] for lists that programs write, such as edge lists. Cells
 // may also be separated by spaces, lines that start "# " or "% " are comments,
 // and isHeader decides whether the first row is a header, given also the last.
 // Without one, the columns are named "1", "2" and so on.
 func ReadList(name string, data []byte, isHeader func(first, last []string) bool) (*Table, error) {
-	return read(name, data, isHeader)
+	return read(name, data, isHeader, nil)
 }
 
 var (
@@ -36,7 +39,7 @@ var (
 	comment   = regexp.MustCompile(`(?m)^[#%]+([ \t].*)?$`) // but not #REF! or #name
 )
 
-func read(name string, data []byte, isHeader func(first, last []string) bool) (*Table, error) {
+func read(name string, data []byte, isHeader func(first, last []string) bool, columns []string) (*Table, error) {
 	t := &Table{Name: name}
 	extension := strings.ToLower(path.Ext(name))
 	if remedy, ok := foreign[extension]; ok {
@@ -60,7 +63,7 @@ func read(name string, data []byte, isHeader func(first, last []string) bool) (*
 		text = comment.ReplaceAllString(text, "")
 	}
 	separator := separatorOf(text, isHeader != nil)
-	records, err := t.split(text, separator)
+	records, err := t.split(text, separator, columns)
 	if err != nil {
 		return nil, err
 	}
