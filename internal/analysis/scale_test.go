@@ -48,12 +48,12 @@ func TestProfiledMetricsSplitAlikeAtAnyRecordLevel(t *testing.T) {
 
 func TestProfiledMetricsRefuseWhatProfilesCannotTell(t *testing.T) {
 	for split, want := range map[string]string{
-		"by: age, from: 2":         "has no window",
-		"by: degree":               "cannot be split by degree",
-		"by: leaflet":              "cannot be split by leaflet",
-		"where: agent < 5":         "cannot read agent, degree or a treatment",
-		"by: gendr":                "gender",
-		"by: nil, where: agee > 1": "agee",
+		"by: age, from: 2": "has no window",
+		"by: degree":       "cannot be split by degree",
+		"by: leaflet":      "cannot be split by leaflet",
+		"where: agent < 5": "cannot read agent, degree or a treatment",
+		"by: gendr":        "gender",
+		"where: agee > 1":  "agee",
 	} {
 		_, err := studytest.Try(t, studytest.Write(t, debate), studytest.Sets("outcomes=[{metric: opinion.persuasion, "+split+"}]"))
 		if err == nil || !strings.Contains(err.Error(), want) {
