@@ -27,6 +27,8 @@ type Config struct {
 	Options    map[string]any // further top-level fields of a request
 	Price      *Price
 	Embeddings string // PROVIDER/NAME, or ""
+	// Apart keeps the model from [Access.BaseURLs], which were typed for another.
+	Apart bool `study:"-"`
 }
 
 // DefaultMaxTokens caps a reply unless [Config] says otherwise.

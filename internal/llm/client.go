@@ -86,6 +86,9 @@ func (h *Hub) embeddingsRoute(chat model, config Config) (*route, error) {
 }
 
 func (h *Hub) route(m model, config Config, typed []string, price *Price) (*route, error) {
+	if config.Apart {
+		typed = nil
+	}
 	endpoints, err := h.access.endpoints(m, typed, config.Endpoints)
 	if err != nil {
 		return nil, err

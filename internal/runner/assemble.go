@@ -81,6 +81,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	a.add(psyche.Name, a.psyche)
 	a.add(probe.Name, &probe.World{Probes: s.Probes})
 	a.add(metricsName, &measure.World{Formulas: s.Metrics})
+	a.add(mindName, learner{a.instance})
 
 	in := a.instance
 	var err error

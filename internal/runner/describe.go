@@ -23,12 +23,9 @@ func describe(in *instance) analysis.Cell {
 	c, s := in.cell, in.cell.Study
 	d := analysis.Cell{
 		Arm: c.Arm, Factors: c.Factors, Changes: c.Changes(), FromStep: c.FromStep, Placebo: s.Placebo,
-		Mind: s.Mind.Model, Temperature: s.Mind.Temperature, Record: s.Record, SamePeople: s.Population.File != "" && s.Population.Size == nil,
+		Mind: c.name, Temperature: s.Mind.Temperature, Record: s.Record, SamePeople: s.Population.File != "" && s.Population.Size == nil,
 		Agents: in.people.Len(), Steps: s.Steps, Start: s.Start, StepLength: s.StepLength, Topics: in.psyche.Topics(),
 		Population: describePopulation(s), Network: describeNetwork(s), Settings: s.Words("worlds"),
-	}
-	if c.Before.Mind.Model != s.Mind.Model {
-		d.Mind = c.Before.Mind.Model + ", then " + s.Mind.Model
 	}
 	for _, w := range in.worlds {
 		d.Worlds = append(d.Worlds, w.Name)

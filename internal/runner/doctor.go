@@ -7,7 +7,6 @@ import (
 
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/mind"
-	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/sim"
 )
 
@@ -19,17 +18,6 @@ type Diagnosis struct {
 	Each         time.Duration // the mean time of a decision
 	Sample       string        // a valid answer, or why there was none
 	Remedy       string        // for the last decision that had no answer
-}
-
-// Models lists the distinct models that the plan's cells decide by.
-func (p *Plan) Models() (configs []llm.Config) {
-	seen := map[string]bool{}
-	for _, s := range p.studies() {
-		if config := s.Mind.Config; config.Model != study.Rules && !seen[config.Model] {
-			configs, seen[config.Model] = append(configs, config), true
-		}
-	}
-	return configs
 }
 
 // Diagnose makes a handful of small calls, which are not recorded.

@@ -89,6 +89,9 @@ func (p *Plan) Estimate(ctx context.Context, latency time.Duration) (Estimate, e
 	if slices.ContainsFunc(p.studies(), filtersOnAttitudes) {
 		e.Caveats = append(e.Caveats, "A filter reads attitudes, so real answers decide whom it passes, and the totals may lie outside these ranges.")
 	}
+	if slices.ContainsFunc(p.studies(), routesOnAnswers) {
+		e.Caveats = append(e.Caveats, "Real answers decide what the cache holds and where a surrogate is unsure, so the totals may lie outside these ranges.")
+	}
 	for _, purpose := range slices.Sorted(maps.Keys(talkative.samples)) {
 		e.Samples = append(e.Samples, talkative.samples[purpose])
 	}
@@ -100,11 +103,18 @@ func hasConditions(s *study.Study) bool {
 	return slices.ContainsFunc(s.Timeline, func(e timeline.Entry) bool { return e.When != "" })
 }
 
-// filtersOnAttitudes reports whether a probe's or a timeline entry's filter names a topic.
+func routesOnAnswers(s *study.Study) bool {
+	return s.Mind.Cache > 0 || slices.ContainsFunc(s.Mind.Routes, func(r study.Route) bool { return r.Uncertainty > 0 })
+}
+
+// filtersOnAttitudes reports whether a probe's, a route's or a timeline entry's filter names a topic.
 func filtersOnAttitudes(s *study.Study) bool {
 	var filters string
 	for _, p := range s.Probes {
 		filters += " " + p.Where
+	}
+	for _, r := range s.Mind.Routes {
+		filters += " " + r.Where
 	}
 	for _, entry := range s.Timeline {
 		filters += " " + entry.Agents
@@ -123,11 +133,12 @@ func filtersOnAttitudes(s *study.Study) bool {
 func (e *Estimate) add(p *Plan, terse, talkative *rehearsal, scale Range) {
 	var busy, longest Range
 	guess, probed := e.Latency.High == 0, map[string]bool{}
-	for _, s := range p.studies() {
-		most, least := talkative.loads[s], terse.loads[s]
+	for s, on := range p.called() {
+		most, least := talkative.loads[seat{s, on.Key}], cmp.Or(terse.loads[seat{s, on.Key}], &load{})
 		if most == nil {
 			continue
 		}
+		embedded, embedCalls := Range{least.embedded, most.embedded}.times(scale).times(tokensPerByte), Range{least.embedCalls, most.embedCalls}
 		calls, longestRun := exactly(most.calls), exactly(most.longestRun)
 		if hasConditions(s) {
 			calls, longestRun = between(least.calls, most.calls), between(least.longestRun, most.longestRun)
@@ -139,12 +150,11 @@ func (e *Estimate) add(p *Plan, terse, talkative *rehearsal, scale Range) {
 		each := func(low, high float64) Range { return Range{low / max(least.calls, 1), high / max(most.calls, 1)} }
 		in := calls.times(each(least.prompt, most.prompt+most.schema)).times(tokensPerByte)
 		out := calls.times(each(least.reply, most.reply)).times(replyPerByte)
-		if most.calls > 0 && !probed[s.Mind.Model] {
-			probed[s.Mind.Model] = true
+		if most.calls > 0 && !probed[on.Model] {
+			probed[on.Model] = true
 			calls, in, out = calls.plus(Range{1, 3}), in.plus(Range{0, probeBytes}), out.plus(Range{0, probeBytes / 5})
 		}
-		embedded := Range{terse.loads[s].embedded, most.embedded}.times(scale).times(tokensPerByte)
-		calls = calls.plus(Range{terse.loads[s].embedCalls, most.embedCalls}.times(scale))
+		calls = calls.plus(embedCalls.times(scale))
 		e.Calls, e.TokensIn, e.TokensOut = e.Calls.plus(calls), e.TokensIn.plus(in).plus(embedded), e.TokensOut.plus(out)
 
 		price, known := most.client.Price()
@@ -156,11 +166,11 @@ func (e *Estimate) add(p *Plan, terse, talkative *rehearsal, scale Range) {
 		}
 		latency := e.Latency
 		if guess {
-			latency = map[bool]Range{true: localLatency, false: hostedLatency}[known && s.Mind.Price == nil]
+			latency = map[bool]Range{true: localLatency, false: hostedLatency}[known && on.Price == nil]
 			e.Latency = Range{cmp.Or(min(e.Latency.Low, latency.Low), latency.Low), max(e.Latency.High, latency.High)}
 		}
 		pace := latency.times(exactly(1 / float64(most.client.Concurrency())))
-		if perMinute := s.Mind.RequestsPerMinute; perMinute > 0 {
+		if perMinute := on.RequestsPerMinute; perMinute > 0 {
 			pace = Range{max(pace.Low, 60/perMinute), max(pace.High, 60/perMinute)}
 		}
 		waves := latency.times(longestRun).times(retried)

@@ -67,9 +67,16 @@ func readFile(path string) ([]byte, error) {
 }
 
 // fromDisk reads the files that a design names, beside the study or, for those
-// typed as flags, in the working folder.
+// typed as flags, in the working folder. example:NAME is a built-in file.
 func fromDisk(design *study.Design) func(string) ([]byte, error) {
 	return func(name string) ([]byte, error) {
+		if builtIn, ok := strings.CutPrefix(name, "example:"); ok {
+			names, _ := fs.Glob(examples.Files, "*") // the pattern is valid
+			if _, err := suggest.Index("built-in file", builtIn, names); err != nil {
+				return nil, err
+			}
+			return examples.Files.ReadFile(builtIn)
+		}
 		if filepath.IsAbs(name) || slices.Contains(design.Typed, name) {
 			return readFile(name)
 		}

@@ -6,11 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/formula"
-	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/mind"
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/psyche"
@@ -42,60 +40,10 @@ type instance struct {
 	commit        func(sim.Record) error
 	outside       func(key string, fetch func() ([]byte, error)) ([]byte, error)
 	tally         *mind.Tally
-	task          *atomic.Pointer[Task] // that a world is preparing
-}
-
-// A server is what a run needs of a model's client.
-type server interface {
-	mind.Completer
-	Embed(ctx context.Context, o llm.Origin, texts []string, offline bool) ([][]float32, error)
-}
-
-// servers returns the server for a study's mind, or nil if it needs none.
-type servers func(*study.Study) (server, error)
-
-// clientsOf gives all runs of a cell one client.
-func clientsOf(hub *llm.Hub) servers {
-	var mu sync.Mutex
-	made := map[*study.Study]server{}
-	return func(s *study.Study) (server, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if made[s] == nil {
-			c, err := client(hub, s)
-			if c == nil {
-				return nil, err
-			}
-			made[s] = c
-		}
-		return made[s], nil
-	}
-}
-
-// connect gives the instance its minds. The first recorded steps make no calls.
-func (in *instance) connect(serverFor servers, run int64, recorded int) error {
-	mindOf := func(s *study.Study) (sim.Mind, error) {
-		prompts, err := in.prompts(s)
-		if err != nil {
-			return nil, s.Blame("prompts", err)
-		}
-		server, err := serverFor(s)
-		if s.Mind.Embeddings != "" {
-			in.embedder = func(ctx context.Context, texts []string) ([][]float32, error) {
-				step := in.run.Done()
-				return server.Embed(ctx, llm.Origin{Run: run, Step: int64(step), Agent: -1, Purpose: "embed"}, texts, step < recorded)
-			}
-		}
-		if s.Mind.Model == study.Rules {
-			return mind.Rules{}, err
-		}
-		return &mind.Model{Name: s.Mind.Model, Client: server, People: in.people, Psyche: in.psyche, Prompts: prompts, Run: run, Recorded: recorded, Tally: in.tally}, err
-	}
-	var err error
-	if in.before, err = mindOf(in.cell.Before); err == nil {
-		in.after, err = mindOf(in.cell.Study)
-	}
-	return err
+	audits        sim.Table[mind.Audit]
+	// rehearse, if set before connecting, replaces each model.
+	rehearse func(*mind.Model, *study.Study, study.Server) sim.Mind
+	task     *atomic.Pointer[Task] // that a world is preparing
 }
 
 // prompts returns a study's overrides by purpose.
@@ -139,11 +87,13 @@ func (in *instance) promptText(prompt study.Prompt) (string, error) {
 }
 
 // Decide passes decisions to the mind that the arm has at this step.
-func (in *instance) Decide(s *sim.Step, b sim.Batch) error {
-	if s.Index < in.cell.FromStep {
-		return in.before.Decide(s, b)
+func (in *instance) Decide(s *sim.Step, b sim.Batch) error { return in.mindAt(s.Index).Decide(s, b) }
+
+func (in *instance) mindAt(step int) sim.Mind {
+	if step < in.cell.FromStep {
+		return in.before
 	}
-	return in.after.Decide(s, b)
+	return in.after
 }
 
 func (in *instance) embed(ctx context.Context, texts []string) ([][]float32, error) {

@@ -11,7 +11,7 @@ import (
 	"github.com/throng/throng/internal/study"
 )
 
-// Interviewer returns who answers for a panel: the model that its run had at
+// Interviewer returns who answers for a panel: the teacher that its run had at
 // that step, or the one named. The client is nil for rules. Its calls count
 // against the study's budget.
 func Interviewer(file *store.File, panel *ask.Panel, model string, options Options) (_ mind.Completer, name string, err error) {
@@ -29,11 +29,15 @@ func Interviewer(file *store.File, panel *ask.Panel, model string, options Optio
 		settings = *design.Cells[i].Before
 	}
 	if m := &settings.Mind; model != "" && model != m.Model {
+		var own study.Server // the endpoints and price are another model's, unless a route has this one
+		if i := slices.IndexFunc(m.Routes, func(r study.Route) bool { return r.Model == model }); i >= 0 {
+			own = m.ServerOf(m.Routes[i])
+		}
 		if m.Model = model; !slices.ContainsFunc(options.Sets, isUnder("mind.endpoints")) {
-			m.Endpoints = nil // those were another model's, and so was the price
+			m.Endpoints = own.Endpoints
 		}
 		if !slices.ContainsFunc(options.Sets, isUnder("mind.price")) {
-			m.Price = nil
+			m.Price = own.Price
 		}
 	}
 	if settings.Mind.Embeddings = ""; settings.Mind.Model == study.Rules {

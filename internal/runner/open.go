@@ -114,9 +114,11 @@ func (o Options) priceCalls(file *store.File, budget llm.Budget, studies ...*stu
 	}
 	hub, prices := o.newHub(llm.NewMemoryJournal(), budget, llm.Ledger{}), map[string]llm.Price{}
 	for _, s := range studies {
-		if c, err := client(hub, s); err != nil {
-			return err
-		} else if c != nil {
+		for _, on := range s.Mind.Servers() {
+			c, err := clientOn(hub, s, on)
+			if err != nil {
+				return err
+			}
 			maps.Copy(prices, c.Prices())
 		}
 	}
@@ -230,7 +232,7 @@ func reopen(ctx context.Context, path string, options Options, replay bool) (_ *
 	}
 	for i := 0; err == nil && i < len(runs); i++ {
 		if _, err = p.cellOf(runs[i]); err != nil {
-			err = fmt.Errorf("%s cannot go on that way: %w; resume can set mind.budget, price, concurrency, requests_per_minute, timeout, endpoints and max_failures, and raise replicates", path, err)
+			err = fmt.Errorf("%s cannot go on that way: %w; resume can set mind.budget, price, concurrency, requests_per_minute, timeout, endpoints and max_failures, the like under a route, and raise replicates", path, err)
 		}
 	}
 	if err == nil && !replay {

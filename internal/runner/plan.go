@@ -6,14 +6,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/graph"
@@ -75,6 +73,7 @@ type source struct {
 	network *graph.Plan
 	used    map[string]bool // inputs
 	key     string          // equal for the same settings and files
+	bindings
 }
 
 type cell struct {
@@ -82,6 +81,7 @@ type cell struct {
 	source   *source
 	manifest string
 	memory   int64
+	roster
 }
 
 // Load reads and checks a study file, or an example by name.
@@ -143,9 +143,11 @@ func (p *Plan) addCell(ctx context.Context, design *study.Cell, hub *llm.Hub) (*
 	if err != nil {
 		return nil, err
 	}
-	err = in.connect(clientsOf(hub), 0, 0)
-	c.manifest = p.digest(c.Fingerprint()+source.key, in.used)
-	return in, err
+	if err := in.connect(clientsOf(hub), 0, 0); err != nil {
+		return nil, err
+	}
+	c.manifest, c.roster = p.digest(c.Fingerprint()+source.key, in.used), rosterOf(in)
+	return in, nil
 }
 
 func (p *Plan) sourceOf(s *study.Study) (*source, error) {
@@ -199,41 +201,4 @@ func (o Options) newHub(journal llm.Journal, budget llm.Budget, spent llm.Ledger
 
 func (p *Plan) newHub(journal llm.Journal, spent llm.Ledger) *llm.Hub {
 	return p.options.newHub(journal, p.Design.Base.Mind.Budget, spent)
-}
-
-// client returns the client for a study's mind, or nil if it calls no server.
-func client(hub *llm.Hub, s *study.Study) (*llm.Client, error) {
-	config := s.Mind.Config
-	if config.Model == study.Rules {
-		if config.Model = config.Embeddings; config.Model == "" {
-			return nil, nil
-		}
-	}
-	c, err := hub.Client(config)
-	if bad, ok := errors.AsType[*llm.ConfigError](err); ok {
-		if bad.Key == "model" && !strings.Contains(config.Model, "/") {
-			bad.Err = fmt.Errorf("%w; or rules, which needs no model", bad.Err)
-		}
-		return nil, s.Blame("mind", &sim.SettingError{Key: bad.Key, Err: bad.Err})
-	}
-	return c, err
-}
-
-// Ready reports whether every model could be called: that its key is set and
-// its address allowed. It contacts nothing.
-func (p *Plan) Ready() error {
-	hub, calls := p.newHub(llm.NewMemoryJournal(), llm.Ledger{}), false
-	for _, s := range p.studies() {
-		c, err := client(hub, s)
-		if err == nil && c != nil {
-			calls, err = true, c.Ready()
-		}
-		if err != nil {
-			return &InputError{err}
-		}
-	}
-	if !calls && len(p.options.BaseURLs) > 0 {
-		return &InputError{errors.New("--base-url has no effect under rules; name a model too, as in --model compatible/NAME")}
-	}
-	return nil
 }

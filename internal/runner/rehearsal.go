@@ -19,6 +19,7 @@ import (
 // A load is the distinct requests to one model under one cell's settings.
 type load struct {
 	client                           *llm.Client
+	config                           llm.Config
 	calls, prompt, schema, reply     float64 // a count, then bytes
 	embedCalls, embedded, longestRun float64 // a count, bytes, and waves of calls
 }
@@ -27,7 +28,7 @@ type load struct {
 type rehearsal struct {
 	plan      *Plan
 	talkative bool
-	loads     map[*study.Study]*load
+	loads     map[seat]*load
 	seen      map[uint64]bool
 	hasher    maphash.Seed
 	samples   map[string]llm.Request
@@ -35,7 +36,7 @@ type rehearsal struct {
 }
 
 func (p *Plan) newRehearsal(talkative bool) *rehearsal {
-	return &rehearsal{plan: p, talkative: talkative, loads: map[*study.Study]*load{}, seen: map[uint64]bool{}, hasher: maphash.MakeSeed(), samples: map[string]llm.Request{}}
+	return &rehearsal{plan: p, talkative: talkative, loads: map[seat]*load{}, seen: map[uint64]bool{}, hasher: maphash.MakeSeed(), samples: map[string]llm.Request{}}
 }
 
 // first reports whether no run has made this request before. Others share its reply.
@@ -78,6 +79,15 @@ func (r *rehearsal) run(ctx context.Context, c *cell, seed uint64) error {
 	}
 	in.cell = c // clients and loads are kept by the plan's own studies
 	hub := r.plan.newHub(llm.NewMemoryJournal(), llm.Ledger{})
+	waves := 0.0
+	in.rehearse = func(model *mind.Model, s *study.Study, on study.Server) sim.Mind {
+		l := r.loadOf(hub, s, on)
+		return &mind.Rehearsal{Model: model, Talkative: r.talkative, Observe: func(requests []llm.Request, replies []string) {
+			r.observe(l, requests, replies)
+			waves += math.Ceil(float64(len(requests)) / float64(l.client.Concurrency()))
+			l.longestRun = max(l.longestRun, waves)
+		}}
+	}
 	if err := in.connect(clientsOf(hub), 0, 0); err != nil {
 		return err
 	}
@@ -85,23 +95,9 @@ func (r *rehearsal) run(ctx context.Context, c *cell, seed uint64) error {
 	in.outside = func(string, func() ([]byte, error)) ([]byte, error) {
 		return nil, errors.New("this study reaches outside the simulation, so it cannot be rehearsed")
 	}
-	waves := 0.0
-	for slot, s := range map[*sim.Mind]*study.Study{&in.before: c.Before, &in.after: c.Study} {
-		server, _ := client(hub, s) // connect has checked it
-		if server != nil && r.loads[s] == nil {
-			r.loads[s] = &load{client: server}
-		}
-		if model, ok := (*slot).(*mind.Model); ok {
-			*slot = &mind.Rehearsal{Model: model, Talkative: r.talkative, Observe: func(requests []llm.Request, replies []string) {
-				r.observe(s, requests, replies)
-				waves += math.Ceil(float64(len(requests)) / float64(server.Concurrency()))
-				r.loads[s].longestRun = max(r.loads[s].longestRun, waves)
-			}}
-		}
-	}
 	if in.embedder != nil {
 		in.embedder = func(_ context.Context, texts []string) ([][]float32, error) {
-			r.observeEmbedding(c.Study, texts)
+			r.observeEmbedding(r.loadOf(hub, c.Study, c.Study.Mind.Server()), texts)
 			return lexical(texts), nil
 		}
 	}
@@ -111,8 +107,17 @@ func (r *rehearsal) run(ctx context.Context, c *cell, seed uint64) error {
 	return err
 }
 
-func (r *rehearsal) observe(s *study.Study, requests []llm.Request, replies []string) {
-	l, m := r.loads[s], s.Mind
+func (r *rehearsal) loadOf(hub *llm.Hub, s *study.Study, on study.Server) *load {
+	at := seat{s, on.Key}
+	if r.loads[at] == nil {
+		client, _ := clientOn(hub, s, on) // the plan has checked it
+		r.loads[at] = &load{client: client, config: on.Config}
+	}
+	return r.loads[at]
+}
+
+func (r *rehearsal) observe(l *load, requests []llm.Request, replies []string) {
+	m := l.config
 	settings, _ := json.Marshal([]any{m.Model, m.Temperature, m.MaxTokens, m.Format, m.Options}) // as decoded from YAML
 	for i, request := range requests {
 		if r.work++; !r.first(string(settings), request.Draw, request.System, request.User) {
@@ -126,11 +131,11 @@ func (r *rehearsal) observe(s *study.Study, requests []llm.Request, replies []st
 	}
 }
 
-func (r *rehearsal) observeEmbedding(s *study.Study, texts []string) {
+func (r *rehearsal) observeEmbedding(l *load, texts []string) {
 	const perCall = 100
-	l, fresh := r.loads[s], 0.0
+	fresh := 0.0
 	for _, text := range texts {
-		if r.first(s.Mind.Embeddings, text) {
+		if r.first(l.config.Embeddings, text) {
 			fresh, l.embedded = fresh+1, l.embedded+float64(len(text))
 		}
 	}

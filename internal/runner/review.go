@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/sim"
 )
@@ -39,8 +40,13 @@ func (r *review) caution(text string) {
 func (r *review) add(in *instance) error {
 	c, plan := in.cell, &r.plan.Analysis
 	r.note(slices.Concat(c.source.pool.Notes(), c.source.network.Notes(), in.notes, in.run.Catalog().Notes)...)
-	if c.Study.Mind.Model == study.Rules {
+	if c.name == study.Rules || strings.HasSuffix(c.name, ", then "+study.Rules) {
 		r.noteRules(in)
+	}
+	for _, p := range c.Study.Probes {
+		if p.Topic == "" && slices.Contains(c.ruled, probe.Name+"."+p.Name) {
+			r.caution(fmt.Sprintf("probe %s is answered at random, because it has no topic", p.Name))
+		}
 	}
 	for _, m := range in.run.Catalog().Metrics {
 		if !slices.ContainsFunc(plan.Metrics, func(known sim.Metric) bool { return known.Name == m.Name }) {
@@ -61,6 +67,7 @@ func (r *review) add(in *instance) error {
 func (r *review) finish() (err error) {
 	base := r.plan.Design.Base
 	r.noteIdle()
+	r.noteIdleMind()
 	if r.plan.Analysis.Outcomes, err = chooseOutcomes(base, r.plan.Analysis.Metrics); err != nil {
 		return err
 	}
@@ -71,16 +78,28 @@ func (r *review) finish() (err error) {
 // noteIdle lists the settings that are given, but that no cell's mind reads.
 func (r *review) noteIdle() {
 	studies := r.plan.studies()
-	var under, keys string
-	switch {
-	case len(r.plan.Models()) == 0:
-		under, keys = "rules", "prompts mind.temperature mind.max_tokens mind.format mind.options"
+	some := func(holds func(*cell) bool) bool { return slices.ContainsFunc(r.plan.cells, holds) }
+	under := "a model"
+	if some(func(c *cell) bool { return c.surrogates }) {
+		under = "a surrogate"
+	}
+	if !some(func(c *cell) bool { return c.models }) {
+		keys := "mind.temperature mind.max_tokens mind.format mind.options"
 		if !slices.ContainsFunc(studies, func(s *study.Study) bool { return s.Mind.Embeddings != "" }) {
 			keys += " mind.endpoints mind.timeout mind.concurrency mind.requests_per_minute mind.budget mind.price"
 		}
-	case !slices.ContainsFunc(studies, func(s *study.Study) bool { return s.Mind.Model == study.Rules }):
-		under, keys = "a model", "topics.*.susceptibility topics.*.for topics.*.against probes.*.topic worlds.*.rules worlds.game.trust worlds.game.fairness"
+		if under == "a model" {
+			under, keys = study.Rules, "prompts "+keys
+		}
+		r.noteGiven(under, keys)
 	}
+	if !some(func(c *cell) bool { return len(c.ruled) > 0 || c.assumed }) {
+		r.noteGiven(under, "topics.*.susceptibility topics.*.for topics.*.against probes.*.topic worlds.*.rules worlds.game.trust worlds.game.fairness")
+	}
+}
+
+func (r *review) noteGiven(under, keys string) {
+	studies := r.plan.studies()
 	idle := slices.DeleteFunc(strings.Fields(keys), func(key string) bool {
 		return !slices.ContainsFunc(studies, func(s *study.Study) bool { return s.Has(key) })
 	})
@@ -113,10 +132,5 @@ func (r *review) noteRules(in *instance) {
 		r.readable[readable] = c
 	} else if twin.Fingerprint() != c.Fingerprint() {
 		r.caution(fmt.Sprintf("%s and %s differ only in text or settings that rules cannot read, so their comparison says nothing; run it on a model", twin.Label(), c.Label()))
-	}
-	for _, p := range c.Study.Probes {
-		if p.Topic == "" {
-			r.caution(fmt.Sprintf("probe %s is answered at random, because it has no topic", p.Name))
-		}
 	}
 }

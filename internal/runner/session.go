@@ -10,7 +10,6 @@ import (
 
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/store"
-	"github.com/throng/throng/internal/study"
 )
 
 // A Session drives the runs of one results file that have work left.
@@ -85,7 +84,7 @@ func (s *Session) Run(ctx context.Context) error {
 func (s *Session) parallel() int {
 	n, largest := s.plan.options.Workers, int64(1)
 	for _, c := range s.plan.cells {
-		if largest = max(largest, c.memory); c.Study.Mind.Model != study.Rules {
+		if largest = max(largest, c.memory); c.models {
 			n = max(n, 16)
 		}
 	}

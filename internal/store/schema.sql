@@ -66,6 +66,10 @@ CREATE TABLE events (
 );
 CREATE TABLE metrics (run INTEGER, step INTEGER, name TEXT, value REAL);
 CREATE TABLE decisions (run INTEGER, step INTEGER, world TEXT, kind TEXT, mind TEXT, status TEXT, count INTEGER);
+-- Decisions that the teacher answered in place of a surrogate or the cache, which mind names.
+CREATE TABLE audits (
+  run INTEGER, step INTEGER, agent INTEGER, purpose TEXT, mind TEXT, label TEXT, chance REAL, expected_change REAL, changed INTEGER, call INTEGER
+);
 -- Each profile's part of a metric that is a ratio of two totals, at the last step.
 CREATE TABLE profile_sums (run INTEGER, step INTEGER, name TEXT, profile INTEGER, sum REAL, count REAL);
 CREATE TABLE interventions (run INTEGER, step INTEGER, world TEXT, action TEXT, agents INTEGER);

@@ -7,8 +7,19 @@ import (
 	"strings"
 )
 
-// operational lists the keys that cannot change what happens in a run.
-var operational = append([]string{"mind.concurrency", "mind.requests_per_minute", "mind.timeout", "mind.endpoints", "mind.price", "mind.max_failures"}, wholeDesign...)
+// operational lists the study's keys that cannot change what happens in a run.
+func (s *Study) operational() []string {
+	keys, models := append([]string{"mind.max_failures"}, wholeDesign...), []string{"mind"}
+	for _, r := range s.Mind.Routes {
+		models = append(models, r.Key())
+	}
+	for _, model := range models {
+		for _, key := range []string{"concurrency", "requests_per_minute", "timeout", "endpoints", "price"} {
+			keys = append(keys, model+"."+key)
+		}
+	}
+	return keys
+}
 
 // Fingerprint spells out all that determines the cell's runs, apart from the
 // seed and the input files. Cells with equal ones are the same experiment.
@@ -38,7 +49,7 @@ func (c *Cell) RulesFingerprint() string {
 
 func (c *Cell) fingerprint(keep func(*node) *node) string {
 	essence := func(s *Study) string {
-		root := keep(s.root.without(operational...))
+		root := keep(s.root.without(s.operational()...))
 		if len(root.child("mind").childKeys()) == 0 {
 			root = root.without("mind")
 		}

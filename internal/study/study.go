@@ -53,14 +53,6 @@ type Study struct {
 	root *node
 }
 
-// Mind is who answers, and within what limits.
-type Mind struct {
-	llm.Config
-	Budget llm.Budget
-	// MaxFailures is the share of missing answers above which a run stops.
-	MaxFailures float64 `min:"0" max:"1"`
-}
-
 // Prompt replaces a kind's instructions with text, or with a file's.
 type Prompt struct {
 	Text string `study:"shorthand"`
@@ -101,7 +93,7 @@ func (s *Study) check() error {
 	case float64(s.StepLength)*float64(s.Steps+1) >= math.MaxInt64:
 		return sim.BadSetting("steps", "the run would span over 290 years; use fewer or shorter steps")
 	}
-	return nil
+	return s.Mind.check()
 }
 
 // Clock is the study's simulated time.

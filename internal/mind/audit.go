@@ -1,0 +1,109 @@
+package mind
+
+import (
+	"encoding/json"
+	"math"
+
+	"github.com/throng/throng/internal/surrogate"
+	"github.com/throng/throng/sim"
+)
+
+// An Audit sets the teacher's answer beside what its stand-in would have said.
+// It is a row of the table audits.
+type Audit struct {
+	Agent   sim.Agent
+	Purpose string
+	Mind    string  // the stand-in
+	Label   string  // the teacher's
+	Chance  float64 // that the stand-in gave that label
+	// ExpectedChange is the stand-in's chance of a change, and Changed is 1 if
+	// the teacher made one. Both are NULL if no label leaves things as they are.
+	ExpectedChange float64
+	Changed        int `table:"null"`
+	Call           sim.Call
+}
+
+// NewAudits declares the table, which every record level keeps.
+func NewAudits(env *sim.Env) sim.Table[Audit] {
+	return sim.NewTable[Audit](env, "audits", sim.RecordMetrics)
+}
+
+func auditDraws(s *sim.Step, form sim.Form) sim.Draws { return s.Draws("audit " + form.Kind) }
+
+// auditSurrogate parts a surrogate's decisions into questions for the teacher, and the rest.
+func (m *Mixture) auditSurrogate(s *sim.Step, b sim.Batch, by *Surrogate, indexes []int) (questions []question, rest []int) {
+	form := b.Form()
+	draws, purpose := auditDraws(s, form), form.Purpose()
+	audited, rest := split(indexes, func(n int) bool { return drawn(draws, m.Audit, b, indexes[n]) })
+	for _, i := range audited {
+		questions = append(questions, question{i, func(r reply) {
+			label, unchanged := b.Label(i)
+			if label == sim.NoLabel {
+				return
+			}
+			inputs := inputsOf(b, form.Menu, i)
+			row := newAudit(b, form, i, by.Name, r)
+			row.compare(form.Menu, by.chances(purpose, inputs), label, unchanged)
+			m.Audits.Add(s, row)
+			if m.RetrainEvery > 0 {
+				by.teach(purpose, surrogate.Lesson{Inputs: inputs, Label: label, Unchanged: unchanged})
+			}
+		}})
+	}
+	return questions, rest
+}
+
+// auditCache is called while decision i holds the cache's answer. It returns a
+// function that compares the teacher's with it.
+func (m *Mixture) auditCache(s *sim.Step, b sim.Batch, form sim.Form, i int, cached reply) func(reply) {
+	reused := sim.NoLabel
+	if form.Menu != nil {
+		reused, _ = b.Label(i)
+	}
+	return func(r reply) {
+		row := newAudit(b, form, i, CacheName, r)
+		if form.Menu == nil {
+			if row.Label = gist(form.Fields, r.object); row.Label == gist(form.Fields, cached.object) {
+				row.Chance = 1
+			}
+		} else if label, unchanged := b.Label(i); label != sim.NoLabel && reused != sim.NoLabel {
+			chances := make([]float32, len(form.Menu.Labels))
+			chances[reused] = 1
+			row.compare(form.Menu, chances, label, unchanged)
+		} else {
+			return
+		}
+		m.Audits.Add(s, row)
+	}
+}
+
+func newAudit(b sim.Batch, form sim.Form, i int, standIn string, r reply) Audit {
+	agent, _ := b.Who(i)
+	return Audit{Agent: agent, Purpose: form.Purpose(), Mind: standIn, ExpectedChange: math.NaN(), Changed: -1, Call: r.call}
+}
+
+func (a *Audit) compare(menu *sim.Menu, chances []float32, label, unchanged int) {
+	a.Label, a.Chance = menu.Labels[label], float64(chances[label])
+	if unchanged == sim.NoLabel {
+		return
+	}
+	if a.ExpectedChange, a.Changed = 1-float64(chances[unchanged]), 0; label != unchanged {
+		a.Changed = 1
+	}
+}
+
+// gist stands for a label where a kind has no menu: the answer without its free
+// text, or all of it if it is only that.
+func gist(fields []sim.Field, object []byte) string {
+	var values map[string]any
+	_ = json.Unmarshal(object, &values) // conform wrote it
+	for _, f := range fields {
+		if f.Type == sim.Text && len(f.Choices) == 0 {
+			delete(values, f.Name)
+		}
+	}
+	if len(values) == 0 {
+		return string(object)
+	}
+	return toJSON(values)
+}

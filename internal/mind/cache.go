@@ -1,0 +1,118 @@
+package mind
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/throng/throng/internal/vec"
+	"github.com/throng/throng/sim"
+)
+
+// CacheName is what reused answers are credited to.
+const CacheName = "cache"
+
+// cacheSize is how many of the latest answers a cache holds.
+const cacheSize = 10_000
+
+// A Cache holds one run's answers from a model, to reuse for prompts that are nearly the same.
+type Cache struct {
+	Model     *Model // words the prompts
+	Embed     func(context.Context, []string) ([][]float32, error)
+	Threshold float64 // the least cosine
+
+	shelves     map[string][]*entry // oldest first
+	held, fresh []*entry            // from earlier steps, oldest first, and from this one
+}
+
+type entry struct {
+	shelf  string
+	vector []float32
+	reply
+}
+
+// shelfOf names the answers that decision i may reuse: those of its purpose
+// and its categories, which an embedding can fail to tell apart.
+func shelfOf(b sim.Batch, form sim.Form, i int) string {
+	shelf := form.Purpose()
+	if form.Menu != nil {
+		for n, value := range inputsOf(b, form.Menu, i) {
+			if len(form.Menu.Inputs[n].Levels) > 0 {
+				shelf += fmt.Sprint(" ", value)
+			}
+		}
+	}
+	return shelf
+}
+
+// nearest returns the latest of the entries most like a prompt, or nil if none is near enough.
+func (c *Cache) nearest(prompt *entry) (found *entry) {
+	const rounding = 1e-5 // so that a threshold of 1 takes an equal vector
+	best := float32(c.Threshold - rounding)
+	for _, e := range c.shelves[prompt.shelf] {
+		if similarity := vec.Dot(e.vector, prompt.vector); similarity >= best {
+			found, best = e, similarity
+		}
+	}
+	return found
+}
+
+// keep holds an answer back until the step is over.
+func (c *Cache) keep(e *entry) {
+	c.fresh = append(c.fresh[max(len(c.fresh)+1-cacheSize, 0):], e)
+}
+
+func (c *Cache) settle() {
+	if c.shelves == nil {
+		c.shelves = map[string][]*entry{}
+	}
+	for _, e := range c.fresh {
+		c.shelves[e.shelf] = append(c.shelves[e.shelf], e)
+	}
+	for c.held, c.fresh = append(c.held, c.fresh...), nil; len(c.held) > cacheSize; c.held = c.held[1:] {
+		shelf := c.held[0].shelf
+		if c.shelves[shelf] = c.shelves[shelf][1:]; len(c.shelves[shelf]) == 0 {
+			delete(c.shelves, shelf)
+		}
+	}
+}
+
+// reuse answers what it can from the cache, and returns the rest, and those to audit.
+func (m *Mixture) reuse(s *sim.Step, b sim.Batch, indexes []int) (questions []question, err error) {
+	c, form := m.Cache, b.Form()
+	requestFor, texts := c.Model.requests(s, b), make([]string, len(indexes))
+	s.Parallel(len(indexes), func(from, to int) {
+		for n := from; n < to; n++ {
+			texts[n] = requestFor(indexes[n]).User
+		}
+	})
+	vectors, err := c.Embed(s.Context(), texts)
+	if err != nil {
+		return nil, err
+	}
+	prompts, found := make([]*entry, len(indexes)), make([]*entry, len(indexes))
+	s.Parallel(len(indexes), func(from, to int) {
+		for n := from; n < to; n++ {
+			prompts[n] = &entry{shelf: shelfOf(b, form, indexes[n]), vector: vectors[n]}
+			found[n] = c.nearest(prompts[n])
+		}
+	})
+	draws, reused := auditDraws(s, form), &part{Batch: b}
+	for n, i := range indexes {
+		audit := func(reply) {}
+		if hit := found[n]; hit != nil && b.Answer(i, hit.object) == nil {
+			if b.Close(i, sim.OK, hit.call); !drawn(draws, m.Audit, b, i) {
+				reused.indexes = append(reused.indexes, i)
+				continue
+			}
+			audit = m.auditCache(s, b, form, i, hit.reply)
+		}
+		questions = append(questions, question{i, func(r reply) {
+			if prompts[n].reply = r; r.object != nil {
+				audit(r)
+				c.keep(prompts[n])
+			}
+		}})
+	}
+	reused.Credit(CacheName, nil)
+	return questions, nil
+}

@@ -1,0 +1,96 @@
+package mind
+
+import "github.com/throng/throng/sim"
+
+// A part is some of a batch's decisions as a batch of their own, so that any
+// mind can answer them. It keeps what a model answered.
+type part struct {
+	sim.Batch
+	indexes []int
+	replies []reply // one for each index, if they are to be kept
+}
+
+// A reply is a model's answer. Its object is nil if there was none.
+type reply struct {
+	object []byte
+	call   sim.Call
+}
+
+func (p *part) Len() int                      { return len(p.indexes) }
+func (p *part) Who(i int) (sim.Agent, uint32) { return p.Batch.Who(p.indexes[i]) }
+func (p *part) Show(i int) string             { return p.Batch.Show(p.indexes[i]) }
+func (p *part) Detach(i int) sim.Batch        { return p.Batch.Detach(p.indexes[i]) }
+
+func (p *part) Label(i int) (picked, unchanged int) { return p.Batch.Label(p.indexes[i]) }
+
+func (p *part) Follow(from, to int) {
+	for _, i := range p.indexes[from:to] {
+		p.Batch.Follow(i, i+1)
+	}
+}
+
+func (p *part) Answer(i int, object []byte) error {
+	err := p.Batch.Answer(p.indexes[i], object)
+	if err == nil && p.replies != nil {
+		p.replies[i].object = object
+	}
+	return err
+}
+
+func (p *part) Close(i int, status sim.Status, call sim.Call) {
+	p.Batch.Close(p.indexes[i], status, call)
+	if p.replies == nil {
+		return
+	}
+	if p.replies[i].call = call; status != sim.OK {
+		p.replies[i].object = nil
+	}
+}
+
+// Credit names who answered the whole part, since one mind answers it.
+func (p *part) Credit(mind string, _ []int) {
+	if len(p.indexes) > 0 {
+		p.Batch.Credit(mind, p.indexes)
+	}
+}
+
+func (p *part) Read(from, to int, inputs []float32) {
+	width := len(p.Form().Menu.Inputs)
+	for n, i := range p.indexes[from:to] {
+		p.Batch.Read(i, i+1, inputs[n*width:])
+	}
+}
+
+func (p *part) Choose(from, to int, chances []float32, stride int) {
+	for n, i := range p.indexes[from:to] {
+		p.Batch.Choose(i, i+1, chances[n:], stride)
+	}
+}
+
+// split parts indexes into those that pass a test, which is given their
+// positions, and the rest. It reuses indexes for the rest.
+func split(indexes []int, passes func(n int) bool) (passed, rest []int) {
+	rest = indexes[:0]
+	for n, i := range indexes {
+		if passes(n) {
+			passed = append(passed, i)
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	return passed, rest
+}
+
+// drawn tests whether decision i is in a random share. A larger share holds
+// all of a smaller one, which keeps arms paired.
+func drawn(draws sim.Draws, share float64, b sim.Batch, i int) bool {
+	random := draws.For(b.Who(i))
+	return random.Float64() < share
+}
+
+// inputsOf returns the inputs of decision i.
+func inputsOf(b sim.Batch, menu *sim.Menu, i int) []float32 {
+	inputs := make([]float32, len(menu.Inputs))
+	b.Read(i, i+1, inputs)
+	return inputs
+}

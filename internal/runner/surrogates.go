@@ -1,0 +1,100 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/throng/throng/internal/mind"
+	"github.com/throng/throng/internal/surrogate"
+	"github.com/throng/throng/sim"
+)
+
+// bindings holds surrogates bound to one pool of profiles, for all runs that draw from it.
+type bindings struct {
+	mu    sync.Mutex
+	files map[string]*surrogate.File
+	bound map[[2]string]*binding // by file and purpose
+}
+
+type binding struct {
+	*surrogate.Bound
+	origin string // what it was distilled from
+	notes  []string
+}
+
+// bind returns a file's network for a form, or nil if it has none.
+func (src *source) bind(name string, content []byte, form sim.Form) (_ *binding, err error) {
+	src.mu.Lock()
+	defer src.mu.Unlock()
+	if src.files == nil {
+		src.files, src.bound = map[string]*surrogate.File{}, map[[2]string]*binding{}
+	}
+	if src.files[name] == nil {
+		if src.files[name], err = surrogate.Parse(name, content); err != nil {
+			return nil, err
+		}
+	}
+	network, err := src.files[name].Find(form)
+	key := [2]string{name, form.Purpose()}
+	if network == nil || err != nil {
+		return nil, err
+	}
+	if src.bound[key] == nil {
+		bound, notes, err := network.Bind(src.pool)
+		if err != nil {
+			return nil, err
+		}
+		src.bound[key] = &binding{bound, network.Describe(), notes}
+	}
+	return src.bound[key], nil
+}
+
+// surrogate returns the run's one mind for a file, and notes what it is.
+func (x mixer) surrogate(file string) (*mind.Surrogate, error) {
+	if made := x.surrogates[file]; made != nil {
+		return made, nil
+	}
+	content, err := x.read(file)
+	if err != nil {
+		return nil, err
+	}
+	networks := map[string]*surrogate.Bound{}
+	var purposes []string
+	for _, form := range x.run.Catalog().Forms {
+		purposes = append(purposes, form.Purpose())
+		form.Prompt = cmp.Or(x.model.Prompts[form.Purpose()], form.Prompt)
+		found, err := x.cell.source.bind(file, content, form)
+		if err != nil {
+			return nil, err
+		} else if found != nil {
+			networks[form.Purpose()] = found.Bound
+			x.notes = append(append(x.notes, describeSurrogate(file, form, found.origin)), found.notes...)
+		}
+	}
+	if len(networks) == 0 {
+		return nil, fmt.Errorf("%s knows none of this study's decisions (%s); make one that does with `throng distill`", file, strings.Join(purposes, ", "))
+	}
+	name := surrogateName
+	if file != x.study.Mind.Surrogate {
+		name += " " + file
+	}
+	x.surrogates[file] = mind.NewSurrogate(name, networks)
+	return x.surrogates[file], nil
+}
+
+// surrogateName is what mind.surrogate's decisions are credited to. Any other's adds its file.
+const surrogateName = "surrogate"
+
+func describeSurrogate(file string, form sim.Form, origin string) string {
+	inputs := make([]string, len(form.Menu.Inputs))
+	for i, input := range form.Menu.Inputs {
+		inputs[i] = input.Name
+	}
+	words := fmt.Sprintf("%s: %s It reads no text, only these inputs: %s", file, origin, strings.Join(inputs, ", "))
+	if form.Menu.Assumed != "" {
+		words += ". Not learnt but assumed: " + strings.TrimSuffix(form.Menu.Assumed, ".")
+	}
+	return words
+}

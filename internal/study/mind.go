@@ -1,0 +1,106 @@
+package study
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+
+	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/sim"
+)
+
+// Mind is who answers, and within what limits. Its model is the teacher, and
+// answers whatever nothing else takes.
+type Mind struct {
+	llm.Config
+	Budget llm.Budget
+	// MaxFailures is the share of missing answers above which a run stops.
+	MaxFailures float64 `min:"0" max:"1"`
+	// Surrogate is a file that answers each kind of decision it knows.
+	Surrogate string
+	Routes    []Route
+	// Audit is the share of a surrogate's or the cache's decisions that go to the teacher instead.
+	Audit        float64 `min:"0" max:"1"`
+	RetrainEvery int     `min:"0"` // steps
+	// Cache is the least similarity at which the teacher's answer is reused; 0 for never.
+	Cache float64 `min:"0" max:"1"`
+}
+
+// A Route takes the decisions that meet all its conditions, and that no earlier
+// route took. With no model or surrogate, it gives them to the teacher.
+type Route struct {
+	Name        string   `study:"name"`
+	Kind        []string // worlds, or WORLD.KIND
+	Where       string
+	Share       *float64 `min:"0" max:"1"`
+	Uncertainty float64  `min:"0" max:"1"`
+	Surrogate   string
+	llm.Config
+}
+
+// Key is where the route is in a study.
+func (r Route) Key() string { return "mind.routes." + r.Name }
+
+func (m *Mind) check() error {
+	for _, r := range m.Routes {
+		settings := r.Config
+		settings.Model = ""
+		switch {
+		case r.Model != "" && r.Surrogate != "":
+			return sim.BadSetting(r.Key(), "give a model or a surrogate, not both")
+		case r.Embeddings != "":
+			return sim.BadSetting(r.Key()+".embeddings", "a study has one embeddings model; set it as mind.embeddings")
+		case cmp.Or(r.Model, Rules) == Rules && !reflect.ValueOf(settings).IsZero():
+			return sim.BadSetting(r.Key(), "this has a language model's settings but names none; add model, or remove them")
+		case r.Uncertainty > 0 && m.Surrogate == "":
+			return sim.BadSetting(r.Key()+".uncertainty", "this is how unsure mind.surrogate is, and there is none; set it, or remove this")
+		}
+	}
+	return nil
+}
+
+// A Server is the settings of a model that is called, and the key they are under.
+type Server struct {
+	Key string
+	llm.Config
+}
+
+// Server is the teacher's. Under rules it serves only embeddings, and its model
+// is empty if there are none.
+func (m *Mind) Server() Server {
+	server := Server{"mind", m.Config}
+	if m.Model == Rules {
+		server.Model = m.Embeddings
+	}
+	return server
+}
+
+// ServerOf is a route's. It samples as the teacher does unless it says otherwise.
+// It shares the teacher's addresses and limits only if it shares its provider
+// and has no endpoints, so that no key or prompt goes to another's address.
+func (m *Mind) ServerOf(r Route) Server {
+	c := r.Config
+	c.Temperature, c.MaxTokens = cmp.Or(c.Temperature, m.Temperature), cmp.Or(c.MaxTokens, m.MaxTokens)
+	if c.Model == m.Model {
+		c.Price = cmp.Or(c.Price, m.Price)
+	}
+	provider, _, _ := strings.Cut(m.Model, "/")
+	if c.Apart = len(c.Endpoints) > 0 || !strings.HasPrefix(c.Model, provider+"/"); !c.Apart {
+		c.Endpoints, c.Timeout = m.Endpoints, cmp.Or(c.Timeout, m.Timeout)
+		c.Concurrency, c.RequestsPerMinute = cmp.Or(c.Concurrency, m.Concurrency), cmp.Or(c.RequestsPerMinute, m.RequestsPerMinute)
+	}
+	return Server{r.Key(), c}
+}
+
+// Servers lists the teacher's, if it has one, and then the routes'.
+func (m *Mind) Servers() (servers []Server) {
+	if own := m.Server(); m.Model != Rules || own.Model != "" {
+		servers = append(servers, own)
+	}
+	for _, r := range m.Routes {
+		if cmp.Or(r.Model, Rules) != Rules {
+			servers = append(servers, m.ServerOf(r))
+		}
+	}
+	return servers
+}
