@@ -44,7 +44,7 @@ func (r *review) add(in *instance) error {
 		r.noteRules(in)
 	}
 	for _, p := range c.Study.Probes {
-		if p.Topic == "" && slices.Contains(c.ruled, probe.Name+"."+p.Name) {
+		if p.Topic == "" && slices.ContainsFunc(c.ruled, func(purpose string) bool { return strings.HasPrefix(purpose, probe.Name+".") }) {
 			r.caution(fmt.Sprintf("probe %s is answered at random, because it has no topic", p.Name))
 		}
 	}
