@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"math/bits"
+	"math"
 	"slices"
 
 	"github.com/throng/throng/sim"
@@ -16,9 +16,12 @@ func barabasiAlbert(c Config) (generator, error) {
 	}
 	return func(draws sim.Draws, people sim.People) (source, error) {
 		n := people.Len()
+		if n > math.MaxInt32 {
+			return source{}, sim.BadSetting("generate", "barabasi-albert takes up to %d agents; use fewer", math.MaxInt32)
+		}
 		clique := min(n, m+1)
 		size := float64(clique*(clique-1)/2) + float64(n-clique)*float64(m)
-		return source{items: n, size: size, add: attachment{draws, uint64(m)}.addMany}, nil
+		return source{items: n, size: size, add: newAttachment(draws, m).addMany}, nil
 	}, nil
 }
 
@@ -27,90 +30,78 @@ func barabasiAlbert(c Config) (generator, error) {
 // it can be worked out in the same way, in two hops on average (Sanders and
 // Schulz, arXiv:1602.07106).
 type attachment struct {
-	draws sim.Draws
-	m     uint64
+	m    uint32
+	keys [2]uint32
+	// For each tie of a run of agents: how far into the run its agent is, and its tag.
+	offsets, tags [partSize]uint32
+}
+
+// A tag holds a tie's index in its upper half, and a tie's number in the lower.
+const tagShift = 16
+
+func newAttachment(draws sim.Draws, m int) *attachment {
+	key := draws.Bits(0, 0)
+	at := &attachment{m: uint32(m), keys: [2]uint32{uint32(key), uint32(key >> 32)}}
+	for i := range uint32(partSize) {
+		at.offsets[i], at.tags[i] = i/at.m, i<<tagShift|i%at.m
+	}
+	return at
+}
+
+// The multipliers of Wellons's hash lowbias32, and the golden ratio. Draws have
+// 32 bits here so that vector code can make eight at once.
+const mixFirst, mixSecond, golden = 0x7feb352d, 0x846ca68b, 0x9e3779b9
+
+func mix(x uint32) uint32 {
+	x = (x ^ x>>16) * mixFirst
+	x = (x ^ x>>15) * mixSecond
+	return x ^ x>>16
 }
 
 // hop picks an end for the jth tie of an agent beyond the clique. It is the agent
-// to, or if further is 1, the target of that agent's tie number next.
-func (at attachment) hop(agent sim.Agent, j uint32) (to sim.Agent, next uint32, further uint64) {
+// to, or if further is set, the target of that agent's tie number next.
+func (at *attachment) hop(agent, j uint32) (to, next uint32, further bool) {
+	own := mix(agent + at.keys[0])
+	draw := mix(own + j*golden + at.keys[1])
 	// Ends come m at a time: one lot for each member of the clique, then two for
 	// each later agent, its own and its targets'.
-	lot, rest := bits.Mul64(at.draws.Bits(agent, j), 2*uint64(agent)-at.m-1)
-	if lot <= at.m {
-		return sim.Agent(lot), 0, 0
+	clique := at.m + 1
+	lot := uint32(uint64(draw) * uint64(2*agent-clique) >> 32)
+	if lot < clique {
+		return lot, 0, false
 	}
-	lot += at.m + 1
-	return sim.Agent(lot / 2), uint32(rest >> 32 * at.m >> 32), lot % 2
+	return (lot + clique) / 2, (draw ^ own) * golden >> 16 * at.m >> 16, (lot+clique)%2 == 1
 }
 
 // addOne is the plain way to append an agent's ties.
-func (at attachment) addOne(ties [][2]sim.Agent, agent sim.Agent) [][2]sim.Agent {
+func (at *attachment) addOne(ties [][2]sim.Agent, agent uint32) [][2]sim.Agent {
 	first := len(ties)
-	for try := uint32(0); len(ties)-first < min(int(at.m), int(agent)); try++ {
-		tie := [2]sim.Agent{agent, sim.Agent(try)}
-		for to, j, further := agent, try, uint64(1); further == 1 && uint64(agent) > at.m; tie[1] = to {
-			to, j, further = at.hop(to, j)
+	for try := uint32(0); len(ties)-first < int(min(at.m, agent)); try++ {
+		to := try
+		if agent > at.m {
+			j, further := try, true
+			for to = agent; further; {
+				to, j, further = at.hop(to, j)
+			}
 		}
-		if !slices.Contains(ties[first:], tie) {
+		if tie := [2]sim.Agent{sim.Agent(agent), sim.Agent(to)}; !slices.Contains(ties[first:], tie) {
 			ties = append(ties, tie)
 		}
 	}
 	return ties
 }
 
-// addMany gives what addOne does for the agents in [from, to), four times as fast.
-// All ties take a hop at a time, so that no branch depends on chance.
-func (at attachment) addMany(ties [][2]sim.Agent, from, to int) [][2]sim.Agent {
-	m := int(at.m)
-	for ; from < min(to, m+1); from++ {
-		ties = at.addOne(ties, sim.Agent(from))
+// addMany gives what addOne does for the agents in [from, to).
+func (at *attachment) addMany(ties [][2]sim.Agent, from, to int) [][2]sim.Agent {
+	for ; from < min(to, int(at.m)+1); from++ {
+		ties = at.addOne(ties, uint32(from))
 	}
-	var room [partSize]openTie
-	for agents := len(room) / m; from < to; from += agents {
-		first, count := len(ties), min(agents, to-from)*m
-		ties = slices.Grow(ties, count)[:first+count]
-		made, open := ties[first:], room[:count]
-		for i, agent, j := 0, sim.Agent(from), 0; i < count; i++ {
-			made[i], open[i] = [2]sim.Agent{agent, agent}, openTie{uint16(i), uint16(j)}
-			if j++; j == m {
-				agent, j = agent+1, 0
-			}
-		}
-		for len(open) > 0 {
-			open = at.hopAll(made, open)
-		}
-		at.redoRepeats(made)
+	return at.addFast(ties, from, to)
+}
+
+func (at *attachment) addPlain(ties [][2]sim.Agent, from, to int) [][2]sim.Agent {
+	for agent := from; agent < to; agent++ {
+		ties = at.addOne(ties, uint32(agent))
 	}
 	return ties
-}
-
-// An openTie's target is that of the jth tie of the agent that it points to now.
-type openTie struct{ index, j uint16 }
-
-// hopAll returns the ties that are still open after one more hop.
-func (at attachment) hopAll(ties [][2]sim.Agent, open []openTie) []openTie {
-	kept := uint64(0)
-	for _, o := range open {
-		target := &ties[o.index][1]
-		to, j, further := at.hop(*target, uint32(o.j))
-		*target, open[kept] = to, openTie{o.index, uint16(j)}
-		kept += further
-	}
-	return open[:kept]
-}
-
-// redoRepeats draws again the ties of the rare agents who chose a target twice.
-func (at attachment) redoRepeats(ties [][2]sim.Agent) {
-	for m := int(at.m); len(ties) > 0; ties = ties[m:] {
-		own, repeated := ties[:m], false
-		for i := 1; i < len(own); i++ {
-			for _, earlier := range own[:i] {
-				repeated = repeated || earlier[1] == own[i][1]
-			}
-		}
-		if repeated {
-			at.addOne(own[:0], own[0][0])
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package opinion
 
 import (
+	"math/bits"
 	"runtime/debug"
 	"slices"
 
@@ -22,82 +23,125 @@ func (au *audiences) of(rank uint32) []sim.Agent {
 // findAudiences passes over the network three times, and never holds more of it
 // than the audiences: to find degrees, to size the audiences, and to fill them.
 func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audiences, error) {
-	const passes = 3
-	pass := func(n float64) func(float64) {
-		return func(done float64) { s.Report("building the network", (n+done)/passes) }
+	// between reports a pass as its usual part of the whole time.
+	between := func(from, to float64) func(float64) {
+		return func(done float64) { s.Report("building the network", from+done*(to-from)) }
 	}
-	w := newSweeper(s, society.Network, society.People.Len())
-	degrees, err := countDegrees(w, society.People.Len(), pass(0))
+	w, mutual := newSweeper(s, society.Network, society.People.Len()), society.Network.Mutual
+	degrees, err := countDegrees(w, society.People.Len(), between(0, 0.3))
 	if err != nil {
 		return nil, err
 	}
-	r, large := chooseInfluencers(s, degrees, influencers), len(degrees) > 1<<26
+	r := chooseInfluencers(s, degrees, influencers)
+	// Each size is two places late. Summed they are starts one place late, and
+	// filling an audience moves its start on to that of the next.
+	starts := make([]uint32, influencers+2)
+	s.Parallel(len(r), func(from, to int) {
+		for i := from; i < to; i++ {
+			for members, rank := r[i].members, r[i].before; members != 0; members, rank = members&(members-1), rank+1 {
+				starts[rank+2] = degrees.of(sim.Agent(i*perWord + bits.TrailingZeros32(members)))
+			}
+		}
+	})
+	large := society.People.Len() > 1<<26
 	if large {
 		debug.FreeOSMemory() // of the degrees, which would otherwise add to the peak
 	}
-
-	// starts is one place late until the audiences are filled, which moves each on to the next.
-	starts := make([]uint32, influencers+2)
-	write := func(notes []note, ties [][2]sim.Agent) []note { return r.hearings(notes, ties, society.Network.Mutual) }
-	if err := w.sweep(write, func(notes []note) {
-		for _, n := range r.toInfluencers(notes) {
-			starts[n[0]+2]++
+	err = w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
+		ties = r.keepTo(1, r.keepFrom(1, ties))
+		if notes = appendReversed(notes, ties); mutual {
+			notes = append(notes, ties...)
 		}
-	}, pass(1)); err != nil {
+		return notes
+	}, func(notes []note) { r.discount(notes, starts[2:]) }, between(0.3, 0.5))
+	if err != nil {
 		return nil, err
 	}
 	for rank := range influencers {
 		starts[rank+2] += starts[rank+1]
 	}
 	listeners := make([]sim.Agent, starts[influencers+1])
-	if err := w.sweep(write, func(notes []note) {
-		for _, n := range r.toInfluencers(notes) {
-			next := &starts[n[0]+1]
-			listeners[*next] = n[1]
-			*next++
+	err = w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
+		// Whether a listener's followee is an influencer is quicker to look up once sorted.
+		if notes, ties = r.split(notes, ties); mutual {
+			notes = append(notes, r.keepTo(0, ties)...)
 		}
-	}, pass(2)); err != nil {
-		return nil, err
-	}
+		return notes
+	}, func(notes []note) { r.enrol(notes, starts[1:], listeners) }, between(0.5, 1))
 	if large {
 		debug.FreeOSMemory()
 	}
-	pass(2)(1)
-	return &audiences{r, starts, listeners}, nil
+	between(1, 1)(1)
+	return &audiences{r, starts, listeners}, err
 }
 
-// hearings appends a note of (speaker, listener) for each tie in which that
-// listener would hear that speaker, if it is an influencer. Most are not yet
-// looked up, since that is quicker once the notes are sorted.
-func (r roles) hearings(notes []note, ties [][2]sim.Agent, mutual bool) []note {
-	n, led := len(notes), 0
-	notes = slices.Grow(notes, len(ties))[:n+len(ties)]
+// The functions below take most of a large network's time. They filter by
+// arithmetic, since a branch on a role would be mispredicted.
+
+// keepFrom keeps, in place, the ties whose follower's [roles.bit] is as given.
+func (r roles) keepFrom(bit int, ties [][2]sim.Agent) [][2]sim.Agent {
+	kept := 0
 	for _, tie := range ties {
-		influencer := r.bit(tie[0])
-		notes[n], ties[led] = note{tie[1], tie[0]}, tie
-		n, led = n+1-influencer, led+influencer
+		ties[kept] = tie
+		kept += 1 ^ bit ^ r.bit(tie[0])
 	}
-	if !mutual {
-		return notes[:n]
-	}
-	// Looking these up first, with nothing waiting on the answers, lets the lookups overlap.
-	influencers := make([]uint8, 0, 4096)
-	for _, tie := range ties[:led] {
-		influencers = append(influencers, uint8(r.bit(tie[1])))
-	}
-	for i, tie := range ties[:led] {
-		notes[n] = tie
-		n += 1 - int(influencers[i])
-	}
-	return notes[:n]
+	return ties[:kept]
 }
 
-// toInfluencers keeps the notes that are to influencers, and addresses them by rank.
-func (r roles) toInfluencers(notes []note) []note {
+// keepTo does the same by followee. Those lie far apart, so they are looked up in
+// a loop of their own, where the waits for memory overlap.
+func (r roles) keepTo(bit int, ties [][2]sim.Agent) [][2]sim.Agent {
+	var members [256]uint32
+	kept := 0
+	for some := range slices.Chunk(ties, len(members)) {
+		for i, tie := range some {
+			members[i] = r[tie[1]/perWord].members
+		}
+		for i, tie := range some {
+			ties[kept] = tie
+			kept += 1 ^ bit ^ int(members[i]>>(tie[1]%perWord)&1)
+		}
+	}
+	return ties[:kept]
+}
+
+// split appends listeners' ties to notes, reversed, and keeps influencers' in place.
+func (r roles) split(notes []note, ties [][2]sim.Agent) (_ []note, kept [][2]sim.Agent) {
+	added, influencers := resize(notes, len(notes)+len(ties)), 0
+	for i, tie := range ties {
+		added[len(notes)+i-influencers], ties[influencers] = note{tie[1], tie[0]}, tie
+		influencers += r.bit(tie[0])
+	}
+	return added[:len(added)-influencers], ties[:influencers]
+}
+
+func appendReversed(notes []note, ties [][2]sim.Agent) []note {
+	for _, tie := range ties {
+		notes = append(notes, note{tie[1], tie[0]})
+	}
+	return notes
+}
+
+// discount takes one from the size of each influencer that a note is to.
+func (r roles) discount(notes []note, sizes []uint32) {
+	for _, n := range notes {
+		sizes[r.rank(n[0])]--
+	}
+}
+
+// enrol adds each note's listener to the audience of the one it is to, if that is
+// an influencer. next holds where each audience's next listener goes.
+func (r roles) enrol(notes []note, next []uint32, listeners []sim.Agent) {
 	kept := 0
 	for _, n := range notes {
 		notes[kept] = note{sim.Agent(r.rank(n[0])), n[1]}
 		kept += r.bit(n[0])
 	}
-	return notes[:kept]
+	for i, n := range notes[:kept] {
+		notes[i][0] = sim.Agent(next[n[0]])
+		next[n[0]]++
+	}
+	for _, n := range notes[:kept] {
+		listeners[n[0]] = n[1]
+	}
 }

@@ -108,7 +108,7 @@ func (w *World) reserve(env *sim.Env) error {
 	agents, ties := float64(env.People.Len()), float64(env.Network.Size)
 	heard := ties * min(1.32*math.Sqrt(w.Influencers), 0.7)
 	speakers, meetings := w.Activation*float64(w.influencers()), w.Activation*heard
-	ranking := agents * (degreeBytes + 0.25)
+	ranking := 1.25*agents + 4*float64(w.influencers())
 	running := 4*heard + 4*float64(w.influencers()) + agents/2 + 48*speakers
 	memory := max(ranking, running) + 8*min(ties, sweepTies) + 100*float64(env.People.Profiles())
 	if env.Detailed() {

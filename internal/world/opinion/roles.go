@@ -1,10 +1,8 @@
 package opinion
 
 import (
-	"math"
 	"math/bits"
 	"sort"
-	"sync"
 
 	"github.com/throng/throng/sim"
 )
@@ -44,41 +42,15 @@ func (r roles) find(rank uint32, from sim.Agent) sim.Agent {
 	return sim.Agent(i*perWord + bits.TrailingZeros32(members))
 }
 
-// A degree stops at 65,535, so the few hubs above that count as equals.
-type degree = uint16
-
-const degreeBytes = 2
-
-// countDegrees counts neighbours or, where ties are one-way, followers.
-func countDegrees(w *sweeper, agents int, report func(float64)) ([]degree, error) {
-	degrees := make([]degree, agents)
-	return degrees, w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
-		for _, tie := range ties {
-			notes = append(notes, note{tie[1], 1})
-		}
-		// A follower's ties tend to come together, and then share a note.
-		for i, first := 0, 0; w.network.Mutual && i < len(ties); i++ {
-			if i+1 == len(ties) || ties[i+1][0] != ties[i][0] {
-				notes, first = append(notes, note{ties[i][0], sim.Agent(i + 1 - first)}), i+1
-			}
-		}
-		return notes
-	}, func(notes []note) {
-		for _, n := range notes {
-			degrees[n[0]] = degree(min(sim.Agent(degrees[n[0]])+n[1], math.MaxUint16))
-		}
-	}, report)
-}
-
 // chooseInfluencers takes those of highest degree. Of the many who have the least
 // degree that qualifies, it takes evenly spaced ones, so that no range of ids is favoured.
-func chooseInfluencers(s *sim.Step, degrees []degree, count int) roles {
-	least, wanted, tied := cutOff(s, degrees, count)
-	r := make(roles, (len(degrees)+perWord-1)/perWord)
+func chooseInfluencers(s *sim.Step, degrees *degrees, count int) roles {
+	least, wanted, tied := degrees.cutOff(s, count)
+	r := make(roles, (len(degrees.low)+perWord-1)/perWord)
 	s.Parallel(len(r), func(from, to int) {
 		for i := from; i < to; i++ {
 			var above, below uint32
-			some := degrees[i*perWord : min(i*perWord+perWord, len(degrees))]
+			some := degrees.low[i*perWord : min(i*perWord+perWord, len(degrees.low))]
 			for j, d := range some {
 				above |= (least - uint32(d)) >> 31 << (j % perWord)
 				below |= (uint32(d) - least) >> 31 << (j % perWord)
@@ -86,6 +58,15 @@ func chooseInfluencers(s *sim.Step, degrees []degree, count int) roles {
 			r[i] = block{above, (1<<len(some) - 1) &^ (above | below)} // for now, before holds the tied
 		}
 	})
+	for hub := range degrees.excess { // whose low parts said too little
+		degree, b := degrees.of(hub), &r[hub/perWord]
+		b.members, b.before = b.members&^(1<<(hub%perWord)), b.before&^(1<<(hub%perWord))
+		if degree > least {
+			b.members |= 1 << (hub % perWord)
+		} else if degree == least {
+			b.before |= 1 << (hub % perWord)
+		}
+	}
 	start := s.Draws("influencers").For(0, 0)
 	credit, before := start.IntN(tied), 0
 	for i := range r {
@@ -98,27 +79,4 @@ func chooseInfluencers(s *sim.Step, degrees []degree, count int) roles {
 		before += bits.OnesCount32(r[i].members)
 	}
 	return r
-}
-
-// cutOff returns the least degree among the top count, how many of those have
-// it, and how many agents do.
-func cutOff(s *sim.Step, degrees []degree, count int) (least uint32, wanted, tied int) {
-	const piece = 1 << 24
-	var mu sync.Mutex
-	having := make([]int, math.MaxUint16+1)
-	s.Tasks((len(degrees)+piece-1)/piece, func(i int) {
-		own := new([math.MaxUint16 + 1]uint32)
-		for _, d := range degrees[i*piece : min(i*piece+piece, len(degrees))] {
-			own[d]++
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		for d, n := range own {
-			having[d] += int(n)
-		}
-	})
-	for least = math.MaxUint16; having[least] < count; least-- {
-		count -= having[least]
-	}
-	return least, count, having[least]
 }

@@ -39,7 +39,8 @@ type round struct {
 	decisions               []decision
 }
 
-func resize[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+// resize keeps what a list holds, and clears nothing.
+func resize[T any](list []T, n int) []T { return slices.Grow(list, max(n-len(list), 0))[:n] }
 
 // drawSpeakers returns the round's speakers in order of id, as they stand before it.
 func (w *World) drawSpeakers(s *sim.Step) []speaker {

@@ -3,7 +3,6 @@ package opinion
 import (
 	"context"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/throng/throng/sim"
@@ -78,7 +77,7 @@ func (w *sweeper) sweep(write func(notes []note, ties [][2]sim.Agent) []note, de
 
 // sort is a counting sort, which keeps each bucket's order.
 func (l *lot) sort(notes []note, shift uint) {
-	l.notes, l.starts = slices.Grow(l.notes[:0], len(notes))[:len(notes)], [buckets + 2]uint32{}
+	l.notes, l.starts = resize(l.notes[:0], len(notes)), [buckets + 2]uint32{}
 	sorted, next := l.notes, (*[buckets]uint32)(l.starts[1:])
 	shift %= 32
 	for _, n := range notes {
