@@ -13,21 +13,28 @@ import (
 	"github.com/throng/throng/internal/runner"
 )
 
-// watch runs a session while showing its progress: a bar on a terminal, and
-// otherwise a plain line now and then.
+// watch runs a session while showing its progress.
 func (c *console) watch(session *runner.Session) error {
 	if session.Progress().Total == 0 {
 		return nil
 	}
 	start := time.Now()
 	var prepared atomic.Int64 // the time that the first preparations took, which is no guide to the steps
-	status := func() string {
+	return c.follow(func() error { return session.Run(c.ctx) }, func() (string, float64) {
 		p := session.Progress()
+		done := p.Done / max(p.Done+p.Left, 1)
 		if p.Task != nil && p.Steps == 0 {
 			prepared.Store(int64(time.Since(start)))
+			done = p.Task.Done
 		}
-		return describeProgress(p, time.Since(start)-time.Duration(prepared.Load()))
-	}
+		return describeProgress(p, time.Since(start)-time.Duration(prepared.Load())), done
+	})
+}
+
+// follow does work while showing its progress, which is a line and the share that
+// is done: a bar on a terminal, and otherwise a plain line now and then.
+func (c *console) follow(work func() error, progress func() (string, float64)) error {
+	status := func() string { line, _ := progress(); return line }
 	interval, show := 5*time.Second, func() { c.tell("%s", status()) }
 	if isTerminal(c.err) {
 		const ticks = 1000
@@ -35,11 +42,7 @@ func (c *console) watch(session *runner.Session) error {
 		bar := display.New(ticks, mpb.BarStyle().Lbound("").Filler("█").Tip("█").Padding("░").Rbound(""),
 			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return status() })))
 		interval, show = 100*time.Millisecond, func() {
-			p := session.Progress()
-			done := p.Done / max(p.Done+p.Left, 1)
-			if p.Task != nil && p.Steps == 0 {
-				done = p.Task.Done
-			}
+			_, done := progress()
 			bar.SetCurrent(int64((ticks - 1) * done)) // a full bar would stop redrawing
 		}
 		c.setBar(display)
@@ -51,7 +54,7 @@ func (c *console) watch(session *runner.Session) error {
 	}
 	done, ticker, interrupted := make(chan error), time.NewTicker(interval), c.ctx.Done()
 	defer ticker.Stop()
-	go func() { done <- session.Run(c.ctx) }()
+	go func() { done <- work() }()
 	for {
 		select {
 		case err := <-done:
@@ -77,6 +80,10 @@ func describeProgress(p runner.Progress, elapsed time.Duration) string {
 	if p.Task != nil {
 		return fmt.Sprintf("%s, %s: %.0f%%", line, p.Task.Name, 100*p.Task.Done)
 	}
+	return line + describeWork(p, elapsed)
+}
+
+func describeWork(p runner.Progress, elapsed time.Duration) (line string) {
 	if p.Done > 0 && p.Left > 0 {
 		line += fmt.Sprintf(", ETA %s", time.Duration(float64(elapsed)*p.Left/p.Done).Round(time.Second))
 	}

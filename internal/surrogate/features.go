@@ -152,27 +152,30 @@ func (n *Network) personal() []bool {
 	return marks
 }
 
-// examples prepares lessons for training, given the features of their profiles.
-func (n *Network) examples(lessons []Lesson, profiles [][]feature) []example {
-	starts := n.starts()
-	examples := make([]example, len(lessons))
-	for l, lesson := range lessons {
-		e := example{[]feature{{0, 1}}, make([]float32, len(n.Labels))}
-		e.target[lesson.Label] = 1
-		for i, input := range n.Inputs {
-			start, value := int32(starts[i]), lesson.Inputs[i]
-			switch {
-			case input.Person:
-				for _, f := range profiles[int(value)] {
-					e.features = append(e.features, feature{start + f.index, f.value})
-				}
-			case len(input.Levels) > 0:
-				e.features = append(e.features, feature{start + int32(value), 1})
-			default:
-				e.features = append(e.features, feature{start, value})
+// features gives a case's features, given those of each profile.
+func (n *Network) features(inputs []float32, profiles [][]feature) []feature {
+	starts, features := n.starts(), []feature{{0, 1}}
+	for i, input := range n.Inputs {
+		start, value := int32(starts[i]), inputs[i]
+		switch {
+		case input.Person:
+			for _, f := range profiles[int(value)] {
+				features = append(features, feature{start + f.index, f.value})
 			}
+		case len(input.Levels) > 0:
+			features = append(features, feature{start + int32(value), 1})
+		default:
+			features = append(features, feature{start, value})
 		}
-		examples[l] = e
+	}
+	return features
+}
+
+func (n *Network) examples(lessons []Lesson, profiles [][]feature) []example {
+	examples := make([]example, len(lessons))
+	for i, lesson := range lessons {
+		examples[i] = example{n.features(lesson.Inputs, profiles), make([]float32, len(n.Labels))}
+		examples[i].target[lesson.Label] = 1
 	}
 	return examples
 }

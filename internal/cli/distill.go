@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/internal/surrogate"
+)
+
+type distillCommand struct {
+	Study string `arg:"" optional:"" help:"A study file, or an example's name. Its model is the teacher."`
+	overrideFlags
+	serverFlags
+	Samples *int     `placeholder:"2000" help:"Situations to learn each kind of decision from. Each takes a call."`
+	HeldOut *int     `placeholder:"500" help:"Further situations, kept apart to score it on."`
+	Only    []string `placeholder:"WORLD.KIND" help:"Learn only these decisions, as in opinion.listen."`
+	Out     string   `placeholder:"FILE" help:"The surrogate's file; the default is NAME.surrogate. With --table, a CSV file of each row's predictions."`
+	Force   bool     `help:"Replace the file if there is one."`
+	tableFlags
+	jsonFlag
+}
+
+const mostSamples = 1_000_000
+
+func (d *distillCommand) Validate() error {
+	for _, size := range []*int{d.Samples, d.HeldOut} {
+		if size != nil && (*size < surrogate.FewestLessons || *size > mostSamples) {
+			return fmt.Errorf("--samples and --held-out are from %d to %d", surrogate.FewestLessons, mostSamples)
+		}
+	}
+	switch {
+	case (d.Study == "") == (d.Table == ""):
+		return errors.New("give a study, or else --table FILE")
+	case d.Table == "" && len(d.Targets)+len(d.Ignore) > 0:
+		return errors.New("--targets and --ignore go with --table")
+	case d.Table != "" && len(d.Targets) == 0:
+		return errors.New("name the columns that hold the teacher's probabilities, as in --targets p_yes,p_no")
+	case d.Table != "" && (d.Samples != nil || d.HeldOut != nil || len(d.sets())+len(d.words())+len(d.Only) > 0):
+		return errors.New("--table takes only --targets, --ignore, --out, --force and --json")
+	}
+	return nil
+}
+
+func (d *distillCommand) Run(c *console) (err error) {
+	if d.Table != "" {
+		return d.learnTable(c)
+	}
+	start, options := time.Now(), c.options(d.serverFlags, d.sets())
+	options.Out = d.Out
+	job, err := runner.LoadDistillation(c.ctx, d.Study, options)
+	if err != nil {
+		return err
+	}
+	if err := d.mayWrite(job.Out); err != nil {
+		return badInput(err)
+	}
+	job.Sample.Taught, job.Sample.HeldOut, job.Sample.Only = *cmp.Or(d.Samples, new(2000)), *cmp.Or(d.HeldOut, new(500)), d.Only
+	if err = errors.Join(c.teach(job), job.Close()); runner.IsPause(err) {
+		return &pausedError{err, "the same command, which repeats no finished call"}
+	} else if err != nil {
+		return err
+	}
+	c.tell("Training.")
+	file, err := job.Train()
+	if err != nil {
+		return err
+	}
+	write := func(w io.Writer) error { _, err := w.Write(file.Encode()); return err }
+	if err := (output{path: job.Out, write: write}).save(); err != nil {
+		return err
+	}
+	return d.report(c, job, file, time.Since(start))
+}
+
+// mayWrite finds out, before anything is paid for, whether the surrogate can be saved.
+func (d *distillCommand) mayWrite(path string) error {
+	o := output{path: path}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return o.unwritable(err)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return nil
+	case err != nil:
+		return o.unwritable(err)
+	case !info.Mode().IsRegular() || filepath.Ext(path) != ".surrogate":
+		return fmt.Errorf("%s exists and is not named like a surrogate, so it is never replaced; give --out another name, as in NAME.surrogate", path)
+	case !d.Force:
+		return fmt.Errorf("%s exists; choose another file with --out, or replace it with --force, which keeps the teacher's recorded answers", path)
+	}
+	return nil
+}
+
+// teach samples situations, and gets the teacher's answers to them.
+func (c *console) teach(job *runner.Distillation) error {
+	c.tell("Sampling situations from runs under rules.")
+	if err := job.Draw(c.ctx); err != nil {
+		return err
+	}
+	for _, note := range job.Notes {
+		c.tell("Note: %s", note)
+	}
+	calls, err := job.Open(c.ctx)
+	if err != nil {
+		return err
+	}
+	for _, subject := range job.Sample.Subjects {
+		taught, heldOut := subject.Size()
+		c.tell("  %s: %s to learn from, and %d held out", subject.Form.Purpose(), count(taught, "situation"), heldOut)
+	}
+	if job.Teacher == study.Rules {
+		c.tell("The teacher is rules, so no call is made. To distill a language model, add --model.")
+		return nil
+	}
+	start := time.Now()
+	recalled, _ := job.Class.Progress()
+	c.tell("This takes %s to %s, and more if replies are malformed. %s keeps the answers, and has %d of them already.",
+		count(calls, "call"), job.Teacher, job.Journal(), recalled)
+	return c.follow(func() error { return job.Ask(c.ctx) }, func() (string, float64) {
+		settled, missing := job.Class.Progress()
+		done := float64(settled - recalled)
+		line := fmt.Sprintf("situation %d/%d", settled, recalled+calls)
+		return line + describeWork(runner.Progress{
+			Decisions: int64(settled), Missing: int64(missing), Ledger: job.Spent(), Done: done, Left: float64(calls) - done,
+		}, time.Since(start)), done / max(float64(calls), 1)
+	})
+}
+
+func (d *distillCommand) report(c *console, job *runner.Distillation, file *surrogate.File, took time.Duration) error {
+	type network struct {
+		Purpose string           `json:"purpose"`
+		Setting string           `json:"setting"`
+		Lessons int              `json:"lessons"`
+		HeldOut surrogate.Scores `json:"held_out"`
+	}
+	var networks []network
+	for _, n := range file.Networks {
+		networks = append(networks, network{n.Purpose, n.Setting, n.Lessons, n.HeldOut})
+		if !d.JSON {
+			c.say("%s\n", n.Describe())
+		}
+		if n.HeldOut.LogLoss > 0.99*n.HeldOut.BaseLogLoss {
+			c.tell("Warning: the surrogate for %s does hardly better than the base rates; its teacher's answers may not depend on the situation, or it may need more --samples", n.Purpose)
+		}
+	}
+	if missing := job.Class.Missing(); missing != nil {
+		c.tell("Warning: %v, and were left out", missing)
+	}
+	if _, missing := job.Class.Progress(); d.JSON {
+		return c.sayJSON(map[string]any{
+			"file": job.Out, "teacher": job.Teacher, "networks": networks, "failed": missing, "calls": job.Spent().Calls, "seconds": took.Seconds(),
+		})
+	}
+	words := []string{"run", d.Study}
+	for _, set := range append(d.Set, "mind.surrogate="+job.Out) {
+		words = append(words, "--set", set)
+	}
+	c.say("Wrote %s. Use it with: %s", job.Out, commandLine(words...))
+	return nil
+}

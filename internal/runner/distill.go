@@ -1,0 +1,256 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/distill"
+	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/mind"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/internal/suggest"
+	"github.com/throng/throng/internal/surrogate"
+	"github.com/throng/throng/sim"
+)
+
+// A Distillation makes a surrogate for a study's decisions. Call Draw, Open, Ask
+// and Train in turn, and then Close.
+type Distillation struct {
+	Out     string // the surrogate's file
+	Teacher string
+	Sample  distill.Sample
+	Class   distill.Class
+	Notes   []string
+
+	plan    *Plan
+	journal *store.File // nil if rules teach
+	hub     *llm.Hub
+}
+
+// sampledPeople is the most agents in a run that situations are sampled from.
+const sampledPeople = 20_000
+
+// LoadDistillation reads and checks a study. Its first cell's model is the
+// teacher, and whatever else would answer in its runs is ignored.
+func LoadDistillation(ctx context.Context, name string, options Options) (_ *Distillation, err error) {
+	defer blameInput(ctx, &err)
+	text, err := findStudy(name)
+	if err != nil {
+		return nil, err
+	}
+	text.Sets = options.Sets
+	design, err := study.Load(text)
+	if err != nil {
+		return nil, err
+	}
+	first, shrunk := design.Base.Mind, false
+	d := &Distillation{Out: cmp.Or(options.Out, design.Base.Name+".surrogate"), Teacher: first.Model}
+	for _, c := range design.Cells {
+		for _, s := range []*study.Study{c.Before, c.Study} {
+			if m := s.Mind; m.Model != first.Model || !slices.Equal(valueOf(m.Temperature), valueOf(first.Temperature)) {
+				d.note("the arms differ in model or temperature; the teacher for all is the first arm's, %s", first.Model)
+			}
+			s.Mind = study.Mind{Config: first.Config, Budget: first.Budget, MaxFailures: first.MaxFailures}
+			if size := s.Population.Size; size != nil && *size > sampledPeople && s.Network.File == "" {
+				s.Population.Size, shrunk = new(sampledPeople), true
+			}
+		}
+	}
+	if d.plan, err = check(ctx, design, fromDisk(design), options, measureCapacity("")); err != nil && shrunk {
+		return nil, fmt.Errorf("%w (situations are sampled from runs of %d people)", err, sampledPeople)
+	} else if err != nil {
+		return nil, err
+	}
+	if d.Teacher == study.Rules && len(options.BaseURLs) == 0 {
+		return d, nil
+	}
+	return d, d.plan.Ready()
+}
+
+func valueOf(x *float64) []float64 {
+	if x == nil {
+		return nil
+	}
+	return []float64{*x}
+}
+
+func (d *Distillation) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(d.Notes, note) {
+		d.Notes = append(d.Notes, note)
+	}
+}
+
+// Draw fills the sample from runs under rules, of as many seeds as it takes.
+func (d *Distillation) Draw(ctx context.Context) (err error) {
+	const mostSeeds, mostDecisions = 1000, 20_000_000
+	defer blameInput(ctx, &err)
+	if err := d.checkPurposes(ctx); err != nil {
+		return err
+	}
+	for i, full := uint64(0), false; !full && i < mostSeeds && d.Sample.Decisions < mostDecisions; i++ {
+		for _, c := range d.plan.cells {
+			if err := d.drawFrom(ctx, c, d.plan.Design.Base.Seed+i); err != nil {
+				return err
+			}
+		}
+		if full = d.Sample.EndSeed(); i == 10 && len(d.Sample.Subjects) == 0 {
+			return errors.New("under rules, nobody in this study makes a decision that is to be learned; add steps or activity")
+		}
+	}
+	if len(d.Sample.Unlearnable) > 0 {
+		d.note("no surrogate can learn %s, whose answers are not a pick among a few", strings.Join(d.Sample.Unlearnable, ", "))
+	}
+	for _, subject := range d.Sample.Subjects {
+		if taught, heldOut := subject.Size(); taught < d.Sample.Taught || heldOut < d.Sample.HeldOut {
+			d.note("%s is so rare that only %d situations were found", subject.Form.Purpose(), taught+heldOut)
+		}
+		if assumed := subject.Form.Menu.Assumed; assumed != "" {
+			d.note("the surrogate for %s picks a label only; by rule: %s", subject.Form.Purpose(), assumed)
+		}
+	}
+	return nil
+}
+
+// checkPurposes makes sure that there is something to learn.
+func (d *Distillation) checkPurposes(ctx context.Context) error {
+	var learnable, others []string
+	for _, c := range d.plan.cells {
+		in, err := d.plan.assemble(ctx, c, d.plan.Design.Base.Seed, nil)
+		if err != nil {
+			return err
+		}
+		for _, form := range in.run.Catalog().Forms {
+			list := &learnable
+			if form.Menu == nil {
+				list = &others
+			}
+			if !slices.Contains(*list, form.Purpose()) {
+				*list = append(*list, form.Purpose())
+			}
+		}
+	}
+	if len(learnable) == 0 {
+		return fmt.Errorf("a surrogate learns a pick among a few answers, and this study's decisions (%s) are not of that sort", strings.Join(others, ", "))
+	}
+	for _, purpose := range d.Sample.Only {
+		if _, err := suggest.Index("decision that a surrogate can learn", purpose, learnable); err != nil {
+			return fmt.Errorf("--only: %w", err)
+		}
+	}
+	return nil
+}
+
+func (d *Distillation) drawFrom(ctx context.Context, c *cell, seed uint64) error {
+	c.Study.Record = "metrics" // no rows are kept
+	in, err := d.plan.assemble(ctx, c, seed, nil)
+	if err != nil {
+		return err
+	}
+	in.commit = func(sim.Record) error { return nil }
+	in.outside = func(string, func() ([]byte, error)) ([]byte, error) {
+		return nil, errors.New("this study reaches outside the simulation, so its situations cannot be sampled")
+	}
+	run := d.Sample.NewRun(c.source.pool)
+	for slot, s := range map[*sim.Mind]*study.Study{&in.before: c.Before, &in.after: c.Study} {
+		prompts, _ := in.prompts(s) // loading has checked them
+		*slot = run.Mind(&mind.Model{People: in.people, Psyche: in.psyche, Prompts: prompts})
+	}
+	for err == nil && in.run.Done() < c.Study.Steps {
+		err = in.step(ctx)
+	}
+	return err
+}
+
+// Journal is the path of the file that keeps the teacher's answers.
+func (d *Distillation) Journal() string { return d.Out + ".calls" }
+
+// Open takes what it can from the journal, and returns how many answers are
+// still to be asked for.
+func (d *Distillation) Open(ctx context.Context) (calls int, err error) {
+	defer blameInput(ctx, &err)
+	if d.Teacher == study.Rules {
+		return 0, nil
+	}
+	if _, err := os.Stat(d.Journal()); errors.Is(err, fs.ErrNotExist) {
+		if err := store.Create(d.Journal(), func(*store.File) error { return nil }); err != nil {
+			return 0, err
+		}
+	}
+	if d.journal, err = store.Edit(d.Journal()); err != nil {
+		return 0, err
+	}
+	base := d.plan.Design.Base
+	if err := d.plan.options.priceCalls(d.journal, base.Mind.Budget, base); err != nil {
+		return 0, err
+	}
+	spent, err := d.journal.Ledger()
+	if err != nil {
+		return 0, err
+	}
+	d.hub, d.Class.MaxFailures = d.plan.newHub(d.journal, spent), base.Mind.MaxFailures
+	if d.Class.Teacher, err = client(d.hub, base); err != nil {
+		return 0, err
+	}
+	return d.Class.Recall(ctx, &d.Sample)
+}
+
+// Ask puts the other situations to the teacher. See [IsPause] for errors that can be resumed from.
+func (d *Distillation) Ask(ctx context.Context) error {
+	if d.journal == nil {
+		return nil
+	}
+	err := d.Class.Ask(ctx)
+	if _, refused := errors.AsType[*llm.ConfigError](err); refused {
+		return &InputError{err}
+	}
+	if missing, ok := errors.AsType[*distill.MissingError](err); ok {
+		return fmt.Errorf("%w, over the limit of %g%%. Read the replies with `throng sql %s \"SELECT status, reply FROM calls\"`, then %s. To accept the gaps, add --set mind.max_failures=SHARE",
+			err, 100*d.Class.MaxFailures, d.Journal(), remedy(missing.Commonest))
+	}
+	return err
+}
+
+// Spent totals the journal's calls.
+func (d *Distillation) Spent() llm.Ledger {
+	if d.hub == nil {
+		return llm.Ledger{}
+	}
+	return d.hub.Spent()
+}
+
+// Train makes a network for each subject.
+func (d *Distillation) Train() (*surrogate.File, error) {
+	var populations []string
+	for _, c := range d.plan.cells {
+		p := c.Study.Population
+		if name := filepath.Base(cmp.Or(p.File, p.Builtin, p.Margins, "the study's own list")); !slices.Contains(populations, name) {
+			populations = append(populations, name)
+		}
+	}
+	file := &surrogate.File{Name: d.Out}
+	for _, subject := range d.Sample.Subjects {
+		network, err := subject.Train(sim.NewDraws(d.plan.Design.Base.Seed, "distill"))
+		if err != nil {
+			return nil, &InputError{err}
+		}
+		network.Teacher, network.Population = d.Teacher, strings.Join(populations, " and ")
+		file.Networks = append(file.Networks, network)
+	}
+	return file, nil
+}
+
+// Close closes the journal.
+func (d *Distillation) Close() error {
+	if d.journal == nil {
+		return nil
+	}
+	return d.journal.Close()
+}
