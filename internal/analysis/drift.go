@@ -10,9 +10,6 @@ import (
 	"strings"
 )
 
-// Cache is the stand-in that repeats earlier answers. It gives no probabilities.
-const Cache = "cache"
-
 // UnitAudit is the unit of a drift's intervals: a decision that the teacher was asked too.
 const UnitAudit = "audit"
 

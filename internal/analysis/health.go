@@ -132,7 +132,7 @@ func (res *Results) warnOfHealth(c Cell, h Health) {
 	if share := float64(h.Missing.Total()) / float64(h.Decisions); share > manyMissing {
 		res.warn("%.0f%% of decisions%s have no answer (%s). They are left out, which biases results if they are not missing at random.", 100*share, in, h.Missing)
 	}
-	if c.Mind == Rules { // whose text is talking points, and so repeats by design
+	if !c.HasModel() { // then text is talking points, and repeats by design
 		return
 	}
 	if share := float64(h.Repeats) / float64(h.Texts); share > manyRepeats {

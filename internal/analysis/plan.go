@@ -14,8 +14,18 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// Rules is the name of the mind that needs no model.
-const Rules = "rules"
+// The minds that are not language models.
+const (
+	Rules     = "rules"
+	Surrogate = "surrogate" // which may be followed by its file
+	Cache     = "cache"     // repeats a model's earlier answers
+)
+
+// IsSurrogate reports whether a mind is a surrogate.
+func IsSurrogate(mind string) bool { return strings.HasPrefix(mind+" ", Surrogate+" ") }
+
+// IsModel reports whether a mind is a language model.
+func IsModel(mind string) bool { return mind != Rules && mind != Cache && !IsSurrogate(mind) }
 
 // PlanKey is where a results file keeps its Plan.
 const PlanKey = "plan"
@@ -69,7 +79,7 @@ type Cell struct {
 	FromStep     int
 	Placebo      bool
 
-	Mind        string // "rules", a model, or one and then the other
+	Mind        string // as in "surrogate FILE + MODEL", or "rules, then MODEL"
 	Temperature *float64
 	// Interact says that agents influence each other, so that the unit of
 	// analysis is the run and not the agent.
@@ -86,12 +96,21 @@ type Cell struct {
 	Settings            string   // of the worlds, as the study gives them
 	Timeline            []string // each entry, in words
 	Topics              []sim.Topic
+	Statement           string // of the opinion world, unless it is one of Topics
 	Probes              []Probe
 	Treatments          []Treatment
 }
 
 // Label names the cell for a person: its arm, and its levels if it has any.
 func (c Cell) Label() string { return strings.TrimSuffix(c.Arm+", "+FactorWords(c.Factors), ", ") }
+
+// Minds lists the parts of Mind.
+func (c Cell) Minds() []string {
+	return strings.Split(strings.ReplaceAll(c.Mind, ", then ", " + "), " + ")
+}
+
+// HasModel reports whether a language model makes any of the cell's decisions.
+func (c Cell) HasModel() bool { return slices.ContainsFunc(c.Minds(), IsModel) }
 
 // Probe returns the cell's probe of that name.
 func (c Cell) Probe(name string) (Probe, bool) {

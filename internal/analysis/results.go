@@ -11,7 +11,7 @@ import (
 // Results is all that is reported of a study. `report --json` prints it.
 type Results struct {
 	Name string `json:"name"`
-	// Minds names what answered: rules, or models.
+	// Minds names each different [Cell.Mind].
 	Minds []string `json:"minds"`
 	// Effects compares each arm with the baseline, and each level of a
 	// treatment with its first.

@@ -90,18 +90,29 @@ func (s Selection) run(reader *analysis.Reader) (analysis.Run, error) {
 
 func (p *Panel) readAttitudes() error {
 	for _, topic := range p.Cell.Topics {
-		values := make([]float64, len(p.society.Names))
-		var agent int
-		var value float64
-		if err := p.file.Each([]any{&agent, &value}, func() { values[agent] = value },
-			"SELECT agent, value FROM attitudes WHERE run = ? AND topic = ? AND step <= ? ORDER BY rowid", p.Run.ID, topic.Name, p.Step); err != nil {
+		if err := p.readTopic(topic.Name, "SELECT agent, value FROM attitudes WHERE run = ?1 AND step <= ?2 AND topic = ?3 ORDER BY rowid"); err != nil {
 			return err
 		}
-		p.attitudes = append(p.attitudes, values)
-		// First, so that a column of the same name wins, as it does in the run.
-		p.society.Scope = append(formula.Scope{{Name: topic.Name, Type: formula.Number, Get: func(i int) any { return values[i] }}}, p.society.Scope...)
 	}
-	return nil
+	if p.Cell.Statement == "" {
+		return nil
+	}
+	const name = "opinion"
+	p.Cell.Topics = append(slices.Clip(p.Cell.Topics), sim.Topic{Name: name, Statement: p.Cell.Statement})
+	return p.readTopic(name, `SELECT agent, value FROM (
+		SELECT 0 AS place, agent, (stance = 'agree') - (stance = 'disagree') AS value FROM stances WHERE run = ?1 UNION ALL
+		SELECT rowid, agent, value FROM events WHERE run = ?1 AND step <= ?2 AND world = ?3 AND action = 'listen') ORDER BY place`)
+}
+
+// readTopic takes each agent's last value in a query of the run, the step and the name.
+func (p *Panel) readTopic(name, query string) error {
+	values := make([]float64, len(p.society.Names))
+	p.attitudes = append(p.attitudes, values)
+	// First, so that a column of the same name wins, as it does in the run.
+	p.society.Scope = append(formula.Scope{{Name: name, Type: formula.Number, Get: func(i int) any { return values[i] }}}, p.society.Scope...)
+	var agent int
+	var value float64
+	return p.file.Each([]any{&agent, &value}, func() { values[agent] = value }, query, p.Run.ID, p.Step, name)
 }
 
 func (p *Panel) readMemories() error {

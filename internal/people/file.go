@@ -86,7 +86,7 @@ func (p *Pool) loadFile(c Config, read reader) error {
 		p.note("%s: %d of %d rows remain, and are agents 0 to %d in order", t.Name, p.rows, len(t.Rows), p.rows-1)
 	}
 	if s.preset {
-		p.noteCountries(c)
+		s.noteCountries(c)
 	}
 	p.keepFollows(ties, kept, c)
 	return nil

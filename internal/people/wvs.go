@@ -2,6 +2,7 @@ package people
 
 import (
 	_ "embed"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -125,13 +126,17 @@ func (s *survey) alignClass() error {
 	return nil
 }
 
-// noteCountries says how the countries that passed the filter are weighted against each other.
-func (p *Pool) noteCountries(c Config) {
-	countries := map[any]bool{}
+// noteCountries says which of the countries that passed the filter have no name, and how they are weighted.
+func (s *survey) noteCountries(c Config) {
+	p, countries := s.pool, map[string]bool{}
 	for _, cell := range p.find("country").cells {
-		countries[cell] = true
+		countries[spell(cell)] = true
 	}
-	delete(countries, nil)
+	delete(countries, "")
+	names := slices.Collect(maps.Values(s.codebook[s.Column("country")]))
+	if unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(countries)), func(name string) bool { return slices.Contains(names, name) }); len(unknown) > 0 {
+		p.note("%s: these are not among the survey's country codes, and stand as written: %s", c.File, sim.Line(strings.Join(unknown, ", "), 80))
+	}
 	const remedy = "so each counts by the size of its sample; filter to one country, or weight by S018 (countries alike) or PWGHT (by population)"
 	switch {
 	case len(countries) < 2 || c.Margins != "" && c.Weight == "":

@@ -58,24 +58,36 @@ func scripted(entries []string) string {
 	return around("The study scripted "+count(len(entries), "intervention")+": ", strings.Join(listed, "; "), ".")
 }
 
-func (r *Report) models() []string {
-	return only(r.results.Minds, func(mind string) bool { return mind != analysis.Rules })
+// mindsThat lists the parts of the cells' minds that are of one sort.
+func (r *Report) mindsThat(are func(mind string) bool) (minds []string) {
+	for _, c := range r.plan.Cells {
+		minds = append(minds, only(c.Minds(), are)...)
+	}
+	return distinct(minds, func(mind string) string { return mind })
+}
+
+func (r *Report) uses(mind string) bool {
+	return slices.ContainsFunc(r.plan.Cells, func(c analysis.Cell) bool { return slices.Contains(c.Minds(), mind) })
 }
 
 func (r *Report) minds() string {
-	const rules = "fixed rules, a behavioural baseline whose results follow from its built-in assumptions"
-	if len(r.models()) == 0 {
-		return "Decisions were made by " + rules + "; no language model took part in them."
-	}
+	models := r.mindsThat(analysis.IsModel)
 	temperature := r.varied(func(c analysis.Cell) string {
 		if c.Temperature == nil {
-			return when(c.Mind != analysis.Rules, "the default temperature")
+			return when(c.HasModel(), "the default temperature")
 		}
-		return when(c.Mind != analysis.Rules, fmt.Sprint("temperature ", *c.Temperature))
+		return when(c.HasModel(), fmt.Sprint("temperature ", *c.Temperature))
 	})
+	makers := join(", or in part by ",
+		around("the language model ", or(models), ", at "+temperature),
+		around("", or(r.mindsThat(analysis.IsSurrogate)), ", a small neural network trained on a teacher’s answers"),
+		when(r.uses(analysis.Cache), "a cache of the model’s answers to similar prompts"),
+		when(r.uses(analysis.Rules), "fixed rules, a behavioural baseline whose results follow from its built-in assumptions"))
 	served := distinct(r.results.Spending, func(s analysis.Spending) string { return s.ServedBy })
-	return fmt.Sprintf("Decisions were made by the language model %s, at %s%s.%s", or(r.models()), temperature,
-		when(len(r.models()) < len(r.results.Minds), ", or in some conditions by "+rules), around(" The server reported its model as ", and(served), "."))
+	if len(models) == 0 {
+		return "Decisions were made by " + makers + "; no language model took part in them."
+	}
+	return "Decisions were made by " + makers + "." + around(" The server reported its model as ", and(served), ".")
 }
 
 func (r *Report) design() string {

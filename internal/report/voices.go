@@ -52,7 +52,7 @@ type voiceQuery struct {
 func voiceQueries(c analysis.Cell) []voiceQuery {
 	queries := []voiceQuery{{text: `SELECT content, kind, agent, step FROM posts WHERE run = ?1 AND content != '' AND kind != 'repost'
 		AND (step, agent) NOT IN (SELECT step, agent FROM events WHERE run = ?1 AND agent IS NOT NULL AND data LIKE '%"scripted":true%')`}}
-	if c.Mind == analysis.Rules { // which gives no reasons, and has stock answers
+	if !c.HasModel() { // other minds give no reasons, and have stock answers
 		return queries
 	}
 	queries = append(queries, voiceQuery{text: "SELECT reason, 'reason for ' || action, agent, step FROM events WHERE run = ?1 AND reason != '' AND agent IS NOT NULL"})

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/internal/timeline"
+	"github.com/throng/throng/internal/world/opinion"
 	"github.com/throng/throng/internal/world/social"
 	"github.com/throng/throng/sim"
 )
@@ -31,6 +32,11 @@ func describe(in *instance) analysis.Cell {
 		d.Worlds = append(d.Worlds, w.Name)
 		alone, ok := w.World.(independent)
 		d.Interact = d.Interact || !ok || !alone.Independent()
+		if debate, ok := w.World.(*opinion.World); ok {
+			if given := strings.TrimSpace(debate.Topic); !slices.ContainsFunc(d.Topics, func(t sim.Topic) bool { return t.Name == given }) {
+				d.Statement = given
+			}
+		}
 		if platform, ok := w.World.(*social.World); ok && len(platform.PostTreatments()) > 0 {
 			d.Treatments = append(d.Treatments, analysis.Treatment{Name: social.ByPostTreatment, World: w.Name, Levels: platform.PostTreatments()})
 		}
