@@ -21,7 +21,7 @@ type Drift struct {
 	Mind    string          `json:"mind"`
 	Purpose string          `json:"purpose"`
 	Audit
-	// Drifted says that the gap is not zero, after Holm's adjustment over all drifts.
+	// Drifted says that the gap is clearly not zero: at the 1% level, after Holm's adjustment over all drifts.
 	Drifted bool          `json:"drifted"`
 	Windows []DriftWindow `json:"windows"`
 
@@ -129,6 +129,7 @@ func (res *Results) addDrift(r *Reader) error {
 }
 
 func (res *Results) warnOfDrift() {
+	const clearly = 0.01
 	var tested []*Drift
 	var ps []float64
 	for i, d := range res.Drift {
@@ -138,9 +139,9 @@ func (res *Results) warnOfDrift() {
 	}
 	for i, p := range holm(ps) {
 		d := tested[i]
-		if d.Drifted = p < alpha; d.Drifted {
-			res.warn("The stand-in %s differs from its teacher on %s%s: its change rate is %.1f%% against %.1f%%, a gap of %+.1f points [%.1f, %.1f] over %d audits. Results carry that error.",
-				d.Mind, d.Purpose, res.inCell(res.Plan.Cells[d.Cell]), 100**d.StandInRate, 100**d.TeacherRate, 100*d.Gap.Estimate, 100**d.Gap.Low, 100**d.Gap.High, d.Gap.N)
+		if d.Drifted = p < clearly; d.Drifted {
+			res.warn("The %s differs from its teacher on %s%s: its change rate is %.1f%% against %.1f%%, a gap of %+.1f points [%.1f, %.1f] over %s audits. Results carry that error.",
+				d.Mind, d.Purpose, res.inCell(res.Plan.Cells[d.Cell]), 100**d.StandInRate, 100**d.TeacherRate, 100*d.Gap.Estimate, 100**d.Gap.Low, 100**d.Gap.High, Figure(float64(d.Gap.N)))
 		}
 	}
 }

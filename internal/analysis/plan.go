@@ -66,6 +66,18 @@ func (p Plan) Metric(name string) sim.Metric {
 	return sim.Metric{Name: name}
 }
 
+// Minds lists the parts of the cells' minds, each once.
+func (p Plan) Minds() (minds []string) {
+	for _, c := range p.Cells {
+		for _, mind := range c.minds() {
+			if !slices.Contains(minds, mind) {
+				minds = append(minds, mind)
+			}
+		}
+	}
+	return minds
+}
+
 // baseline is the first cell with the same levels as the one given.
 func (p Plan) baseline(cell int) int {
 	return slices.IndexFunc(p.Cells, func(other Cell) bool { return other.Factors == p.Cells[cell].Factors })
@@ -104,13 +116,13 @@ type Cell struct {
 // Label names the cell for a person: its arm, and its levels if it has any.
 func (c Cell) Label() string { return strings.TrimSuffix(c.Arm+", "+FactorWords(c.Factors), ", ") }
 
-// Minds lists the parts of Mind.
-func (c Cell) Minds() []string {
+// minds lists the parts of Mind.
+func (c Cell) minds() []string {
 	return strings.Split(strings.ReplaceAll(c.Mind, ", then ", " + "), " + ")
 }
 
 // HasModel reports whether a language model makes any of the cell's decisions.
-func (c Cell) HasModel() bool { return slices.ContainsFunc(c.Minds(), IsModel) }
+func (c Cell) HasModel() bool { return slices.ContainsFunc(c.minds(), IsModel) }
 
 // Probe returns the cell's probe of that name.
 func (c Cell) Probe(name string) (Probe, bool) {

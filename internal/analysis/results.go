@@ -11,7 +11,7 @@ import (
 // Results is all that is reported of a study. `report --json` prints it.
 type Results struct {
 	Name string `json:"name"`
-	// Minds names each different [Cell.Mind].
+	// Minds names what answered: rules, models, surrogates or the cache.
 	Minds []string `json:"minds"`
 	// Effects compares each arm with the baseline, and each level of a
 	// treatment with its first.
@@ -107,14 +107,9 @@ func Analyse(file *store.File) (*Results, error) {
 		return nil, err
 	}
 	res := &Results{
-		Name: r.Plan.Name, Plan: r.Plan, Runs: r.Runs, Notes: append([]string{}, r.Plan.Notes...), Warnings: []string{},
+		Name: r.Plan.Name, Minds: r.Plan.Minds(), Plan: r.Plan, Runs: r.Runs, Notes: append([]string{}, r.Plan.Notes...), Warnings: []string{},
 		Effects: []Effect{}, Levels: []Level{}, Gaps: []Effect{}, Robustness: []Robustness{}, Humans: []Comparison{},
 		Variation: []Variation{}, Divergences: []Divergence{}, Drift: []Drift{},
-	}
-	for _, c := range r.Plan.Cells {
-		if !slices.Contains(res.Minds, c.Mind) {
-			res.Minds = append(res.Minds, c.Mind)
-		}
 	}
 	for _, caution := range r.Plan.Cautions {
 		res.warn("Under rules, %s.", caution)

@@ -39,15 +39,11 @@ func dollars(amount float64) string {
 
 // outline says in one line what a study is.
 func outline(plan analysis.Plan) string {
-	var minds []string
 	var agents, steps []int
 	for _, c := range plan.Cells {
 		agents, steps = append(agents, c.Agents), append(steps, c.Steps)
-		if !slices.Contains(minds, c.Mind) {
-			minds = append(minds, c.Mind)
-		}
 	}
-	line := fmt.Sprintf("%s: %s, %s, mind %s", plan.Name, countRange(agents, "agent"), countRange(steps, "step"), strings.Join(minds, " and "))
+	line := fmt.Sprintf("%s: %s, %s, mind %s", plan.Name, countRange(agents, "agent"), countRange(steps, "step"), english.WordSeries(plan.Minds(), "and"))
 	if runs := len(plan.Cells) * len(plan.Seeds); runs > 1 {
 		line += fmt.Sprintf("; %s (%s x %s)", count(runs, "run"), count(len(plan.Cells), "condition"), count(len(plan.Seeds), "seed"))
 	}

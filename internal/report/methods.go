@@ -58,20 +58,10 @@ func scripted(entries []string) string {
 	return around("The study scripted "+count(len(entries), "intervention")+": ", strings.Join(listed, "; "), ".")
 }
 
-// mindsThat lists the parts of the cells' minds that are of one sort.
-func (r *Report) mindsThat(are func(mind string) bool) (minds []string) {
-	for _, c := range r.plan.Cells {
-		minds = append(minds, only(c.Minds(), are)...)
-	}
-	return distinct(minds, func(mind string) string { return mind })
-}
-
-func (r *Report) uses(mind string) bool {
-	return slices.ContainsFunc(r.plan.Cells, func(c analysis.Cell) bool { return slices.Contains(c.Minds(), mind) })
-}
+func (r *Report) uses(mind string) bool { return slices.Contains(r.results.Minds, mind) }
 
 func (r *Report) minds() string {
-	models := r.mindsThat(analysis.IsModel)
+	models := only(r.results.Minds, analysis.IsModel)
 	temperature := r.varied(func(c analysis.Cell) string {
 		if c.Temperature == nil {
 			return when(c.HasModel(), "the default temperature")
@@ -80,14 +70,14 @@ func (r *Report) minds() string {
 	})
 	makers := join(", or in part by ",
 		around("the language model ", or(models), ", at "+temperature),
-		around("", or(r.mindsThat(analysis.IsSurrogate)), ", a small neural network trained on a teacher’s answers"),
+		around("", or(only(r.results.Minds, analysis.IsSurrogate)), ", a small neural network trained on a teacher’s answers"),
 		when(r.uses(analysis.Cache), "a cache of the model’s answers to similar prompts"),
 		when(r.uses(analysis.Rules), "fixed rules, a behavioural baseline whose results follow from its built-in assumptions"))
 	served := distinct(r.results.Spending, func(s analysis.Spending) string { return s.ServedBy })
-	if len(models) == 0 {
+	if len(r.results.Minds) == 1 && r.uses(analysis.Rules) {
 		return "Decisions were made by " + makers + "; no language model took part in them."
 	}
-	return "Decisions were made by " + makers + "." + around(" The server reported its model as ", and(served), ".")
+	return "Decisions were made by " + makers + "." + around(" The server reported its model as ", and(served), ".") + when(len(models) == 0, " No language model was asked during the runs.")
 }
 
 func (r *Report) design() string {

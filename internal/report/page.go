@@ -80,7 +80,7 @@ func (r *Report) Page() ([]byte, error) {
 	balance, balanceSummary := r.balanceTable()
 	p := page{
 		Name: r.plan.Name, About: r.plan.About, Style: template.CSS(pageCSS), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
-		Facts: r.facts(), Rules: r.uses(analysis.Rules), Models: r.mindsThat(analysis.IsModel), Surrogates: r.mindsThat(analysis.IsSurrogate),
+		Facts: r.facts(), Rules: r.uses(analysis.Rules), Models: only(r.results.Minds, analysis.IsModel), Surrogates: only(r.results.Minds, analysis.IsSurrogate),
 		Tally: r.tally(), Robustness: r.robustness(), Findings: folded(r.findings(), 8),
 		Cautions: folded(r.cautions(), 6), Notes: folded(r.results.Notes, 4),
 		Placebo: len(r.tested()) < len(r.results.Effects), Bands: len(r.plan.Seeds) > 1, ComparesMinds: r.plan.ComparesMinds(),
@@ -100,7 +100,7 @@ func (r *Report) Page() ([]byte, error) {
 func (r *Report) facts() []fact {
 	runs, done := len(r.results.Runs), len(r.finished())
 	return only([]fact{
-		{"Mind", strings.Join(r.mindsThat(func(string) bool { return true }), ", ")},
+		{"Mind", strings.Join(r.results.Minds, ", ")},
 		{"Agents", r.agents()},
 		{"Length", when(r.steps() != "1 step", r.steps())},
 		{"Conditions", when(len(r.plan.Cells) > 1, whole(len(r.plan.Cells)))},
