@@ -4,7 +4,7 @@ package examples
 
 import "embed"
 
-// Files holds each example as NAME.yaml.
+// Files holds each example as NAME.yaml, and the surrogates that they use.
 //
-//go:embed *.yaml
+//go:embed *.yaml *.surrogate
 var Files embed.FS

@@ -91,7 +91,8 @@ type Cell struct {
 	FromStep     int
 	Placebo      bool
 
-	Mind        string // as in "surrogate FILE + MODEL", or "rules, then MODEL"
+	Mind        string   // as in "surrogate FILE + MODEL", or "rules, then MODEL"
+	Surrogates  []string // what each was distilled from, and what it leaves out
 	Temperature *float64
 	// Interact says that agents influence each other, so that the unit of
 	// analysis is the run and not the agent.

@@ -35,7 +35,11 @@ func (e *estimateCommand) Run(c *console) error {
 	}
 	c.say("%s\n", outline(plan.Analysis))
 	if estimate.Calls.High == 0 {
-		c.say("It makes no calls, and takes %s. Add --model to see what a model would take.", span(estimate.Seconds, roughly))
+		remedy := "Add --model"
+		if plan.Design.Base.Mind.Surrogate != "" {
+			remedy += " and --set mind.surrogate="
+		}
+		c.say("It makes no calls, and takes %s. %s to see what a model would take.", span(estimate.Seconds, roughly), remedy)
 		return nil
 	}
 	cost := "unknown; set mind.price to {input: X, output: Y} in USD per million tokens"

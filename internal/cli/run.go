@@ -43,7 +43,7 @@ func (r *runCommand) Run(c *console) error {
 		c.tell("%s holds a copy of %s; mind that if you share it.", plan.Out(), strings.Join(inputs, ", "))
 	}
 	summary, err := c.drive(session, start, r.JSON, true, r.serverFlags)
-	if err == nil && len(plan.Models()) == 0 {
+	if err == nil && !slices.ContainsFunc(plan.Analysis.Cells, func(c analysis.Cell) bool { return c.Mind != analysis.Rules }) {
 		r.suggestModels(c, plan.Analysis.Name, int(summary.Decisions))
 	}
 	return err

@@ -61,7 +61,7 @@ func (m *Mixture) auditCache(s *sim.Step, b sim.Batch, form sim.Form, i int, cac
 		reused, _ = b.Label(i)
 	}
 	return func(r reply) {
-		row := newAudit(b, form, i, CacheName, r)
+		row := newAudit(b, form, i, cacheName, r)
 		if form.Menu == nil {
 			if row.Label = gist(form.Fields, r.object); row.Label == gist(form.Fields, cached.object) {
 				row.Chance = 1

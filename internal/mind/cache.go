@@ -8,8 +8,8 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// CacheName is what reused answers are credited to.
-const CacheName = "cache"
+// cacheName is what reused answers are credited to.
+const cacheName = "cache"
 
 // cacheSize is how many of the latest answers a cache holds.
 const cacheSize = 10_000
@@ -113,6 +113,6 @@ func (m *Mixture) reuse(s *sim.Step, b sim.Batch, indexes []int) (questions []qu
 			}
 		}})
 	}
-	reused.Credit(CacheName, nil)
+	reused.Credit(cacheName, nil)
 	return questions, nil
 }

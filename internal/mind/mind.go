@@ -1,4 +1,5 @@
-// Package mind answers decisions: by each kind's rule, or by a language model.
+// Package mind answers decisions: by each kind's rule, a language model, a
+// surrogate or a cache, and by any mixture of those.
 package mind
 
 import (

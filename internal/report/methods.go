@@ -74,10 +74,15 @@ func (r *Report) minds() string {
 		when(r.uses(analysis.Cache), "a cache of the model’s answers to similar prompts"),
 		when(r.uses(analysis.Rules), "fixed rules, a behavioural baseline whose results follow from its built-in assumptions"))
 	served := distinct(r.results.Spending, func(s analysis.Spending) string { return s.ServedBy })
+	var origins []string
+	for _, c := range r.plan.Cells {
+		origins = append(origins, c.Surrogates...)
+	}
 	if len(r.results.Minds) == 1 && r.uses(analysis.Rules) {
 		return "Decisions were made by " + makers + "; no language model took part in them."
 	}
-	return "Decisions were made by " + makers + "." + around(" The server reported its model as ", and(served), ".") + when(len(models) == 0, " No language model was asked during the runs.")
+	return "Decisions were made by " + makers + "." + around(" The server reported its model as ", and(served), ".") + when(len(models) == 0, " No language model was asked during the runs.") +
+		around(" ", strings.Join(distinct(origins, func(origin string) string { return origin }), ". "), ".")
 }
 
 func (r *Report) design() string {

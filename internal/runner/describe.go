@@ -24,7 +24,7 @@ func describe(in *instance) analysis.Cell {
 	c, s := in.cell, in.cell.Study
 	d := analysis.Cell{
 		Arm: c.Arm, Factors: c.Factors, Changes: c.Changes(), FromStep: c.FromStep, Placebo: s.Placebo,
-		Mind: c.name, Temperature: s.Mind.Temperature, Record: s.Record, SamePeople: s.Population.File != "" && s.Population.Size == nil,
+		Mind: c.name, Surrogates: in.origins, Temperature: s.Mind.Temperature, Record: s.Record, SamePeople: s.Population.File != "" && s.Population.Size == nil,
 		Agents: in.people.Len(), Steps: s.Steps, Start: s.Start, StepLength: s.StepLength, Topics: in.psyche.Topics(),
 		Population: describePopulation(s), Network: describeNetwork(s), Settings: s.Words("worlds"),
 	}

@@ -34,6 +34,7 @@ type instance struct {
 	read    func(name string) ([]byte, error)
 	used    map[string]bool // inputs
 	notes   []string
+	origins []string // of its surrogates, in words
 
 	before, after sim.Mind // the arm's from_step
 	embedder      func(context.Context, []string) ([][]float32, error)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/mind"
 	"github.com/throng/throng/internal/psyche"
 	"github.com/throng/throng/internal/study"
@@ -62,7 +63,7 @@ func (r *roster) add(s *study.Study, m *mind.Mixture, forms []sim.Form) string {
 			r.ruled = append(r.ruled, form.Purpose())
 		case *mind.Surrogate:
 			r.surrogates, r.assumed = true, r.assumed || form.Menu.Assumed != ""
-			if name == surrogateName {
+			if name == analysis.Surrogate {
 				name, r.acts["mind.surrogate"] = name+" "+s.Mind.Surrogate, true
 			}
 			r.act("mind.retrain_every", m.Audit > 0 && m.RetrainEvery < s.Steps)
@@ -92,13 +93,13 @@ func (r *roster) add(s *study.Study, m *mind.Mixture, forms []sim.Form) string {
 	// Surrogates come first, so that arms that differ only in shares have one name.
 	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
 	if r.act("mind.cache", cached); cached {
-		names = append(names, mind.CacheName)
+		names = append(names, analysis.Cache)
 	}
 	return strings.Join(names, " + ")
 }
 
 func rank(name string) int {
-	if strings.HasPrefix(name, surrogateName+" ") {
+	if analysis.IsSurrogate(name) {
 		return 0
 	}
 	return 1

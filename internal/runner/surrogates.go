@@ -6,7 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/mind"
+	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/internal/surrogate"
 	"github.com/throng/throng/sim"
 )
@@ -20,8 +22,8 @@ type bindings struct {
 
 type binding struct {
 	*surrogate.Bound
-	origin string // what it was distilled from
-	notes  []string
+	network *surrogate.Network
+	notes   []string
 }
 
 // bind returns a file's network for a form, or nil if it has none.
@@ -46,7 +48,7 @@ func (src *source) bind(name string, content []byte, form sim.Form) (_ *binding,
 		if err != nil {
 			return nil, err
 		}
-		src.bound[key] = &binding{bound, network.Describe(), notes}
+		src.bound[key] = &binding{bound, network, notes}
 	}
 	return src.bound[key], nil
 }
@@ -69,23 +71,23 @@ func (x mixer) surrogate(file string) (*mind.Surrogate, error) {
 		if err != nil {
 			return nil, err
 		} else if found != nil {
+			if m := x.study.Mind; found.network.Teacher != m.Model && (m.Model != study.Rules || m.Audit > 0) {
+				x.notes = append(x.notes, fmt.Sprintf("%s was distilled from %s, but the teacher here is %s, so a gap between them is not only the surrogate's error", file, found.network.Teacher, m.Model))
+			}
 			networks[form.Purpose()] = found.Bound
-			x.notes = append(append(x.notes, describeSurrogate(file, form, found.origin)), found.notes...)
+			x.origins, x.notes = append(x.origins, describeSurrogate(file, form, found.network.Describe())), append(x.notes, found.notes...)
 		}
 	}
 	if len(networks) == 0 {
 		return nil, fmt.Errorf("%s knows none of this study's decisions (%s); make one that does with `throng distill`", file, strings.Join(purposes, ", "))
 	}
-	name := surrogateName
+	name := analysis.Surrogate
 	if file != x.study.Mind.Surrogate {
 		name += " " + file
 	}
 	x.surrogates[file] = mind.NewSurrogate(name, networks)
 	return x.surrogates[file], nil
 }
-
-// surrogateName is what mind.surrogate's decisions are credited to. Any other's adds its file.
-const surrogateName = "surrogate"
 
 func describeSurrogate(file string, form sim.Form, origin string) string {
 	inputs := make([]string, len(form.Menu.Inputs))
