@@ -95,6 +95,6 @@ func TestEveryShareOfSurrogateStaysNearTheTeacher(t *testing.T) {
 // BenchmarkFidelity is the same check over all 100 rounds, and three seeds.
 func BenchmarkFidelity(b *testing.B) {
 	for b.Loop() {
-		checkFidelity(b, 2000, "replicates=3")
+		checkFidelity(b, 20_000, "replicates=3")
 	}
 }

@@ -91,7 +91,7 @@ func distill(tb testing.TB, options throng.Options, lessons int) string {
 	}
 	d, err := runner.LoadDistillation(tb.Context(), "fidelity", runner.Options{Sets: options.Set, BaseURLs: options.BaseURLs, Out: out})
 	must(err)
-	d.Sample.Taught, d.Sample.HeldOut = lessons, 100
+	d.Sample.Taught, d.Sample.HeldOut = lessons, 500
 	must(d.Draw(tb.Context()))
 	_, err = d.Open(tb.Context())
 	must(err)
@@ -99,6 +99,7 @@ func distill(tb testing.TB, options throng.Options, lessons int) string {
 	must(d.Close())
 	file, err := d.Train()
 	must(err)
+	tb.Log(file.Networks[0].Describe())
 	must(os.WriteFile(out, file.Encode(), 0o600))
 	return out
 }

@@ -139,7 +139,7 @@ func TestBadMixturesAreRefusedAndIdleOnesNoted(t *testing.T) {
 		"mind.audit has no effect":         {"mind.surrogate=", "mind.audit=0.1"},
 		"mind.retrain_every has no effect": {"mind.audit=0.1", "mind.retrain_every=6"},
 		"mind.cache has no effect":         {"mind.surrogate=", "mind.cache=0.9", "steps=1"},
-		"was distilled from rules, but":    {},
+		"was distilled from rules, but":    {"mind.audit=0.1"},
 		"no agent meets":                   {"mind.routes.r.where=age > 200"},
 	} {
 		plan, err := load(t, smallOn(server, sets...))
