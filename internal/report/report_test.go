@@ -238,3 +238,12 @@ func TestAnUnfinishedStudySaysWhy(t *testing.T) {
 		p.says("findings", "No run has finished", why)
 	}
 }
+
+func TestTheCacheIsJudgedByAgreement(t *testing.T) {
+	t.Parallel()
+	options := studytest.On(llmtest.New(t, llmtest.Options{}), "worlds=", "network=", "timeline=", "probes.belief.every=1", "mind.cache=0.9", "mind.audit=0.5")
+	r := studytest.Run(t, studytest.Write(t, town), options)
+	p := show(t, r)
+	p.says("minds", "Drift of cache on probes.belief", r.Text("SELECT printf('cache probes.belief %d %.1f%%', count(*), 100 * avg(chance)) FROM audits"))
+	p.says("methods", "the language model compatible/fake", "in part by a cache")
+}
