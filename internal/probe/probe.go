@@ -62,6 +62,7 @@ func (w *World) Start(env *sim.Env) error {
 		}
 	}
 	for _, f := range w.forms {
+		f.kind.Choice = f.choice(env.People)
 		f.kind.Declare(env)
 	}
 	return env.Reserve(rows*150, map[sim.Level]int64{sim.RecordEvents: rows * 30})

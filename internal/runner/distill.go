@@ -113,7 +113,7 @@ func (d *Distillation) Draw(ctx context.Context) (err error) {
 			d.note("%s is so rare that only %d situations were found", subject.Form.Purpose(), taught+heldOut)
 		}
 		if assumed := subject.Form.Menu.Assumed; assumed != "" {
-			d.note("the surrogate for %s picks a label only; by rule: %s", subject.Form.Purpose(), assumed)
+			d.note("with a surrogate for %s, %s", subject.Form.Purpose(), assumed)
 		}
 	}
 	return nil

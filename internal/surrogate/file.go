@@ -120,6 +120,8 @@ func (n *Network) check() error {
 		return fmt.Errorf("the sizes of %s do not agree", n.Purpose)
 	case slices.ContainsFunc(slices.Concat(w.Rows, w.Out, w.Bias), wild) || slices.ContainsFunc(n.Columns, func(c Column) bool { return c.Spread < 0 }):
 		return fmt.Errorf("a number in %s is out of range", n.Purpose)
+	case slices.ContainsFunc(n.Columns, func(c Column) bool { return !slices.IsSorted(c.Categories) }):
+		return fmt.Errorf("the categories of %s are out of order", n.Purpose)
 	}
 	return nil
 }

@@ -10,13 +10,14 @@ const preamble = "You are the person described below, in a paid study. The money
 // A question asks for a whole amount from 0 to most. The bound is in the schema,
 // so a server that enforces schemas gives no amount that cannot be paid.
 type question struct {
-	name  string // of the kind, and of the event that records an answer
-	n     uint32 // tells apart a round's questions of one name
-	terms string // how the game works
-	about string // what the amount is
-	most  int
-	show  func(sim.Agent) string
-	rule  func(sim.Agent) float64 // from 0 to most
+	name   string // of the kind, and of the event that records an answer
+	n      uint32 // tells apart a round's questions of one name
+	terms  string // how the game works
+	about  string // what the amount is
+	most   int
+	show   func(sim.Agent) string
+	rule   func(sim.Agent) float64        // from 0 to most
+	choice *sim.Choice[sim.Agent, answer] // nil if no surrogate can learn it
 }
 
 type answer struct {
@@ -32,7 +33,7 @@ func always(text string) func(sim.Agent) string { return func(sim.Agent) string 
 
 func (q question) kind() *sim.Kind[sim.Agent, answer] {
 	return &sim.Kind[sim.Agent, answer]{
-		Name: q.name, Prompt: preamble + q.terms,
+		Name: q.name, Prompt: preamble + q.terms, Choice: q.choice,
 		Fields: []sim.Field{
 			{Name: "reason", Type: sim.Text, About: "what decides the amount for you, in one short sentence"},
 			{Name: "amount", Type: sim.Integer, Max: float64(q.most), About: q.about},

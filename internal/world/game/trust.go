@@ -59,8 +59,9 @@ func (g trustGame) send() question {
 		name: "send", most: g.endowment, about: "the dollars you send",
 		terms: fmt.Sprintf("You and a stranger each get $%d. You may send the stranger none, some or all of yours. What you send is multiplied by %g on the way. "+
 			"The stranger may then send none, some or all of that back to you. You each keep what you end up with, and never meet again.", g.endowment, g.multiplier),
-		show: always(fmt.Sprintf("You have $%d. How much of it do you send to the stranger?", g.endowment)),
-		rule: func(a sim.Agent) float64 { return g.trust[a] * float64(g.endowment) },
+		show:   always(fmt.Sprintf("You have $%d. How much of it do you send to the stranger?", g.endowment)),
+		rule:   func(a sim.Agent) float64 { return g.trust[a] * float64(g.endowment) },
+		choice: g.amounts(g.endowment, g.endowment),
 	}
 }
 
@@ -73,7 +74,8 @@ func (g trustGame) giveBack(sent int) question {
 		name: "return", n: uint32(sent), most: received, about: "the dollars you send back",
 		terms: fmt.Sprintf("You and a stranger each got $%d. The stranger could send you none, some or all of theirs, multiplied by %g on the way. "+
 			"You may send none, some or all of what you received back. You each keep what you end up with, and never meet again.", g.endowment, g.multiplier),
-		show: always(fmt.Sprintf("The stranger sent $%d, so you received $%d. How much of the $%[2]d do you send back to the stranger?", sent, received)),
-		rule: func(a sim.Agent) float64 { return g.fairness[a] * equalising },
+		show:   always(fmt.Sprintf("The stranger sent $%d, so you received $%d. How much of the $%[2]d do you send back to the stranger?", sent, received)),
+		rule:   func(a sim.Agent) float64 { return g.fairness[a] * equalising },
+		choice: g.amounts(received, g.received(g.endowment)),
 	}
 }

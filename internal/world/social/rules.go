@@ -50,23 +50,33 @@ type reading struct {
 	agreement, sway float64
 }
 
+// The moods, which index a reaction's weights.
+const (
+	indifferent = iota
+	accepting
+	objecting
+)
+
+func (r reading) mood() int {
+	if r.agreement < objection {
+		return objecting
+	} else if r.claim.Topic != sim.NoTopic {
+		return accepting
+	}
+	return indifferent
+}
+
 // rule is the baseline visit: exposure moves attitudes, and then interest and
 // attitudes decide whether and how the agent engages.
 func (p *platform) rule(v *view, r sim.Rand) answer {
-	n := len(v.page)
-	readings, claims, numbers := make([]reading, n), make([]sim.Claim, n), make([]float64, 2*n)
-	appeals, forces := numbers[:n], numbers[n:]
-	for i, shown := range v.page {
-		readings[i], appeals[i], forces[i] = p.read(v.agent, shown)
-		claims[i] = readings[i].claim
-	}
+	readings, appeals, attitudes := p.readPage(v)
 	// Drawn first, so that arms which show different feeds still share them.
 	engages, speaks := r.Float64(), r.Float64()
 	said := answer{Action: doNothing, Reason: "nothing stood out"}
 	switch i := r.Pick(appeals); {
 	case v.suggested != nil:
 		said = p.carryOut(v, v.suggested, appeals, readings, &r)
-	case n > 0 && engages < appeals[i] && v.page[i].noun == aPost:
+	case len(v.page) > 0 && engages < appeals[i] && v.page[i].noun == aPost:
 		said = p.react(v, i, readings[i], &r)
 	case speaks > 1-wandering:
 		others := slices.DeleteFunc(v.code.allowed.names(), func(name string) bool {
@@ -82,8 +92,20 @@ func (p *platform) rule(v *view, r sim.Rand) answer {
 			said.Text, said.claim = p.chatter(v.agent, &r)
 		}
 	}
-	said.Attitudes = p.Psyche.Persuade(v.agent, claims, forces)
+	said.Attitudes = attitudes
 	return said
+}
+
+// readPage reads each item, and works out where they leave the agent's attitudes.
+func (p *platform) readPage(v *view) (_ []reading, appeals []float64, _ sim.Attitudes) {
+	n := len(v.page)
+	readings, claims, numbers := make([]reading, n), make([]sim.Claim, n), make([]float64, 2*n)
+	appeals, forces := numbers[:n], numbers[n:]
+	for i, shown := range v.page {
+		readings[i], appeals[i], forces[i] = p.read(v.agent, shown)
+		claims[i] = readings[i].claim
+	}
+	return readings, appeals, p.Psyche.Persuade(v.agent, claims, forces)
 }
 
 func (p *platform) read(a sim.Agent, shown item) (_ reading, appeal, force float64) {
@@ -110,14 +132,12 @@ func (p *platform) read(a sim.Agent, shown item) (_ reading, appeal, force float
 }
 
 func (p *platform) react(v *view, i int, read reading, r *sim.Rand) answer {
-	said, mood, side := answer{Action: doNothing, Item: i + 1, Reason: "it interests me"}, 0, read.claim.Stance
-	if read.agreement < objection {
-		said.Reason, mood, side = "I disagree", 2, -side
-	} else if read.claim.Topic != sim.NoTopic {
-		said.Reason, mood = "it may well be right", 1
+	mood, side := read.mood(), read.claim.Stance
+	said := answer{Action: doNothing, Item: i + 1, Reason: [...]string{"it interests me", "it may well be right", "I disagree"}[mood]}
+	if mood == objecting {
+		side = -side
 	}
-	carrier := p.post(postID(v.page[i].id))
-	following, total := p.follows.has(v.agent, carrier.author), 0.0
+	carrier, total := p.post(postID(v.page[i].id)), 0.0
 	var weights [len(reactions)]float64
 	for j, re := range reactions {
 		w := re.weights[mood]
@@ -129,9 +149,7 @@ func (p *platform) react(v *view, i int, read reading, r *sim.Rand) answer {
 		case dislikePost:
 			w /= read.sway
 		}
-		pointless := re.action == follow && following || re.action == unfollow && !following ||
-			re.action == openThread && (p.post(carrier.origin).replies == 0 || v.last || v.ledBy != nil)
-		if v.code.allowed.has(re.action) && !pointless {
+		if v.code.allowed.has(re.action) && !p.pointless(v, re.action, carrier) {
 			weights[j], total = w, total+w
 		}
 	}
@@ -142,6 +160,16 @@ func (p *platform) react(v *view, i int, read reading, r *sim.Rand) answer {
 		said.Text, said.claim = p.talkingPoint(read.claim.Topic, side, r)
 	}
 	return said
+}
+
+func (p *platform) pointless(v *view, action string, on *post) bool {
+	switch action {
+	case follow, unfollow:
+		return p.follows.has(v.agent, on.author) == (action == follow)
+	case openThread:
+		return p.post(on.origin).replies == 0 || v.last || v.ledBy != nil
+	}
+	return false
 }
 
 // carryOut does a given action on the most appealing sort of item that suits

@@ -60,9 +60,10 @@ func (p *platform) visitKind() *sim.Kind[view, answer] {
 			{Name: "item", Type: sim.Integer, Optional: true, Min: 1, Max: float64(items), About: "the one you act on"},
 			{Name: "text", Type: sim.Text, Optional: true, About: "your post or comment, under 25 words"},
 		}, p.Psyche.Question()...),
-		Show:  p.show,
-		Rule:  p.rule,
-		Check: checkComplete,
+		Show:   p.show,
+		Rule:   p.rule,
+		Check:  checkComplete,
+		Choice: p.visitChoice(),
 	}
 }
 

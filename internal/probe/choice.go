@@ -1,0 +1,55 @@
+package probe
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/throng/throng/sim"
+)
+
+// mostPoints is the longest scale that a surrogate can learn.
+const mostPoints = 101
+
+// choice lets a surrogate learn a form that is one question with one pick. It is
+// nil for any other.
+func (f *form) choice(people sim.People) *sim.Choice[sim.Agent, answers] {
+	q := f.questions[0]
+	labels, values := q.picks()
+	if len(f.questions) > 1 || labels == nil {
+		return nil
+	}
+	menu := sim.Menu{
+		Setting: strings.TrimSpace(q.Ask), Labels: labels, Inputs: []sim.Input{{Name: "respondent", Person: true}},
+		Assumed: "what a respondent remembers matters only through its attitudes",
+	}
+	for _, t := range q.psyche.Topics() {
+		menu.Setting += "; " + t.Name + ": " + t.Statement
+		menu.Inputs = append(menu.Inputs, sim.Input{Name: "attitude to " + t.Name})
+	}
+	return &sim.Choice[sim.Agent, answers]{
+		Menu: menu,
+		Read: func(a *sim.Agent, inputs []float32) {
+			inputs[0] = float32(people.Profile(*a))
+			for t := range inputs[1:] {
+				inputs[1+t] = float32(2 * q.psyche.Attitude(*a, t))
+			}
+		},
+		Label:  func(_ *sim.Agent, given *answers) int { return slices.Index(values, (*given)[q.Name]) },
+		Answer: func(_ *sim.Agent, label int, _ sim.Rand) answers { return answers{q.Name: values[label]} },
+	}
+}
+
+// picks lists the possible answers, as text and as they are given, if there are few.
+func (q *question) picks() (labels []string, values []any) {
+	if q.Scale != nil && q.Scale[1]-q.Scale[0] < mostPoints {
+		for i := range int(q.Scale[1]-q.Scale[0]) + 1 {
+			point := q.Scale[0] + float64(i)
+			labels, values = append(labels, strconv.FormatFloat(point, 'f', -1, 64)), append(values, point)
+		}
+	}
+	for i := 0; !q.Multiple && i < len(q.Choices); i++ {
+		labels, values = append(labels, q.Choices[i]), append(values, q.Choices[i])
+	}
+	return labels, values
+}
