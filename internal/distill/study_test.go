@@ -144,3 +144,19 @@ func TestGamesLearnAmounts(t *testing.T) {
 	near(t, "returns of what was sent", r.Number("SELECT avg(data ->> 'profit' = 0) FROM events WHERE action = 'return'"), 1, 0.05)
 	near(t, "sent by the old", r.Number("SELECT avg(data ->> 'sent') FROM events JOIN agents USING (run, agent) WHERE action = 'send' AND profile ->> 'age' > 55"), 8, 0.5)
 }
+
+func TestEachTopicGetsItsOwnNetwork(t *testing.T) {
+	t.Parallel()
+	study := studytest.Write(t, adults+`
+steps: 5
+network: {generate: barabasi-albert, m: 3}
+worlds: {opinion: {activation: 1}}
+arms: {cats: {worlds.opinion.topic: Cats are best}, dogs: {worlds.opinion.topic: Dogs are best}}
+`)
+	catLover := teacher(t, func(_ int, user string) string {
+		return fmt.Sprintf(`{"stance":%q}`, map[bool]string{true: "agree", false: "disagree"}[strings.Contains(user, "Cats")])
+	})
+	_, use := surrogateFor(t, study, catLover, 100)
+	studytest.Run(t, study, studytest.Sets(use)).Want(
+		"SELECT arm, value > 0.5 FROM metrics JOIN runs USING (run) WHERE name = 'opinion.listeners.agree' AND step = 4 ORDER BY arm", "cats|1; dogs|0")
+}
