@@ -97,9 +97,8 @@ func (n *Network) unfamiliar(traits []people.Trait) []string {
 				continue
 			}
 			checked[value] = true
-			known := slices.ContainsFunc(c.encode(nil, 0, value), func(f feature) bool {
-				return seen[f.index] >= familiar && f.value > -farthest && f.value < farthest
-			})
+			features := c.encode(nil, 0, value) // a number comes first, if there is one
+			known := len(features) > 0 && seen[features[0].index] >= familiar && max(features[0].value, -features[0].value) < farthest
 			if !known && value == nil {
 				names = append(names, "people with no "+c.Name)
 			} else if !known {

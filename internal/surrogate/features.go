@@ -17,13 +17,14 @@ type feature struct {
 }
 
 // A Column turns one trait into features: a flag for missing, the standardised
-// number, a flag for each category, and the words.
+// number, a flag for each category, the side of each cut, and the words.
 type Column struct {
-	Name       string   `json:"name"`
-	Mean       float64  `json:"mean,omitempty"`
-	Spread     float64  `json:"spread,omitempty"` // 0 if it has no numbers that vary
-	Categories []string `json:"categories,omitempty"`
-	Words      bool     `json:"words,omitempty"`
+	Name       string    `json:"name"`
+	Mean       float64   `json:"mean,omitempty"`
+	Spread     float64   `json:"spread,omitempty"` // 0 if it has no numbers that vary
+	Categories []string  `json:"categories,omitempty"`
+	Cuts       []float64 `json:"cuts,omitempty"` // let a number matter in steps
+	Words      bool      `json:"words,omitempty"`
 	// Optional columns came from added people, whom another study need not have.
 	Optional bool `json:"optional,omitempty"`
 }
@@ -34,6 +35,8 @@ const (
 	mostCodes = 60
 	// mostCategories is how many texts can be categories rather than words.
 	mostCategories = 250
+	// bands is how many equal parts the cuts make of other numbers.
+	bands = 8
 	// farthest is the largest standardised number.
 	farthest = 5
 
@@ -44,13 +47,14 @@ func columnOf(t people.Trait) Column {
 	c := Column{Name: t.Name, Optional: t.Added}
 	texts, codes := map[string]bool{}, map[string]bool{}
 	var count, squares float64
+	var numbers []float64
 	whole := true
 	for _, value := range t.Values {
 		switch v := value.(type) {
 		case string:
 			texts[v] = true
 		case float64:
-			count++
+			count, numbers = count+1, append(numbers, v)
 			step := v - c.Mean
 			c.Mean += step / count
 			squares += step * (v - c.Mean)
@@ -65,6 +69,12 @@ func columnOf(t people.Trait) Column {
 	}
 	if whole && len(codes) <= mostCodes {
 		maps.Copy(texts, codes)
+	} else {
+		slices.Sort(numbers)
+		for band := 1; band < bands; band++ {
+			c.Cuts = append(c.Cuts, numbers[band*len(numbers)/bands])
+		}
+		c.Cuts = slices.Compact(c.Cuts)
 	}
 	c.Categories = slices.Sorted(maps.Keys(texts))
 	return c
@@ -79,10 +89,11 @@ func category(value any) string {
 }
 
 func (c *Column) size() int {
+	size := firstCategory + len(c.Categories) + len(c.Cuts)
 	if c.Words {
-		return firstCategory + len(c.Categories) + vec.LexicalSize
+		size += vec.LexicalSize
 	}
-	return firstCategory + len(c.Categories)
+	return size
 }
 
 // encode appends a value's features, numbered from first. An unknown category has none.
@@ -96,10 +107,16 @@ func (c *Column) encode(to []feature, first int, value any) []feature {
 	if i, ok := slices.BinarySearch(c.Categories, category(value)); ok {
 		to = append(to, feature{int32(first + firstCategory + i), 1})
 	}
+	first += firstCategory + len(c.Categories)
+	if x, ok := value.(float64); ok {
+		for i, cut := range c.Cuts {
+			to = append(to, feature{int32(first + i), float32(math.Copysign(0.5, x-cut))})
+		}
+	}
 	if text, ok := value.(string); ok && c.Words {
 		for i, x := range vec.Lexical(text) {
 			if x != 0 {
-				to = append(to, feature{int32(first + firstCategory + len(c.Categories) + i), x})
+				to = append(to, feature{int32(first + len(c.Cuts) + i), x})
 			}
 		}
 	}

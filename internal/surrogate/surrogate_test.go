@@ -102,7 +102,7 @@ func TestFewNoisyLessonsGiveTheTeachersChances(t *testing.T) {
 func TestManyLessonsTeachInteractions(t *testing.T) {
 	n := teacher(tangled).train(8000, 1)
 	d := teacher(tangled).distance(bound(t, n))
-	if t.Log(d, n.HeldOut); d > 0.16 { // the base rates are 0.37 away
+	if t.Log(d, n.HeldOut); d > 0.12 { // the base rates are 0.37 away
 		t.Errorf("it is %.3f from its teacher", d)
 	}
 }
