@@ -17,7 +17,7 @@ import (
 type bindings struct {
 	mu    sync.Mutex
 	files map[string]*surrogate.File
-	bound map[[2]string]*binding // by file and purpose
+	bound map[*surrogate.Network]*binding
 }
 
 type binding struct {
@@ -31,7 +31,7 @@ func (src *source) bind(name string, content []byte, form sim.Form) (_ *binding,
 	src.mu.Lock()
 	defer src.mu.Unlock()
 	if src.files == nil {
-		src.files, src.bound = map[string]*surrogate.File{}, map[[2]string]*binding{}
+		src.files, src.bound = map[string]*surrogate.File{}, map[*surrogate.Network]*binding{}
 	}
 	if src.files[name] == nil {
 		if src.files[name], err = surrogate.Parse(name, content); err != nil {
@@ -39,18 +39,17 @@ func (src *source) bind(name string, content []byte, form sim.Form) (_ *binding,
 		}
 	}
 	network, err := src.files[name].Find(form)
-	key := [2]string{name, form.Purpose()}
 	if network == nil || err != nil {
 		return nil, err
 	}
-	if src.bound[key] == nil {
+	if src.bound[network] == nil {
 		bound, notes, err := network.Bind(src.pool)
 		if err != nil {
 			return nil, err
 		}
-		src.bound[key] = &binding{bound, network, notes}
+		src.bound[network] = &binding{bound, network, notes}
 	}
-	return src.bound[key], nil
+	return src.bound[network], nil
 }
 
 // surrogate returns the run's one mind for a file, and notes what it is.
