@@ -20,7 +20,8 @@ func surrogateFor(t *testing.T, study string, server *llmtest.Server, samples in
 	t.Helper()
 	options := runner.Options{Out: filepath.Join(t.TempDir(), "s.surrogate"), Sets: sets}
 	if server != nil {
-		options.BaseURLs, options.Sets = []string{server.URL}, append(sets, "mind.model=compatible/fake")
+		options.BaseURLs = []string{server.URL}
+		options.Sets = append(options.Sets, "mind.model=compatible/fake")
 	}
 	must := func(err error) {
 		t.Helper()
@@ -103,12 +104,13 @@ func TestVisitsFollowTheirTeacher(t *testing.T) {
 	if s := file.Networks[0].HeldOut; s.LogLoss > 0.95*s.BaseLogLoss {
 		t.Errorf("the page taught it nothing: %v", s)
 	}
-	own, learnt := studytest.Run(t, study, studytest.Sets()), studytest.Run(t, study, studytest.Sets(use))
+	const seeds = "replicates=6" // one run's shares stray by some points
+	own, learnt := studytest.Run(t, study, studytest.Sets(seeds, "record=events")), studytest.Run(t, study, studytest.Sets(use, seeds, "record=events"))
 	for _, what := range []string{"action = 'do_nothing'", "action = 'create_post'", "action = 'like_post'", "action = 'repost'", "NOT ok"} {
 		query := "SELECT avg(" + what + ") FROM events WHERE world = 'twitter'"
-		near(t, what, learnt.Number(query), own.Number(query), 0.04)
+		near(t, what, learnt.Number(query), own.Number(query), 0.03)
 	}
-	if other := studytest.Run(t, study, studytest.Sets(use, "record=metrics")); other.Hashes() != learnt.Hashes() {
+	if other := studytest.Run(t, study, studytest.Sets(use, seeds, "record=metrics")); other.Hashes() != learnt.Hashes() {
 		t.Error("the record level changed the run")
 	}
 }
@@ -117,7 +119,7 @@ func TestImpossibleActionsAreRefusedAndNotIdle(t *testing.T) {
 	t.Parallel()
 	study := studytest.Write(t, forum)
 	// Its reposts are of an item that is hardly ever there.
-	liker := teacher(t, func(age int, user string) string {
+	liker := teacher(t, func(age int, _ string) string {
 		if age%2 == 0 {
 			return `{"reason":"r","action":"repost","item":6,"attitudes":{"tax":5}}`
 		}

@@ -132,14 +132,23 @@ func (l *Table) readInputs(skipped []int) (traits []people.Trait) {
 			continue
 		}
 		trait, numeric := people.Trait{Name: name, Values: make([]any, len(t.Rows))}, t.Numeric(column, table.Blank)
-		distinct, whole := map[any]bool{}, numeric
+		distinct, whole, numbers, text := map[any]bool{}, numeric, 0, ""
 		for row, cells := range t.Rows {
-			if x, ok := t.Parse(cells[column]); ok && numeric {
+			x, ok := t.Parse(cells[column])
+			if ok {
+				numbers++
+			} else if !table.Blank(cells[column]) {
+				text = cells[column]
+			}
+			if ok && numeric {
 				trait.Values[row], whole = x, whole && x == math.Trunc(x)
 			} else if !table.Blank(cells[column]) {
 				trait.Values[row] = cells[column]
 			}
 			distinct[trait.Values[row]] = true
+		}
+		if text != "" && 2*numbers > len(t.Rows) {
+			l.Notes = append(l.Notes, fmt.Sprintf("column %q is read as text, because it holds %.40q; if it is numbers, mend or blank such cells", name, text))
 		}
 		if whole && len(distinct) == len(t.Rows) || idName.MatchString(strcase.ToSnake(name)) {
 			l.Notes = append(l.Notes, fmt.Sprintf("column %q looks like an id, and is being learned from; if it is one, add it to --ignore", name))

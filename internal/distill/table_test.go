@@ -67,6 +67,13 @@ func TestTableOfOneTargetWithBlanks(t *testing.T) {
 	near(t, "the blank row's prediction", blank, 0.9, 0.02)
 }
 
+func TestNumbersReadAsTextAreNoted(t *testing.T) {
+	t.Parallel()
+	if notes := fromTable(t, "age,p\n(2),0.5\n"+strings.Repeat("30,0.5\n", 60), "p", "").Notes; len(notes) != 1 || !strings.Contains(notes[0], `"(2)"`) {
+		t.Errorf("notes: %v", notes)
+	}
+}
+
 func TestHeldOutRowsAreNotLearned(t *testing.T) {
 	t.Parallel()
 	text := "name,p\n"

@@ -42,12 +42,7 @@ const sampledPeople = 20_000
 // teacher, and whatever else would answer in its runs is ignored.
 func LoadDistillation(ctx context.Context, name string, options Options) (_ *Distillation, err error) {
 	defer blameInput(ctx, &err)
-	text, err := findStudy(name)
-	if err != nil {
-		return nil, err
-	}
-	text.Sets = options.Sets
-	design, err := study.Load(text)
+	design, err := loadDesign(name, options.Sets)
 	if err != nil {
 		return nil, err
 	}

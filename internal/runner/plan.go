@@ -87,17 +87,21 @@ type cell struct {
 // Load reads and checks a study file, or an example by name.
 func Load(ctx context.Context, name string, options Options) (_ *Plan, err error) {
 	defer blameInput(ctx, &err)
-	text, err := findStudy(name)
-	if err != nil {
-		return nil, err
-	}
-	text.Sets = options.Sets
-	design, err := study.Load(text)
+	design, err := loadDesign(name, options.Sets)
 	if err != nil {
 		return nil, err
 	}
 	options.Out = cmp.Or(options.Out, design.Base.Name+".throng")
 	return check(ctx, design, fromDisk(design), options, measureCapacity(filepath.Dir(options.Out)))
+}
+
+func loadDesign(name string, sets []string) (*study.Design, error) {
+	text, err := findStudy(name)
+	if err != nil {
+		return nil, err
+	}
+	text.Sets = sets
+	return study.Load(text)
 }
 
 func check(ctx context.Context, design *study.Design, fetch func(string) ([]byte, error), options Options, room capacity) (*Plan, error) {

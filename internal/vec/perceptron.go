@@ -3,6 +3,7 @@ package vec
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 const (
@@ -39,13 +40,18 @@ func (p *Perceptron) Chances(inputs, chances []float32, n int) {
 // A groupKernel does one group, and reports whether its inputs were in range.
 type groupKernel func(p *Perceptron, inputs, hidden, chances []float32, stride int) bool
 
+var hiddenRooms = sync.Pool{New: func() any { return new([]float32) }}
+
 func (p *Perceptron) chancesBy(kernel groupKernel, inputs, chances []float32, n int) {
 	beyond := func(s Slot) bool { return (s.First+max(s.Levels, 1))*p.Width > len(p.Rows) }
 	if n%Group != 0 || p.Width <= 0 || p.Width%Stripe != 0 || len(p.Slots) == 0 || slices.ContainsFunc(p.Slots, beyond) ||
 		len(p.Bias) == 0 || len(p.Out) != len(p.Bias)*p.Width || len(inputs) < n*len(p.Slots) || len(chances) < n*len(p.Bias) {
 		panic("vec: a perceptron's sizes do not agree")
 	}
-	hidden := make([]float32, Group*p.Width)
+	room := hiddenRooms.Get().(*[]float32)
+	defer hiddenRooms.Put(room)
+	*room = slices.Grow(*room, Group*p.Width)
+	hidden := (*room)[:Group*p.Width]
 	for i := 0; i < n; i += Group {
 		if !kernel(p, inputs[i*len(p.Slots):], hidden, chances[i:], n) {
 			panic("vec: a perceptron's input is not one of its levels")
