@@ -1,13 +1,17 @@
 package mind_test
 
 import (
+	"errors"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/studytest"
+	"github.com/throng/throng/sim"
 )
 
 func TestAnAuditAppliesAndRecordsTheTeachersAnswer(t *testing.T) {
@@ -73,10 +77,34 @@ func TestTheCacheServesFreeAnswersToo(t *testing.T) {
 	r.Want("SELECT DISTINCT chance, changed IS NULL, expected_change IS NULL, label ->> 'q' = value FROM audits JOIN answers USING (call)", "1|1|1|1")
 }
 
+// counter asks for half the number of the step, in words that the cache cannot tell apart.
+type counter struct{}
+
+func (counter) Start(*sim.Env) error { return nil }
+
+func (counter) Step(s *sim.Step) error {
+	type answer struct {
+		Half int `json:"half"`
+	}
+	kind := sim.Kind[int, answer]{Name: "count", Show: func(half *int) string { return "Repeat " + strconv.Itoa(*half) }, Check: func(half *int, a *answer) error {
+		return map[bool]error{false: errors.New("that is another number")}[a.Half == *half]
+	}}
+	return kind.Ask(s, []sim.Decision[int, answer]{{View: s.Index / 2}})
+}
+
+func TestAReusedAnswerMustPassTheKindsCheck(t *testing.T) {
+	options := studytest.On(llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		return map[bool]string{true: llmtest.Valid(r), false: `{"half": ` + r.User[len(r.User)-1:] + "}"}[r.IsProbe()]
+	}}))
+	options.Worlds = []throng.WorldType{{Name: "counter", New: func() sim.World { return &counter{} }}}
+	r := studytest.Run(t, studytest.Write(t, "population: {add: [{name: Al}]}\nsteps: 4\nworlds: {counter: {}}\nmind: {cache: 1}"), options)
+	r.Want("SELECT mind FROM decisions WHERE status = 'ok' ORDER BY step", "compatible/fake; cache; compatible/fake; cache")
+}
+
 // checkFidelity runs the example with 10,000 agents on the non-linear teacher,
 // beside an arm on ill-fitting rules, which shows that a poor stand-in fails it.
 func checkFidelity(tb testing.TB, lessons int, sets ...string) {
-	server := nonLinear(tb)
+	server := sampling(tb)
 	file := distill(tb, studytest.On(server, "arms=", "replicates=1"), lessons)
 	r := studytest.Run(tb, "fidelity", studytest.On(server, slices.Concat(sets, []string{"record=metrics", "mind.surrogate=" + file, "arms.poor={mind.routes.teacher.model: rules, worlds.opinion.rules.openness: 0.05}"})...))
 	for _, arm := range strings.Fields("surrogate_25 surrogate_50 surrogate_75 surrogate_100 poor") {
@@ -94,7 +122,11 @@ func TestEveryShareOfSurrogateStaysNearTheTeacher(t *testing.T) {
 
 // BenchmarkFidelity is the same check over all 100 rounds, and three seeds.
 func BenchmarkFidelity(b *testing.B) {
-	for b.Loop() {
-		checkFidelity(b, 20_000, "replicates=3")
+	for _, lessons := range []int{20_000, 2000} {
+		b.Run(strconv.Itoa(lessons), func(b *testing.B) {
+			for b.Loop() {
+				checkFidelity(b, lessons, "replicates=3")
+			}
+		})
 	}
 }

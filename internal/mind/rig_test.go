@@ -50,6 +50,16 @@ var ages = regexp.MustCompile(`are (\d+) years`)
 // adopts the stance of a speaker on its own side of 50, and seldom any other's.
 // One who disagrees is half as open. Equal prompts get equal answers.
 func nonLinear(tb testing.TB) *llmtest.Server {
+	return nonLinearBy(tb, func(r llmtest.Request) sim.Rand { return sim.NewDraws(0, r.User).For(0, 0) })
+}
+
+// sampling is the same teacher, drawing afresh for each call as a model does
+// above temperature 0.
+func sampling(tb testing.TB) *llmtest.Server {
+	return nonLinearBy(tb, func(r llmtest.Request) sim.Rand { return sim.NewDraws(0).For(0, uint32(r.N)) })
+}
+
+func nonLinearBy(tb testing.TB, draw func(llmtest.Request) sim.Rand) *llmtest.Server {
 	return llmtest.New(tb, llmtest.Options{Answer: func(r llmtest.Request) string {
 		if !strings.Contains(r.User, "Until now") {
 			return llmtest.Valid(r)
@@ -73,7 +83,7 @@ func nonLinear(tb testing.TB) *llmtest.Server {
 		if stance == "disagree" {
 			chance /= 2
 		}
-		if random := sim.NewDraws(0, r.User).For(0, 0); random.Float64() < chance {
+		if random := draw(r); random.Float64() < chance {
 			stance = stanceAfter("tell you that they ")
 		}
 		return fmt.Sprintf(`{"stance": %q}`, stance)
