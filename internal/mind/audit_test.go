@@ -117,7 +117,7 @@ func checkFidelity(tb testing.TB, lessons int, sets ...string) {
 }
 
 func TestEveryShareOfSurrogateStaysNearTheTeacher(t *testing.T) {
-	checkFidelity(t, 2000, "replicates=1", "steps=30")
+	checkFidelity(t, 2000, "replicates=1", "steps=40")
 }
 
 // BenchmarkFidelity is the same check over all 100 rounds, and three seeds.
