@@ -8,6 +8,11 @@ type Mind interface {
 	Decide(*Step, Batch) error
 }
 
+// A Calculator is a mind that answers some forms with no call, state or failure.
+type Calculator interface {
+	Instant(*Step, Form) bool
+}
+
 // Batch is decisions of one kind with their types erased. Different indexes may
 // be used concurrently.
 type Batch interface {

@@ -40,25 +40,26 @@ type Input struct {
 const NoLabel = -1
 
 func (b *batch[V, A]) Read(from, to int, inputs []float32) {
-	choice := b.kind.Choice
-	width := len(choice.Inputs)
-	for i := range b.decisions[from:to] {
-		choice.Read(&b.decisions[from+i].View, inputs[i*width:][:width])
+	read, width, decisions := b.kind.Choice.Read, len(b.kind.Choice.Inputs), b.decisions[from:to]
+	for i := range decisions {
+		read(&decisions[i].View, inputs[:width:width])
+		inputs = inputs[width:]
 	}
 }
 
 func (b *batch[V, A]) Choose(from, to int, chances []float32, stride int) {
 	choice, decisions := b.kind.Choice, b.decisions[from:to]
+	draws, answer, end := b.draws, choice.Answer, (len(choice.Labels)-1)*stride
 	for i := range decisions {
 		d := &decisions[i]
-		r := b.draws.For(d.Agent, d.N)
+		r := draws.For(d.Agent, d.N)
 		// A stream's state is random already, and its draws are left for Answer.
 		left, label := float32(int32(r.state>>40))/(1<<24), 0
-		for l := range len(choice.Labels) - 1 {
-			left -= chances[l*stride+i]
+		for at := i; at < end; at += stride {
+			left -= chances[at]
 			label += count(left >= 0)
 		}
-		d.Answer, d.Status, d.Call = choice.Answer(&d.View, label, r), OK, 0
+		d.Answer, d.Status, d.Call = answer(&d.View, label, r), OK, 0
 	}
 }
 

@@ -92,6 +92,13 @@ func (k *Kind[V, A]) form(world string) Form {
 	return form
 }
 
+// Instant reports whether the run's mind answers the kind, in this step, by
+// computing alone. Ask may then be called from several of [Step.Tasks] at once.
+func (k *Kind[V, A]) Instant(s *Step) bool {
+	mind, ok := s.run.config.Mind.(Calculator)
+	return ok && mind.Instant(s, k.form(s.World))
+}
+
 // Ask has the run's mind answer the decisions, and blocks until it has.
 func (k *Kind[V, A]) Ask(s *Step, decisions []Decision[V, A]) error {
 	if !s.run.started {
@@ -116,6 +123,8 @@ func (k *Kind[V, A]) Ask(s *Step, decisions []Decision[V, A]) error {
 		return fmt.Errorf("sim: the mind left %d decisions of %s unasked", others[Unasked], k.Name)
 	}
 	others[OK] = len(decisions) - missed
+	s.run.counting.Lock()
+	defer s.run.counting.Unlock()
 	s.run.decided, s.run.missed = s.run.decided+len(decisions), s.run.missed+missed
 	for _, c := range b.credits {
 		var own [statuses]int

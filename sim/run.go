@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
+	"sync/atomic"
 )
 
 // Config is everything that a run is made of.
@@ -62,12 +64,14 @@ type Run struct {
 	tables          []*Rows
 	events, details Table[eventRow]
 	sums            Table[sumRow]
+	counting        sync.Mutex
 	counted         []decisionRow // in this step
 	metrics         Table[metricRow]
 	decisions       Table[decisionRow]
 	tallies         map[[2]string]*tally // by world and action
 	latest          map[string]float64
 	decided, missed int
+	tasking         atomic.Bool // Step.Tasks has the cores
 	redraws         uint64
 }
 

@@ -58,19 +58,25 @@ func (s *Step) Key(purpose string, a Agent, n uint32) string {
 // an index must not depend on how the range is cut.
 func (s *Step) Parallel(n int, f func(from, to int)) {
 	const least = 64 // below this a goroutine costs more than it saves
-	size := max(least, n/(16*max(s.run.config.Workers, 1)))
+	if s.run.config.Workers <= 1 || s.run.tasking.Load() {
+		f(0, n)
+		return
+	}
+	size := max(least, n/(16*s.run.config.Workers))
 	s.Tasks((n+size-1)/size, func(i int) { f(i*size, min(i*size+size, n)) })
 }
 
-// Tasks calls f for 0 to n-1 on several cores. It is for work that comes in large pieces.
+// Tasks calls f for 0 to n-1 on several cores. It is for work that comes in large
+// pieces. Within a task, Tasks and Parallel use that task's core alone.
 func (s *Step) Tasks(n int, f func(i int)) {
 	workers := min(s.run.config.Workers, n)
-	if workers <= 1 {
+	if workers <= 1 || s.run.tasking.Swap(true) {
 		for i := range n {
 			f(i)
 		}
 		return
 	}
+	defer s.run.tasking.Store(false)
 	var next atomic.Int64
 	work := func() (err error) {
 		defer catch(&err)

@@ -51,6 +51,16 @@ func (m *Mixture) Decide(s *sim.Step, b sim.Batch) error {
 	return m.ask(s, b, asked)
 }
 
+// Instant reports whether all of a form goes to rules or one surrogate, unaudited.
+func (m *Mixture) Instant(_ *sim.Step, form sim.Form) bool {
+	paths := m.Paths(form)
+	switch to := paths[0].To; to.Mind.(type) {
+	case Rules, *Surrogate:
+		return len(paths) == 1 && !m.Audited(to) && !m.Cached(to)
+	}
+	return false
+}
+
 // Audited reports whether some of what goes to a member is audited.
 func (m *Mixture) Audited(to Member) bool {
 	_, surrogate := to.Mind.(*Surrogate)

@@ -1,6 +1,8 @@
 package people
 
 import (
+	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/throng/throng/internal/formula"
@@ -37,7 +39,7 @@ func (p *Population) Profile(a sim.Agent) int {
 	if p.picker == nil || int(a) >= p.sample {
 		return int(a) - p.sample + p.rows
 	}
-	return p.picker.pick(p.draws.For(a, 0))
+	return p.picker.pick(p.draws.Bits(a, 0))
 }
 
 // Name is the agent's name on one line, or else "user" and its id.
@@ -81,38 +83,37 @@ func (p *Population) Scope() formula.Scope {
 	return scope(p.Columns(), func(i, column int) any { return p.columns[column].cells[p.Profile(sim.Agent(i))] })
 }
 
-// An alias table picks by weight in constant time (Vose's method): slot i gives
-// i with probability keep[i], and other[i] otherwise.
-type alias struct {
-	keep  []float64
-	other []int
-}
+// An alias table picks by weight in constant time (Vose's method).
+type alias []aliasSlot
+
+// Slot i gives i with probability keep, in units of 2^-32, and other otherwise.
+type aliasSlot struct{ keep, other uint32 }
 
 // newAlias takes weights whose mean is 1.
-func newAlias(weights []float64) *alias {
-	t := &alias{append([]float64(nil), weights...), make([]int, len(weights))}
+func newAlias(weights []float64) alias {
+	t, left := make(alias, len(weights)), slices.Clone(weights)
 	var light, heavy []int
 	for i, w := range weights {
-		if t.other[i] = i; w < 1 {
+		if t[i].other = uint32(i); w < 1 {
 			light = append(light, i)
 		} else {
 			heavy = append(heavy, i)
 		}
 	}
 	for ; len(light) > 0 && len(heavy) > 0; light = light[1:] {
-		donor := heavy[0]
-		t.other[light[0]] = donor
-		if t.keep[donor] -= 1 - t.keep[light[0]]; t.keep[donor] < 1 {
+		short, donor := light[0], heavy[0]
+		t[short] = aliasSlot{uint32(max(left[short], 0) * (1 << 32)), uint32(donor)}
+		if left[donor] -= 1 - left[short]; left[donor] < 1 {
 			light, heavy = append(light, donor), heavy[1:]
 		}
 	}
 	return t
 }
 
-func (t *alias) pick(r sim.Rand) int {
-	slot := r.IntN(len(t.keep))
-	if r.Float64() < t.keep[slot] {
-		return slot
-	}
-	return t.other[slot]
+// pick takes a slot from 64 random bits, and from what is left of them, which side of it.
+func (t alias) pick(random uint64) int {
+	slot, rest := bits.Mul64(random, uint64(len(t)))
+	keep, picked := t[slot].keep, uint64(t[slot].other)
+	kept := uint64(int64(rest>>32-uint64(keep)) >> 63) // all ones or none; a branch would be mispredicted
+	return int(picked ^ (picked^slot)&kept)
 }

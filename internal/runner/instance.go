@@ -90,6 +90,12 @@ func (in *instance) promptText(prompt study.Prompt) (string, error) {
 // Decide passes decisions to the mind that the arm has at this step.
 func (in *instance) Decide(s *sim.Step, b sim.Batch) error { return in.mindAt(s.Index).Decide(s, b) }
 
+// Instant implements [sim.Calculator].
+func (in *instance) Instant(s *sim.Step, form sim.Form) bool {
+	calculator, ok := in.mindAt(s.Index).(sim.Calculator)
+	return ok && calculator.Instant(s, form)
+}
+
 func (in *instance) mindAt(step int) sim.Mind {
 	if step < in.cell.FromStep {
 		return in.before

@@ -135,6 +135,9 @@ func checkEstimates(tb testing.TB, shrunk bool) {
 	for _, name := range runner.Examples() {
 		server := llmtest.New(tb, llmtest.Options{})
 		options := studytest.On(server, "mind.price={input: 0.15, output: 0.6}")
+		if name == "billion" { // whose surrogate would make no call
+			options.Set = append(options.Set, "population.size=2000", "steps=10", "mind.surrogate=")
+		}
 		if name == "million" { // which would make a million calls
 			options.Set = append(options.Set, "population.size=5000", "steps=10")
 		}

@@ -1,6 +1,13 @@
 package vec
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+//go:noescape
+func prefetch(at unsafe.Pointer)
 
 //go:noescape
 func dotLanesAVX(a, b []float32) float32

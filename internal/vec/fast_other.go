@@ -2,6 +2,10 @@
 
 package vec
 
+import "unsafe"
+
+func prefetch(unsafe.Pointer) {}
+
 func dotLanes(a, b []float32) float32 { return dotLanesPlain(a, b) }
 
 var fastGroup = plainGroup

@@ -89,13 +89,15 @@ func TestAPerceptronRefusesALevelThatItLacks(t *testing.T) {
 }
 
 func BenchmarkPerceptron(b *testing.B) {
-	const n = 1 << 16
+	const n, block = 1 << 16, 256
 	p, inputs := randomPerceptron(rand.New(rand.NewPCG(1, 2)), 32, 3, n, 10_000, 10_000, 9)
-	chances := make([]float32, 3*n)
+	chances := make([]float32, 3*block)
 	for name, kernel := range map[string]groupKernel{"fast": fastGroup, "plain": plainGroup} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				p.chancesBy(kernel, inputs, chances, n)
+				for i := 0; i < n; i += block {
+					p.chancesBy(kernel, inputs[3*i:][:3*block], chances, block)
+				}
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/n, "ns/case")
 		})

@@ -1,71 +1,17 @@
 package opinion
 
 import (
-	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/throng/throng/sim"
 )
 
-// outcomes is how many ways a meeting can go: two stances before, and one after.
-const outcomes = 27
-
-func outcomeOf(v *view, after sim.Stance) int { return 3*v.pair() + int(after+1) }
-
-// eachOutcome calls f with every outcome's number and stances.
-func eachOutcome(f func(outcome int, held, heard, after sim.Stance)) {
-	for outcome := range outcomes {
-		f(outcome, allStances[outcome/9], allStances[outcome/3%3], allStances[outcome%3])
-	}
-}
-
-// A rate counts the meetings in which the two differed, and the hits among those.
-type rate struct{ hits, differed uint64 }
-
-// What each outcome adds to the speaker's and the listener's rate, and its event's data.
-var persuading, resisting, outcomeData = func() (persuading, resisting [outcomes]rate, data [outcomes]string) {
-	one := map[bool]uint64{true: 1}
-	eachOutcome(func(outcome int, held, heard, after sim.Stance) {
-		if held != heard {
-			persuading[outcome] = rate{one[cmp.Compare(after, held) == cmp.Compare(heard, held)], 1}
-			resisting[outcome] = rate{one[after == held], 1}
-		}
-		data[outcome] = fmt.Sprintf(`{"held":%q,"heard":%q,"stance":%q}`, held, heard, after)
-	})
-	return persuading, resisting, data
-}()
-
-// A tally counts meetings. Each core has its own, and their sum is the same
-// however the meetings were shared out.
-type tally struct {
-	// Over the round.
-	outcomes [outcomes]uint64
-	missing  int
-	digest   uint64
-	// Over the run, by profile.
-	persuasion, resistance []rate
-}
-
-func (t *tally) add(v *view, after sim.Stance) {
-	outcome := outcomeOf(v, after)
-	t.outcomes[outcome]++
-	high, low := bits.Mul64(uint64(v.listener)<<32|uint64(v.speaker), 0x9e3779b97f4a7c15+2*uint64(outcome))
-	t.digest += high ^ low
-	speaker, listener := &t.persuasion[v.speakerProfile], &t.resistance[v.listenerProfile]
-	speaker.hits, speaker.differed = speaker.hits+persuading[outcome].hits, speaker.differed+persuading[outcome].differed
-	listener.hits, listener.differed = listener.hits+resisting[outcome].hits, listener.differed+resisting[outcome].differed
-}
-
 type measures struct {
-	census   census
-	totals   [outcomes]uint64 // over the run
-	profiles int
-
-	mu            *sync.Mutex
-	tallies, idle []*tally
+	census census
+	// Over the run.
+	totals                 [outcomes]uint64
+	persuasion, resistance [][2]float64 // by profile: hits, and meetings in which the two differed
 
 	start       sim.Table[stanceRow]
 	rounds      sim.Table[roundRow]
@@ -108,7 +54,8 @@ func newMeasures(env *sim.Env, statement string) measures {
 	env.Metric(sim.Metric{Name: env.World + ".persuasion", About: differing + "moved toward the speaker; groups are of speakers", Profiled: true})
 	env.Metric(sim.Metric{Name: env.World + ".resistance", About: differing + "kept its stance; groups are of listeners", Profiled: true})
 	return measures{
-		profiles: env.People.Profiles(), mu: new(sync.Mutex),
+		persuasion:  make([][2]float64, env.People.Profiles()),
+		resistance:  make([][2]float64, env.People.Profiles()),
 		start:       sim.NewDetail[stanceRow](env, "stances", sim.RecordEvents),
 		rounds:      sim.NewTable[roundRow](env, "rounds", sim.RecordMetrics),
 		transitions: sim.NewTable[transitionRow](env, "transitions", sim.RecordMetrics),
@@ -117,54 +64,25 @@ func newMeasures(env *sim.Env, statement string) measures {
 
 func transition(from, to sim.Stance) string { return from.String() + "_to_" + to.String() }
 
-func (m *measures) borrow() *tally {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.idle) == 0 {
-		m.tallies = append(m.tallies, &tally{persuasion: make([]rate, m.profiles), resistance: make([]rate, m.profiles)})
-		return m.tallies[len(m.tallies)-1]
-	}
-	t := m.idle[len(m.idle)-1]
-	m.idle = m.idle[:len(m.idle)-1]
-	return t
-}
-
-func (m *measures) giveBack(t *tally) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.idle = append(m.idle, t)
-}
-
 func (w *World) recordStart(s *sim.Step) {
 	for a := sim.Agent(0); w.measures.start.Stored() && int(a) < w.society.People.Len(); a++ {
 		w.measures.start.Add(s, stanceRow{a, w.stances.get(a).String(), w.audiences.roles.has(a)})
 	}
 }
 
-// record logs a wave's decisions: all if events are stored, and else the missing.
-func (w *World) record(s *sim.Step, decisions []decision) {
-	missing := 0
-	for _, t := range w.measures.tallies {
-		missing, t.missing = missing+t.missing, 0
-	}
-	for i := 0; (missing > 0 || s.Detailed()) && i < len(decisions); i++ {
-		if d := &decisions[i]; d.Status != sim.OK {
-			s.NoAnswer(d.Agent, d.Status, d.Call)
-		} else if after := sim.Stance(d.Answer.Stance); s.Detailed() {
-			s.Detail(sim.Event{Agent: d.Agent, Action: "listen", Target: int64(d.View.speaker), Value: float64(after), Call: d.Call, Data: outcomeData[outcomeOf(&d.View, after)]})
-		}
-	}
-}
-
-// closeRound adds the tallies' counts to the run's, and records them.
-func (m *measures) closeRound(s *sim.Step, speakers int) {
+// closeRound moves the desks' counts to the run's, and records them.
+func (m *measures) closeRound(s *sim.Step, desks []*desk) {
 	var counts [outcomes]uint64
 	var digest, all uint64
-	for _, t := range m.tallies {
-		for outcome, count := range t.outcomes {
+	speakers := 0
+	for _, d := range desks {
+		for outcome, count := range d.outcomes {
 			counts[outcome], all = counts[outcome]+count, all+count
 		}
-		digest, t.digest, t.outcomes = digest+t.digest, 0, [outcomes]uint64{}
+		digest, speakers = digest+d.digest, speakers+d.speakers
+		d.digest, d.speakers, d.outcomes = 0, 0, [outcomes]uint64{}
+		drain(d.persuasion, m.persuasion)
+		drain(d.resistance, m.resistance)
 	}
 	m.rounds.Add(s, roundRow{speakers, int(all), fmt.Sprintf("%016x", digest)})
 	eachOutcome(func(outcome int, held, heard, after sim.Stance) {
@@ -176,9 +94,9 @@ func (m *measures) closeRound(s *sim.Step, speakers int) {
 	})
 }
 
-func (w *World) measure(s *sim.Step, speakers int) {
+func (w *World) measure(s *sim.Step) {
 	m := &w.measures
-	if m.closeRound(s, speakers); w.weighted() {
+	if m.closeRound(s, w.desks.all); w.weighted() {
 		m.census = w.takeCensus(s)
 	}
 	put := func(name string, value float64) { s.Measure(s.World+"."+name, value) }
@@ -197,19 +115,25 @@ func (w *World) measure(s *sim.Step, speakers int) {
 	}
 	put("interactions", all)
 	put("change_rate", changed/all)
-	w.measureRate(s, "persuasion", func(t *tally) []rate { return t.persuasion })
-	w.measureRate(s, "resistance", func(t *tally) []rate { return t.resistance })
+	w.measureRate(s, "persuasion", m.persuasion)
+	w.measureRate(s, "resistance", m.resistance)
 }
 
-func (w *World) measureRate(s *sim.Step, name string, of func(*tally) []rate) {
+func drain(rates []rate, into [][2]float64) {
+	for profile, r := range rates {
+		into[profile][0] += float64(uint32(r >> 32))
+		into[profile][1] += float64(uint32(r))
+	}
+	clear(rates)
+}
+
+func (w *World) measureRate(s *sim.Step, name string, rates [][2]float64) {
 	people, weighted := w.society.People, w.weighted()
 	s.MeasureProfiles(s.World+"."+name, func(profile int) (hits, differed float64) {
-		for _, t := range w.measures.tallies {
-			hits, differed = hits+float64(of(t)[profile].hits), differed+float64(of(t)[profile].differed)
-		}
+		weight := 1.0
 		if weighted && profile < people.Len() { // if there are weights, agent i has profile i
-			return hits * people.Weight(sim.Agent(profile)), differed * people.Weight(sim.Agent(profile))
+			weight = people.Weight(sim.Agent(profile))
 		}
-		return hits, differed
+		return weight * rates[profile][0], weight * rates[profile][1]
 	})
 }

@@ -33,7 +33,8 @@ type World struct {
 	kind      *sim.Kind[view, answer]
 	audiences *audiences
 	stances   stances
-	round     round
+	lots      [lotsOfMeetings]lot[meeting]
+	desks     desks
 	measures  measures
 }
 
@@ -48,7 +49,7 @@ func New() sim.World {
 
 // Start checks the settings. The network is indexed later, by Prepare.
 func (w *World) Start(env *sim.Env) error {
-	w.society = env.Society
+	w.society, w.desks.profiles = env.Society, env.People.Profiles()
 	statement, err := w.findTopic(env)
 	if err != nil {
 		return err
@@ -107,10 +108,10 @@ func (w *World) reserve(env *sim.Env) error {
 	// unequal as preferential attachment makes them.
 	agents, ties := float64(env.People.Len()), float64(env.Network.Size)
 	heard := ties * min(1.32*math.Sqrt(w.Influencers), 0.7)
-	speakers, meetings := w.Activation*float64(w.influencers()), w.Activation*heard
+	meetings := w.Activation * heard
 	ranking := 1.25*agents + 4*float64(w.influencers())
-	running := 4*heard + 4*float64(w.influencers()) + agents/2 + 48*speakers
-	memory := max(ranking, running) + 8*min(ties, sweepTies) + 100*float64(env.People.Profiles())
+	running := 4*heard + 4*float64(w.influencers()) + agents/2
+	memory := max(ranking, running) + 12*min(ties, float64(lotsFor(env.People.Len())*tiesPerLot)) + 100*float64(env.People.Profiles())
 	if env.Detailed() {
 		memory += 50*agents + 400*meetings
 	}
@@ -129,10 +130,9 @@ func (w *World) Prepare(s *sim.Step) (err error) {
 
 // Step plays one round.
 func (w *World) Step(s *sim.Step) error {
-	speakers := w.drawSpeakers(s)
-	if err := w.play(s, speakers); err != nil {
+	if err := w.play(s); err != nil {
 		return err
 	}
-	w.measure(s, len(speakers))
+	w.measure(s)
 	return nil
 }

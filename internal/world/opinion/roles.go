@@ -2,7 +2,6 @@ package opinion
 
 import (
 	"math/bits"
-	"sort"
 
 	"github.com/throng/throng/sim"
 )
@@ -25,12 +24,12 @@ func (r roles) rank(a sim.Agent) uint32 {
 	return b.before + uint32(bits.OnesCount32(b.members&(1<<(a%perWord)-1)))
 }
 
-// find returns the influencer of a rank. It is quick if that is soon after from.
+// find returns the influencer of a rank. It must not come before from.
 func (r roles) find(rank uint32, from sim.Agent) sim.Agent {
-	const near = 256
+	// No block holds more than perWord, so this skips only blocks that come before it.
 	i := int(from / perWord)
-	if i+near < len(r) && r[i+near].before <= rank {
-		i = sort.Search(len(r), func(i int) bool { return r[i].before > rank }) - 1
+	for skip := 1; skip > 0; i += skip {
+		skip = int(rank-r[i].before) / perWord
 	}
 	for i+1 < len(r) && r[i+1].before <= rank {
 		i++

@@ -3,8 +3,8 @@ package opinion
 import (
 	"math/bits"
 	"sync"
-	"sync/atomic"
 
+	"github.com/throng/throng/internal/vec"
 	"github.com/throng/throng/sim"
 )
 
@@ -13,19 +13,29 @@ const perWord = 32
 
 // stances holds two bits for each agent: one in the low half of a word if it
 // agrees, and one in the high half if it disagrees.
-type stances []atomic.Uint64
+type stances []uint64
 
 func (ss stances) get(a sim.Agent) sim.Stance {
-	word := ss[a/perWord].Load() >> (a % perWord)
+	word := ss[a/perWord] >> (a % perWord)
 	return sim.Stance(word&1 - word>>perWord&1)
 }
 
-// bitsOf places a stance for the first agent of a word.
-func bitsOf(stance sim.Stance) uint64 { return [...]uint64{1 << perWord, 0, 1}[stance+1] }
+// fetch brings the stances of the agents in [from, to) into the cache, if that is
+// quicker than so many reads at random.
+func (ss stances) fetch(from, to, reads int) {
+	const perLine = 8 // words
+	for i := from / perWord; i < min(to/perWord, len(ss)) && reads*perLine*perWord > to-from; i += perLine {
+		vec.Prefetch(&ss[i])
+	}
+}
 
-// move may be called for different agents at once.
+// bitsOf places a stance for the first agent of a word.
+func bitsOf(stance sim.Stance) uint64 { return stanceBits[stance&3] }
+
+var stanceBits = [4]uint64{sim.Agree: 1, sim.Disagree & 3: 1 << perWord}
+
 func (ss stances) move(a sim.Agent, from, to sim.Stance) {
-	ss[a/perWord].Add((bitsOf(to) - bitsOf(from)) << (a % perWord))
+	ss[a/perWord] += (bitsOf(to) - bitsOf(from)) << (a % perWord)
 }
 
 // Stance implements [sim.Keeper].
@@ -62,7 +72,7 @@ func (w *World) seed(s *sim.Step) {
 				influencers, half := uint64(w.audiences.roles[i].members), draws.Bits(first, 1)
 				word = word&^(influencers<<perWord|influencers) | (influencers&half)*bitsOf(side)
 			}
-			w.stances[i].Store(word)
+			w.stances[i] = word
 		}
 	})
 	w.measures.census = w.takeCensus(s)
@@ -108,7 +118,7 @@ func (w *World) takeCensus(s *sim.Step) (c census) {
 	s.Parallel(len(roles), func(from, to int) {
 		var agree, disagree [2]int // listeners, then influencers
 		for i := from; i < to; i++ {
-			word := w.stances[i].Load()
+			word := w.stances[i]
 			for role, members := range [...]uint32{^roles[i].members, roles[i].members} {
 				agree[role] += bits.OnesCount32(uint32(word) & members)
 				disagree[role] += bits.OnesCount32(uint32(word>>perWord) & members)

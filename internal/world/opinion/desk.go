@@ -1,0 +1,86 @@
+package opinion
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"sync"
+
+	"github.com/throng/throng/sim"
+)
+
+// A desk is one core's lists and counts. The counts of all desks add up to the
+// same however the work was shared out.
+type desk struct {
+	agents    []sim.Agent
+	meetings  []meeting
+	decisions []sim.Decision[view, answer]
+	busy      []uint64
+
+	// Over the round.
+	speakers               int
+	outcomes               [outcomes]uint64
+	digest                 uint64
+	persuasion, resistance []rate // by profile
+}
+
+// A rate counts, in its low half, the meetings in which the two differed, and in its
+// high half the hits among those. A round has no more meetings than a half can hold.
+type rate uint64
+
+// outcomes is how many ways a meeting can go: two stances before, and one after.
+const outcomes = 27
+
+func outcomeOf(v *view, after sim.Stance) int { return 3*v.pair() + int(after+1) }
+
+// eachOutcome calls f with every outcome's number and stances.
+func eachOutcome(f func(outcome int, held, heard, after sim.Stance)) {
+	for outcome := range outcomes {
+		f(outcome, allStances[outcome/9], allStances[outcome/3%3], allStances[outcome%3])
+	}
+}
+
+// What each outcome adds to the speaker's and the listener's rate, and its event's data.
+var persuading, resisting, outcomeData = func() (persuading, resisting [outcomes]rate, data [outcomes]string) {
+	hit := map[bool]rate{true: 1<<32 | 1, false: 1}
+	eachOutcome(func(outcome int, held, heard, after sim.Stance) {
+		if held != heard {
+			persuading[outcome], resisting[outcome] = hit[cmp.Compare(after, held) == cmp.Compare(heard, held)], hit[after == held]
+		}
+		data[outcome] = fmt.Sprintf(`{"held":%q,"heard":%q,"stance":%q}`, held, heard, after)
+	})
+	return persuading, resisting, data
+}()
+
+func (d *desk) count(v *view, outcome int) {
+	high, low := bits.Mul64(uint64(v.listener)<<32|uint64(v.speaker), 0x9e3779b97f4a7c15+2*uint64(outcome))
+	d.digest += high ^ low
+	d.outcomes[outcome]++
+	d.persuasion[v.speakerProfile] += persuading[outcome]
+	d.resistance[v.listenerProfile] += resisting[outcome]
+}
+
+// desks makes a desk for each core that asks.
+type desks struct {
+	profiles  int
+	mu        sync.Mutex
+	all, idle []*desk
+}
+
+func (ds *desks) take() *desk {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	if len(ds.idle) == 0 {
+		ds.all = append(ds.all, &desk{persuasion: make([]rate, ds.profiles), resistance: make([]rate, ds.profiles)})
+		return ds.all[len(ds.all)-1]
+	}
+	d := ds.idle[len(ds.idle)-1]
+	ds.idle = ds.idle[:len(ds.idle)-1]
+	return d
+}
+
+func (ds *desks) leave(d *desk) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	ds.idle = append(ds.idle, d)
+}
