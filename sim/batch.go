@@ -21,7 +21,7 @@ type Batch interface {
 	// Who returns decision i's agent and number.
 	Who(i int) (Agent, uint32)
 	// Show words decision i's view.
-	Show(i int) string
+	Show(i int) Focus
 	// Follow answers the decisions in [from, to) by the kind's rule.
 	Follow(from, to int)
 	// Answer decodes and checks JSON that fits the form's fields.
@@ -63,7 +63,15 @@ type credit struct {
 func (b *batch[V, A]) Form() Form                { return b.kind.form(b.world) }
 func (b *batch[V, A]) Len() int                  { return len(b.decisions) }
 func (b *batch[V, A]) Who(i int) (Agent, uint32) { return b.decisions[i].Agent, b.decisions[i].N }
-func (b *batch[V, A]) Show(i int) string         { return b.kind.Show(&b.decisions[i].View) }
+
+func (b *batch[V, A]) Show(i int) Focus {
+	view := &b.decisions[i].View
+	focus := Focus{Text: b.kind.Show(view)}
+	if b.kind.Others != nil {
+		focus.People = b.kind.Others(view)
+	}
+	return focus
+}
 
 func (b *batch[V, A]) Follow(from, to int) {
 	for i := from; i < to; i++ {

@@ -40,6 +40,9 @@ type Kind[V, A any] struct {
 	// Show words a view for a model, in a length that does not grow with the
 	// run. Things to choose among get small numbers, never ids.
 	Show func(*V) string
+	// Others, if set, lists the people in a view, so that a prompt can say what
+	// they are to the agent.
+	Others func(*V) []Agent
 	// Rule is the baseline that needs no model. It must be pure.
 	Rule func(*V, Rand) A
 	// Fields describes A's JSON to a model. The default is FieldsOf[A]().

@@ -91,7 +91,7 @@ type Psyche interface {
 	Attitude(a Agent, topic int) float64
 	// Describe words the agent's attitudes and memories for a prompt, in a
 	// length that does not grow with the run.
-	Describe(Agent) string
+	Describe(Agent, Focus) string
 	// Read guesses, from its words, the claim that a text makes.
 	Read(text string) Claim
 	// ReadScripted is Read for a text in the study, which may give its topic
@@ -107,6 +107,10 @@ type Psyche interface {
 	Restate(s *Step, a Agent, to Attitudes)
 	// Remember adds one line, addressed to the agent, to its recent memory.
 	Remember(s *Step, a Agent, text string)
+	// Attentive reports whether agents take in experiences. If not, a world need make none.
+	Attentive() bool
+	// Undergo has an agent take in an experience.
+	Undergo(*Step, Experience)
 	// Entrust has a world keep the side that everyone takes on a topic, and
 	// reports whether the study gives initial attitudes. Call it in Start; the
 	// keeper is used from the first step on.

@@ -75,10 +75,11 @@ func (m *Model) requests(s *sim.Step, b sim.Batch) func(i int) llm.Request {
 	return func(i int) llm.Request {
 		a, n := b.Who(i)
 		var persona, state string
+		focus := b.Show(i)
 		if !form.Impersonal {
-			persona, state = m.People.Persona(a), m.Psyche.Describe(a)
+			persona, state = m.People.Persona(a), m.Psyche.Describe(a, focus)
 		}
-		request := shared.Request(persona, state, b.Show(i), func(object []byte) error { return b.Answer(i, object) })
+		request := shared.Request(persona, state, focus.Text, func(object []byte) error { return b.Answer(i, object) })
 		request.Draw, request.Offline = s.Key(form.Kind, a, n), s.Index < m.Recorded
 		request.Origin = llm.Origin{Run: m.Run, Step: int64(s.Index), Agent: int64(a), Purpose: form.Purpose()}
 		return request

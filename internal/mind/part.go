@@ -18,7 +18,7 @@ type reply struct {
 
 func (p *part) Len() int                      { return len(p.indexes) }
 func (p *part) Who(i int) (sim.Agent, uint32) { return p.Batch.Who(p.indexes[i]) }
-func (p *part) Show(i int) string             { return p.Batch.Show(p.indexes[i]) }
+func (p *part) Show(i int) sim.Focus          { return p.Batch.Show(p.indexes[i]) }
 func (p *part) Detach(i int) sim.Batch        { return p.Batch.Detach(p.indexes[i]) }
 
 func (p *part) Label(i int) (picked, unchanged int) { return p.Batch.Label(p.indexes[i]) }

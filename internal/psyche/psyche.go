@@ -40,6 +40,7 @@ type Psyche struct {
 	changed        []change
 	recent         []*Memory            // by agent; nil until anyone remembers anything
 	heardNow       map[sim.Agent]uint32 // how many tidings each agent has had in this step
+	faculties      []Faculty
 	readings       []Reading
 
 	attitudeTable, keptTable sim.Table[attitudeRow]
@@ -233,12 +234,17 @@ func (p *Psyche) Restate(_ *sim.Step, a sim.Agent, to sim.Attitudes) {
 }
 
 // Describe words the agent's attitudes and memories.
-func (p *Psyche) Describe(a sim.Agent) string {
+func (p *Psyche) Describe(a sim.Agent, focus sim.Focus) string {
 	var memory *Memory
 	if p.recent != nil {
 		memory = p.recent[a]
 	}
-	return Describe(p.topics, func(topic int) float64 { return p.Attitude(a, topic) }, memory)
+	var b strings.Builder
+	b.WriteString(Describe(p.topics, func(topic int) float64 { return p.Attitude(a, topic) }, memory))
+	for _, f := range p.faculties {
+		f.Describe(&b, a, focus)
+	}
+	return b.String()
 }
 
 // Describe words an agent's state, whether of a running study or a stored one.

@@ -1,0 +1,29 @@
+package psyche
+
+import (
+	"strings"
+
+	"github.com/throng/throng/sim"
+)
+
+// A Faculty is a part of agents' inner life that a study asks for. One that keeps
+// time or tables is a world too, and steps after the psyche.
+type Faculty interface {
+	Undergo(*sim.Step, sim.Experience)
+	// Describe adds whole lines to an agent's prompt, in a length that does not
+	// grow with the run. It only reads, and may be called concurrently.
+	Describe(*strings.Builder, sim.Agent, sim.Focus)
+}
+
+// Add gives agents a faculty. Prompts have them in the order they were added.
+func (p *Psyche) Add(f Faculty) { p.faculties = append(p.faculties, f) }
+
+// Attentive reports whether any faculty takes in experiences.
+func (p *Psyche) Attentive() bool { return len(p.faculties) > 0 }
+
+// Undergo passes an experience to each faculty.
+func (p *Psyche) Undergo(s *sim.Step, e sim.Experience) {
+	for _, f := range p.faculties {
+		f.Undergo(s, e)
+	}
+}
