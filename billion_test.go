@@ -14,32 +14,35 @@ import (
 	"github.com/throng/throng/internal/studytest"
 )
 
-// opinionTimes runs the billion example at a size. It returns the seconds from
-// loading to the end of the first round, and the later rounds' seconds and interactions.
-func opinionTimes(b *testing.B, agents int) (build, rounds, interactions float64) {
+// opinionTimes runs the billion example at a size. It returns the seconds from loading
+// to closing the file; those of the first step, which builds the network; and the
+// interactions in a second of the later steps.
+func opinionTimes(b *testing.B, agents int) (whole, build, rate float64) {
 	options := throng.Options{Out: filepath.Join(b.TempDir(), "billion.throng"), Set: []string{fmt.Sprint("population.size=", agents)}}
 	start := time.Now()
 	study, err := throng.Create(b.Context(), "billion", options)
 	if err != nil {
 		b.Fatal(err)
 	}
+	loaded := time.Now()
 	_, err = study.Step(b.Context())
-	build = time.Since(start).Seconds()
+	built := time.Now()
 	if err := errors.Join(err, study.Run(b.Context()), study.Close()); err != nil {
 		b.Fatal(err)
 	}
-	rounds = time.Since(start).Seconds() - build
-	return build, rounds, studytest.Open(b, options.Out).Number("SELECT sum(count) FROM decisions WHERE step > 0 AND mind = 'surrogate' AND status = 'ok'")
+	closed := time.Now()
+	interactions := studytest.Open(b, options.Out).Number("SELECT sum(count) FROM decisions WHERE step > 0 AND mind = 'surrogate' AND status = 'ok'")
+	return closed.Sub(start).Seconds(), built.Sub(loaded).Seconds(), interactions / closed.Sub(built).Seconds()
 }
 
 // BenchmarkBillion takes the sizes in rising order, so that each peak is its own.
 func BenchmarkBillion(b *testing.B) {
 	for _, agents := range []int{1e7, 1e8, 1e9} {
 		b.Run(fmt.Sprint(agents), func(b *testing.B) {
-			build, rounds, interactions := opinionTimes(b, agents)
+			whole, build, rate := opinionTimes(b, agents)
 			b.ReportMetric(build, "build-s")
-			b.ReportMetric(interactions/rounds, "interactions/s")
-			atMost(b, build+rounds, 360, "s")
+			b.ReportMetric(rate, "interactions/s")
+			atMost(b, whole, 360, "s")
 			atMost(b, peakGiB(b), 12, "GiB")
 		})
 	}
@@ -59,8 +62,8 @@ func BenchmarkBesideNetworKit(b *testing.B) {
 	if err := errors.Join(err, json.Unmarshal(output, &theirs)); err != nil {
 		b.Fatal(err)
 	}
-	build, rounds, interactions := opinionTimes(b, agents)
-	b.Logf("build: Throng %.2f s, NetworKit %.2f s; interactions a second: Throng %.3g, NumPy %.3g, NDlib %.3g", build, theirs.NetworKit, interactions/rounds, theirs.NumPy, theirs.NDlib)
+	_, build, rate := opinionTimes(b, agents)
+	b.Logf("build: Throng %.2f s, NetworKit %.2f s; interactions a second: Throng %.3g, NumPy %.3g, NDlib %.3g", build, theirs.NetworKit, rate, theirs.NumPy, theirs.NDlib)
 	atLeast(b, theirs.NetworKit/build, 5, "x-build")
-	atLeast(b, interactions/rounds/max(theirs.NumPy, theirs.NDlib), 10, "x-interactions")
+	atLeast(b, rate/max(theirs.NumPy, theirs.NDlib), 10, "x-interactions")
 }

@@ -27,8 +27,9 @@ func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audience
 	between := func(from, to float64) func(float64) {
 		return func(done float64) { s.Report("building the network", from+done*(to-from)) }
 	}
-	w, mutual := newSweeper(s, society.Network, society.People.Len()), society.Network.Mutual
-	degrees, err := countDegrees(w, society.People.Len(), between(0, 0.3))
+	agents, mutual := society.People.Len(), society.Network.Mutual
+	w := newSweeper(s, society.Network, agents, roomy)
+	degrees, err := countDegrees(w, agents, between(0, 0.25))
 	if err != nil {
 		return nil, err
 	}
@@ -43,23 +44,21 @@ func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audience
 			}
 		}
 	})
-	large := society.People.Len() > 1<<26
-	if large {
-		debug.FreeOSMemory() // of the degrees, which would otherwise add to the peak
-	}
 	err = w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
 		ties = r.keepTo(1, r.keepFrom(1, ties))
 		if notes = appendReversed(notes, ties); mutual {
 			notes = append(notes, ties...)
 		}
 		return notes
-	}, func(notes []note) { r.discount(notes, starts[2:]) }, between(0.3, 0.5))
+	}, func(notes []note) { r.discount(notes, starts[2:]) }, between(0.25, 0.45))
 	if err != nil {
 		return nil, err
 	}
 	for rank := range influencers {
 		starts[rank+2] += starts[rank+1]
 	}
+	w = newSweeper(s, society.Network, agents, cramped)
+	tidy(agents)
 	listeners := make([]sim.Agent, starts[influencers+1])
 	err = w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
 		// Whether a listener's followee is an influencer is quicker to look up once sorted.
@@ -67,12 +66,18 @@ func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audience
 			notes = append(notes, r.keepTo(0, ties)...)
 		}
 		return notes
-	}, func(notes []note) { r.enrol(notes, starts[1:], listeners) }, between(0.5, 1))
-	if large {
-		debug.FreeOSMemory()
-	}
+	}, func(notes []note) { r.enrol(notes, starts[1:], listeners) }, between(0.45, 1))
+	tidy(agents)
 	between(1, 1)(1)
 	return &audiences{r, starts, listeners}, err
+}
+
+// tidy frees garbage in a very large run. Go would wait until there was as much
+// of it as of all else.
+func tidy(agents int) {
+	if agents > 1<<26 {
+		debug.FreeOSMemory()
+	}
 }
 
 // The functions below take most of a large network's time. They filter by

@@ -109,9 +109,11 @@ func (w *World) reserve(env *sim.Env) error {
 	agents, ties := float64(env.People.Len()), float64(env.Network.Size)
 	heard := ties * min(1.32*math.Sqrt(w.Influencers), 0.7)
 	meetings := w.Activation * heard
-	ranking := 1.25*agents + 4*float64(w.influencers())
-	running := 4*heard + 4*float64(w.influencers()) + agents/2
-	memory := max(ranking, running) + 12*min(ties, float64(lotsFor(env.People.Len())*tiesPerLot)) + 100*float64(env.People.Profiles())
+	swept := func(agentsPerTie int) float64 {
+		return 12 * min(ties, float64(lotsFor(env.People.Len(), agentsPerTie)*tiesPerLot))
+	}
+	ranking, running := agents+swept(roomy), 4*heard+max(swept(cramped), agents/4+12*min(meetings, meetingsAtOnce))
+	memory := agents/4 + 4*float64(w.influencers()) + max(ranking, running) + 100*float64(env.People.Profiles())
 	if env.Detailed() {
 		memory += 50*agents + 400*meetings
 	}
@@ -133,6 +135,8 @@ func (w *World) Step(s *sim.Step) error {
 	if err := w.play(s); err != nil {
 		return err
 	}
-	w.measure(s)
+	if w.measure(s); s.Index%4 == 3 {
+		tidy(w.society.People.Len())
+	}
 	return nil
 }

@@ -22,17 +22,19 @@ const (
 	tiesPerLot  = 2048 * partsPerLot // about
 )
 
-// lotsFor is how many lots a sweep holds at once: a tie for every 32 agents, so
-// that they reach most of the memory that a bucket brings into the cache.
-func lotsFor(agents int) int { return max(agents/32/tiesPerLot, 16) }
+// How many agents there are to each tie that a sweep holds. More ties use more of
+// the memory that a bucket brings into the cache, but need room beside the audiences.
+const roomy, cramped = 4, 32
+
+func lotsFor(agents, agentsPerTie int) int { return max(agents/agentsPerTie/tiesPerLot, 16) }
 
 // A note is a number that is to be delivered to an agent: the agent, then the number.
 type note = [2]sim.Agent
 
-func newSweeper(s *sim.Step, network sim.Network, agents int) *sweeper {
+func newSweeper(s *sim.Step, network sim.Network, agents, agentsPerTie int) *sweeper {
 	return &sweeper{
 		s: s, network: network, shift: bucketShift(agents, 16),
-		lots:    make([]lot[note], lotsFor(agents)),
+		lots:    make([]lot[note], lotsFor(agents, agentsPerTie)),
 		scratch: sync.Pool{New: func() any { return new([2][]note) }},
 	}
 }
