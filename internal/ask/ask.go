@@ -46,6 +46,7 @@ type Panel struct {
 	society   *analysis.Society
 	attitudes [][]float64 // by topic, then agent
 	memories  map[sim.Agent]*psyche.Memory
+	faculties []describer
 }
 
 // Convene reads the selected agents' state.
@@ -71,7 +72,7 @@ func Convene(file *store.File, s Selection) (*Panel, error) {
 	if p.Agents, err = p.choose(s); err != nil {
 		return nil, err
 	}
-	return p, p.readMemories()
+	return p, errors.Join(p.readMemories(), p.restoreFaculties())
 }
 
 func (s Selection) run(reader *analysis.Reader) (analysis.Run, error) {
@@ -121,9 +122,7 @@ func (p *Panel) readMemories() error {
 	}
 	var agent sim.Agent
 	var kind, text string
-	chosen, _ := json.Marshal(p.Agents) // numbers
-	return p.file.Each([]any{&agent, &kind, &text}, func() { p.memories[agent].Add(kind, text) },
-		"SELECT agent, kind, text FROM memories WHERE run = ? AND step <= ? AND agent IN (SELECT value FROM json_each(?)) ORDER BY seq", p.Run.ID, p.Step, string(chosen))
+	return p.replay("memories", "agent, kind, text", "seq", []any{&agent, &kind, &text}, func() { p.memories[agent].Add(kind, text) })
 }
 
 func (p *Panel) choose(s Selection) (agents []sim.Agent, err error) {
@@ -192,9 +191,13 @@ func (p *Panel) Interview(ctx context.Context, question string, client mind.Comp
 
 func (p *Panel) byModel(ctx context.Context, client mind.Completer, q mind.Questionnaire, interview *store.Interview) error {
 	a := sim.Agent(interview.Agent)
-	state := psyche.Describe(p.Cell.Topics, func(topic int) float64 { return p.attitudes[topic][a] }, p.memories[a])
+	var state strings.Builder
+	state.WriteString(psyche.Describe(p.Cell.Topics, func(topic int) float64 { return p.attitudes[topic][a] }, p.memories[a]))
+	for _, describe := range p.faculties {
+		describe(&state, a, sim.Focus{Text: interview.Question})
+	}
 	var said answer
-	request := q.Request(p.society.Personas[a], state, "Question: "+interview.Question, func(object []byte) error {
+	request := q.Request(p.society.Personas[a], state.String(), "Question: "+interview.Question, func(object []byte) error {
 		if err := json.Unmarshal(object, &said); err != nil || strings.TrimSpace(said.Answer) != "" {
 			return err
 		}

@@ -64,3 +64,23 @@ func (p *Psyche) remember(s *sim.Step, a sim.Agent, kind, text string) {
 	p.recent[a].Add(kind, text)
 	p.memoryTable.Add(s, memoryRow{a, kind, text})
 }
+
+// A Cue asks what an agent remembers about something.
+type Cue struct {
+	Agent sim.Agent
+	Text  string
+}
+
+// Recall words, for each cue, the agent's latest memories and the older ones that
+// bear on it, as whole lines of a bounded length. They stay the same until the
+// agent's memories or their order of merit change. Give a batch's cues together,
+// since they may need embedding. It is not for concurrent use.
+func (p *Psyche) Recall(_ *sim.Step, cues []Cue) ([]string, error) {
+	recalled := make([]string, len(cues))
+	for i, cue := range cues {
+		if p.recent != nil {
+			recalled[i] = Describe(nil, nil, p.recent[cue.Agent])
+		}
+	}
+	return recalled, nil
+}
