@@ -79,8 +79,8 @@ func (p *Plan) Estimate(ctx context.Context, latency time.Duration) (Estimate, e
 	if seeds < len(p.Analysis.Seeds) {
 		scale = scale.times(Range{0.95, 1.05})
 	}
-	if len(p.cells) > 1 { // real answers may keep arms alike, and sharing calls, for more or less time
-		scale = scale.times(Range{0.9, 1.15})
+	if len(p.cells) > 1 { // real answers may make arms part sooner or later
+		scale = scale.times(Range{0.9, 1.05})
 	}
 	e.add(p, terse, talkative, scale)
 	if slices.ContainsFunc(p.studies(), hasConditions) {
@@ -143,7 +143,8 @@ func (e *Estimate) add(p *Plan, terse, talkative *rehearsal, scale Range) {
 		if hasConditions(s) {
 			calls, longestRun = between(least.calls, most.calls), between(least.longestRun, most.longestRun)
 		}
-		calls = calls.times(scale).times(retried)
+		// Whether arms that have parted still ask the same is up to the real answers.
+		calls = calls.plus(Range{-min(most.coincident, calls.Low) / 3, most.coincident / 4}).times(scale).times(retried)
 		if least.calls == 0 { // the terse rehearsal shared them all with another arm
 			least = terse.all()
 		}

@@ -21,6 +21,7 @@ type load struct {
 	client                           *llm.Client
 	config                           llm.Config
 	calls, prompt, schema, reply     float64 // a count, then bytes
+	coincident                       float64 // calls shared with another arm, after the two had parted or were meant to
 	embedCalls, embedded, longestRun float64 // a count, bytes, and waves of calls
 }
 
@@ -79,11 +80,14 @@ func (r *rehearsal) run(ctx context.Context, c *cell, seed uint64) error {
 	}
 	in.cell = c // clients and loads are kept by the plan's own studies
 	hub := r.plan.newHub(llm.NewMemoryJournal(), llm.Ledger{})
-	waves := 0.0
+	waves, parted := 0.0, false
 	in.rehearse = func(model *mind.Model, s *study.Study, on study.Server) sim.Mind {
 		l := r.loadOf(hub, s, on)
 		return &mind.Rehearsal{Model: model, Talkative: r.talkative, Observe: func(requests []llm.Request, replies []string) {
-			r.observe(l, requests, replies)
+			fresh := r.observe(l, requests, replies)
+			if parted = parted || fresh > 0 || c.FromStep > 0 && in.run.Done() >= c.FromStep; parted {
+				l.coincident += float64(len(requests) - fresh)
+			}
 			waves += math.Ceil(float64(len(requests)) / float64(l.client.Concurrency()))
 			l.longestRun = max(l.longestRun, waves)
 		}}
@@ -116,19 +120,22 @@ func (r *rehearsal) loadOf(hub *llm.Hub, s *study.Study, on study.Server) *load 
 	return r.loads[at]
 }
 
-func (r *rehearsal) observe(l *load, requests []llm.Request, replies []string) {
+// observe adds the requests that are new to a load, and returns how many they are.
+func (r *rehearsal) observe(l *load, requests []llm.Request, replies []string) (fresh int) {
 	m := l.config
 	settings, _ := json.Marshal([]any{m.Model, m.Temperature, m.MaxTokens, m.Format, m.Options}) // as decoded from YAML
 	for i, request := range requests {
 		if r.work++; !r.first(string(settings), request.Draw, request.System, request.User) {
 			continue
 		}
+		fresh++
 		l.calls, l.reply = l.calls+1, l.reply+float64(len(replies[i]))
 		l.prompt, l.schema = l.prompt+float64(len(request.System)+len(request.User)), l.schema+float64(len(request.Schema))
 		if purpose := request.Origin.Purpose; len(request.User) > len(r.samples[purpose].User) {
 			r.samples[purpose] = request
 		}
 	}
+	return fresh
 }
 
 func (r *rehearsal) observeEmbedding(l *load, texts []string) {
