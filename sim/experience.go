@@ -15,6 +15,10 @@ type Experience struct {
 	Importance float64
 	// Direct says that Other aimed it at the agent, as a reply is and a post is not.
 	Direct bool
+	// Said is Other's own words, if it spoke, and Claim what rules make of them.
+	// A claim with a stance of 0 is none.
+	Said  string
+	Claim Claim
 }
 
 // A Focus is what an agent is attending to, which decides what comes to its mind.

@@ -149,6 +149,18 @@ func (l *lab) everyone() []sim.Agent {
 	return agents
 }
 
+// treat tells a player how well others used it, unless neither well nor ill.
+// Players are strangers, so it never learns who they were.
+func (l *lab) treat(s *sim.Step, a sim.Agent, opening string, valence float64, well, ill string) {
+	if valence == 0 || !l.Psyche.Attentive() {
+		return
+	}
+	if valence < 0 {
+		well = ill
+	}
+	l.Psyche.Undergo(s, sim.Experience{Agent: a, Other: sim.Nobody, Text: opening + " " + well, Valence: min(valence, 1), Importance: 0.5, Direct: true})
+}
+
 // declare declares means over a round's events of one action.
 func declare(env *sim.Env, action string, metrics ...sim.Metric) {
 	for _, m := range metrics {

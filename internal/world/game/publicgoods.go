@@ -92,6 +92,9 @@ func (g *publicGoods) play(s *sim.Step) error {
 			g.last[d.Agent] = lastRound{s.Index + 1, own, others, float64(pot-own) / float64(max(others, 1))}
 			contribute.record(s, d, sim.NoTarget, fmt.Sprintf(`{"group":%d,"contribution":%d,"payoff":%.12g}`, group, own, payoff))
 			g.Psyche.Remember(s, d.Agent, fmt.Sprintf("You put $%d of $%d into a shared account, and ended that round with $%.2f.", own, g.endowment, payoff))
+			if others > 0 {
+				g.treat(s, d.Agent, "The others in your group put in", (g.last[d.Agent].theirMean-float64(own))/float64(g.endowment), "more than you.", "less than you.")
+			}
 		}
 	}
 	return nil

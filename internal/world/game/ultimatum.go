@@ -14,6 +14,9 @@ type ultimatum struct {
 	offer, demand question
 }
 
+// fairOffer is the share that neither pleases nor offends. It is an assumption.
+const fairOffer = 0.4
+
 func startUltimatum(env *sim.Env, l *lab) (func(*sim.Step) error, error) {
 	if l.People.Len() < 2 {
 		return nil, sim.BadSetting("type", "an offer needs someone to answer it; raise population.size to 2 or more")
@@ -83,6 +86,8 @@ func (g ultimatum) settle(s *sim.Step, offer, demand decision) (proposer, respon
 	}
 	g.Psyche.Remember(s, offer.Agent, fmt.Sprintf("You offered a stranger $%d of $%d, and they %s.", offered, g.endowment, verb))
 	g.Psyche.Remember(s, demand.Agent, fmt.Sprintf("A stranger offered you $%d of $%d, and you %s.", offered, g.endowment, verb))
+	g.treat(s, demand.Agent, "A stranger made you", float64(offered)/float64(g.endowment)/fairOffer-1, "a generous offer.", "a mean offer.")
+	g.treat(s, offer.Agent, "A stranger", 0.5-float64(rejected), "took your offer.", "left you with nothing.")
 	const data = `{"offer":%d,"rejected":%d,"payoff":%d}`
 	return fmt.Sprintf(data, offered, rejected, kept), fmt.Sprintf(data, offered, rejected, paid)
 }

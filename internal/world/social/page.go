@@ -128,8 +128,7 @@ func (p *platform) showItem(b []byte, v *view, shown item, room int) []byte {
 	carrier := p.post(postID(shown.id))
 	origin := p.post(carrier.origin)
 	if shown.notice != "" {
-		did := map[string]string{createComment: " replied to you", quotePost: " quoted you", mention: " mentioned you"}[shown.notice]
-		return append(b, p.name(carrier.author)+did+"\n“"+sim.Line(origin.text, noticeLength)+"”"...)
+		return append(b, p.name(carrier.author)+noticeWords[shown.notice]+"\n“"+sim.Line(origin.text, noticeLength)+"”"...)
 	}
 	b = p.showByline(b, v, shown, carrier)
 	if origin.kind == originalKind && origin.studied() { // the study's own stimulus is never shortened to fit

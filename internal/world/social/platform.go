@@ -70,7 +70,9 @@ func (p *platform) do(s *sim.Step, m *move) (page []item, looked bool) {
 	case m.action.look != nil:
 		page, looked = m.action.look(p, s, m), true
 	default:
-		refusal = m.action.apply(p, s, m)
+		if refusal = m.action.apply(p, s, m); refusal == "" {
+			p.affect(s, m)
+		}
 	}
 	p.record(s, m, refusal, page)
 	return page, looked

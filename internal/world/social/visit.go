@@ -61,6 +61,7 @@ func (p *platform) visitKind() *sim.Kind[view, answer] {
 			{Name: "text", Type: sim.Text, Optional: true, About: "your post or comment, under 25 words"},
 		}, p.Psyche.Question()...),
 		Show:   p.show,
+		Others: p.others,
 		Rule:   p.rule,
 		Check:  checkComplete,
 		Choice: p.visitChoice(),
@@ -138,6 +139,7 @@ func (p *platform) arrive(s *sim.Step) ([]visit, error) {
 
 // apply acts on an answer, and returns the next page if the visit goes on.
 func (p *platform) apply(s *sim.Step, d *visit) (next view, stays bool) {
+	p.takeIn(s, &d.View)
 	if d.Status != sim.OK {
 		s.NoAnswer(d.Agent, d.Status, d.Call)
 		return view{}, false
