@@ -1,0 +1,107 @@
+package component
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/throng/throng/internal/psyche"
+	"github.com/throng/throng/internal/vec"
+	"github.com/throng/throng/sim"
+)
+
+// A view is one agent's question, with its inputs in words.
+type view struct {
+	*slot
+	agent  sim.Agent
+	inputs string
+}
+
+type reply struct {
+	Answer string `json:"answer" about:"your answer, in the first person"`
+}
+
+// reflectKind is impersonal so that a prompt holds the persona and the declared
+// inputs alone: were there more, unchanged inputs could not spare the call.
+// Without an answer the agent keeps its last, and is asked again when next due.
+func (w *World) reflectKind() *sim.Kind[view, reply] {
+	return &sim.Kind[view, reply]{
+		Name: "reflect", Impersonal: true, Rule: w.rule,
+		Prompt: "You are the person described below, thinking to yourself. Answer the question as this person really would, from what they know.",
+		Show: func(v *view) string {
+			const perWord = 8 // characters, with room to spare
+			return fmt.Sprintf("%s\n%s\nAsk yourself, and answer in at most %d words: %s", w.people.Persona(v.agent), v.inputs, v.Length/perWord, v.question)
+		},
+		Check: func(_ *view, r *reply) error {
+			if strings.TrimSpace(r.Answer) == "" {
+				return errors.New("the answer is blank")
+			}
+			return nil
+		},
+	}
+}
+
+// views words the questions that the agents have among the slots.
+func (w *World) views(s *sim.Step, agents []sim.Agent, slots []*slot) ([]view, error) {
+	var views []view
+	var cues []psyche.Cue
+	for _, a := range agents {
+		for _, q := range slots {
+			if !q.has(a) {
+				continue
+			}
+			if views = append(views, view{slot: q, agent: a}); q.reads(memories) {
+				cues = append(cues, psyche.Cue{Agent: a, Text: q.question})
+			}
+		}
+	}
+	recalled, err := w.Psyche.Recall(s, cues)
+	if err != nil {
+		return nil, err
+	}
+	for i, v := range views {
+		var remembered string
+		if v.reads(memories) {
+			remembered, recalled = recalled[0], recalled[1:]
+		}
+		views[i].inputs = w.inputs(s, v, remembered)
+	}
+	return views, nil
+}
+
+func (w *World) inputs(s *sim.Step, v view, remembered string) string {
+	var b strings.Builder
+	if v.reads(attitudes) {
+		b.WriteString(psyche.Describe(w.Psyche.Topics(), func(topic int) float64 { return w.Psyche.Attitude(v.agent, topic) }, nil))
+	}
+	b.WriteString(remembered)
+	if lines := w.observed[v.agent]; v.reads(observations) && len(lines) > 0 {
+		b.WriteString("What you have just observed:\n" + strings.Join(lines, "\n") + "\n")
+	}
+	earlier := make([]Thought, len(v.feeds))
+	for i, q := range v.feeds {
+		earlier[i] = Thought{q.question, w.thoughts[v.agent][q.number].answer}
+	}
+	Describe(&b, earlier)
+	if v.reads(clock) {
+		b.WriteString(s.Now().Format("It is Monday 2 January, 15:04.\n"))
+	}
+	return b.String()
+}
+
+// rule is an assumption: an agent states its attitude, if it reads attitudes and
+// the question is on a topic, and otherwise repeats the line of its inputs that
+// shares most words with the question, the last among equals.
+func (w *World) rule(v *view, _ sim.Rand) reply {
+	if claim := w.Psyche.Read(v.question); v.reads(attitudes) && claim.Topic != sim.NoTopic {
+		stance := sim.StanceOf(w.Psyche.Attitude(v.agent, claim.Topic))
+		return reply{[...]string{"I do not believe it: ", "I am unsure: ", "I believe it: "}[stance+1] + w.Psyche.Topics()[claim.Topic].Statement}
+	}
+	best, most, asked := "Nothing comes to mind.", float32(-1), vec.Lexical(v.question)
+	for line := range strings.Lines(v.inputs) {
+		if shared := max(vec.Dot(asked, vec.Lexical(line)), 0); shared >= most && !strings.HasSuffix(line, ":\n") {
+			best, most = strings.TrimPrefix(line, "- "), shared
+		}
+	}
+	return reply{best}
+}
