@@ -3,6 +3,7 @@ package component
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/psyche"
@@ -97,9 +98,10 @@ func (w *World) rule(v *view, _ sim.Rand) reply {
 		stance := sim.StanceOf(w.Psyche.Attitude(v.agent, claim.Topic))
 		return reply{[...]string{"I do not believe it: ", "I am unsure: ", "I believe it: "}[stance+1] + w.Psyche.Topics()[claim.Topic].Statement}
 	}
-	best, most, asked := "Nothing comes to mind.", float32(-1), vec.Lexical(v.question)
+	best, most, asked := "Nothing comes to mind.", 0, vec.Words(v.question)
 	for line := range strings.Lines(v.inputs) {
-		if shared := max(vec.Dot(asked, vec.Lexical(line)), 0); shared >= most && !strings.HasSuffix(line, ":\n") {
+		shared := len(slices.DeleteFunc(vec.Words(line), func(word string) bool { return !slices.Contains(asked, word) }))
+		if shared >= most && !strings.HasSuffix(line, ":\n") {
 			best, most = strings.TrimPrefix(line, "- "), shared
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/component"
 	"github.com/throng/throng/internal/formula"
 	"github.com/throng/throng/internal/graph"
 	"github.com/throng/throng/internal/measure"
@@ -79,6 +80,11 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 		return nil, err
 	}
 	a.add(psyche.Name, a.psyche)
+	if len(s.Components) > 0 {
+		components := &component.World{Components: s.Components, Psyche: a.psyche}
+		a.psyche.Add(components)
+		a.add(component.Name, components)
+	}
 	a.add(probe.Name, &probe.World{Probes: s.Probes})
 	a.add(metricsName, &measure.World{Formulas: s.Metrics})
 	a.add(mindName, learner{a.instance})

@@ -111,6 +111,9 @@ func (r *review) noteGiven(under, keys string) {
 // noteRules says what rules make of the study's text, and what they cannot read.
 func (r *review) noteRules(in *instance) {
 	c, topics := in.cell, in.psyche.Topics()
+	if len(c.Study.Components) > 0 {
+		r.note("rules answer components by repeating an input, which is an assumption, and no rule reads those answers")
+	}
 	readable := c.RulesFingerprint()
 	alike := map[sim.Claim]string{}
 	for _, reading := range in.psyche.Readings() {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/component"
 	"github.com/throng/throng/internal/graph"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/measure"
@@ -38,6 +39,7 @@ type Study struct {
 	Population people.Config `study:"required"`
 	Network    graph.Config
 	Topics     []psyche.Topic
+	Components []component.Config
 	Treatments []treatment.Config
 	Mind       Mind
 	Prompts    map[string]map[string]Prompt // by world, then kind
