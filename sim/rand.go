@@ -91,7 +91,8 @@ func (r *Rand) Pick(weights []float64) int {
 	return picked
 }
 
-// Shuffle orders agents at random. Any two keep their order whoever else is there.
+// Shuffle orders agents at random, by their [Draws.Bits] for 0.
+// Any two keep their order whoever else is there.
 func (d Draws) Shuffle(agents []Agent) {
 	slices.SortFunc(agents, func(a, b Agent) int { return cmp.Compare(d.For(a, 0).state, d.For(b, 0).state) })
 }

@@ -2,6 +2,7 @@
 package measure
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -69,16 +70,16 @@ func (f Formula) compile(env *sim.Env) (func() (float64, error), error) {
 	}
 	among, err := cohort.New(env.Society, sim.Draws{}, "metrics."+f.Name+".where", "where", f.Where, nil)
 	return func() (float64, error) {
-		members, err := among.Members()
 		var sum, weight float64
-		for _, a := range members {
+		var fault error
+		err := among.Each(func(a sim.Agent) {
 			if value, err := of(a); err == nil {
 				sum, weight = sum+value*env.People.Weight(a), weight+env.People.Weight(a)
-			} else if !errors.Is(err, formula.ErrMissing) {
-				return 0, err
+			} else if fault == nil && !errors.Is(err, formula.ErrMissing) {
+				fault = err
 			}
-		}
-		return sum / weight, err
+		})
+		return sum / weight, cmp.Or(err, fault)
 	}, err
 }
 

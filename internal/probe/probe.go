@@ -52,18 +52,16 @@ type answerRow struct {
 // Start checks the probes and groups them into forms.
 func (w *World) Start(env *sim.Env) error {
 	w.people, w.answers = env.People, sim.NewTable[answerRow](env, "answers", sim.RecordEvents)
-	var rows int64
 	for _, c := range w.Probes {
 		if err := w.add(env, c); err != nil {
 			return &sim.SettingError{Key: c.Name, Err: err}
 		}
-		if c.Sample == nil {
-			rows += int64(env.People.Len())
-		}
 	}
+	var rows int64
 	for _, f := range w.forms {
 		f.kind.Choice = f.choice(env.People)
 		f.kind.Declare(env)
+		rows += int64(f.respondents.Size() * len(f.questions))
 	}
 	return env.Reserve(rows*150, map[sim.Level]int64{sim.RecordEvents: rows * 30})
 }

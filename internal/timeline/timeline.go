@@ -41,9 +41,10 @@ type Scheduled struct {
 
 // World is the timeline. It steps before the other worlds.
 type World struct {
-	env   *sim.Env
-	cues  []*cue
-	fired sim.Table[firedRow]
+	env      *sim.Env
+	cues     []*cue
+	fired    sim.Table[firedRow]
+	reserved int64 // bytes
 }
 
 // A cue is an entry that is ready to fire.
@@ -53,6 +54,7 @@ type cue struct {
 	fired      bool
 	condition  *formula.Formula
 	agents     func() ([]sim.Agent, error)
+	crowd      int // about how many agents
 	act        sim.Act
 }
 
@@ -76,12 +78,27 @@ func (w *World) Load(entries []Scheduled, actions []sim.Action) error {
 			func() error { return c.prepareTime(w.env) },
 			func() error { return c.prepareAct(actions) },
 			func() error { return c.prepareAgents(w.env, taken) },
+			func() error { return w.reserve(c.crowd) },
 		} {
 			if err := prepare(); err != nil {
 				return entry.Blame(err)
 			}
 		}
 		w.cues = append(w.cues, c)
+	}
+	return nil
+}
+
+// reserve makes room for the largest entry's decisions and rows, and for the
+// attitudes and memories that acting on anyone gives everyone a place for.
+func (w *World) reserve(crowd int) error {
+	more := 300*int64(crowd) + 16*int64(w.env.People.Len()) - w.reserved
+	if crowd == 0 || more <= 0 {
+		return nil
+	}
+	w.reserved += more
+	if err := w.env.Reserve(more, nil); err != nil {
+		return &sim.SettingError{Key: "do", Err: err}
 	}
 	return nil
 }
@@ -167,8 +184,11 @@ func (c *cue) prepareAgents(env *sim.Env, taken map[string]int) error {
 	case len(c.Agent) == 0:
 		name := c.drawName(taken)
 		chosen, err := cohort.New(env.Society, env.Draws(name), "timeline."+name, "agents", c.Agents, c.Sample)
-		c.agents = chosen.Members
-		return err
+		if err != nil {
+			return err
+		}
+		c.agents, c.crowd = chosen.Members, chosen.Size()
+		return nil
 	}
 	agents := make([]sim.Agent, len(c.Agent))
 	for i, reference := range c.Agent {
@@ -177,7 +197,7 @@ func (c *cue) prepareAgents(env *sim.Env, taken map[string]int) error {
 			return &sim.SettingError{Key: "agent", Err: err}
 		}
 	}
-	c.agents = func() ([]sim.Agent, error) { return agents, nil }
+	c.agents, c.crowd = func() ([]sim.Agent, error) { return agents, nil }, len(agents)
 	return nil
 }
 

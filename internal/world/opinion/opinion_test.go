@@ -199,11 +199,13 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	for sets, want := range map[string]string{
 		"worlds.opinion.topic=":                           "give a statement",
 		"worlds.opinion.topic=mon;topics.moon=It is made": `"moon"`,
-		"network=":                           "add a network",
-		"worlds.opinion.influencers=0.0001":  "0 of the 1000 agents",
-		"worlds.opinion.rules.openness=age":  "rules.openness",
-		"population.size=2e9":                "takes up to 4294967295",
-		"population.size=1e9":                "a run needs at least",
+		"network=":                                         "add a network",
+		"worlds.opinion.influencers=0.0001":                "0 of the 1000 agents",
+		"worlds.opinion.rules.openness=age":                "rules.openness",
+		"population.size=2e9":                              "takes up to 4294967295",
+		"population.size=1e9":                              "a run needs at least",
+		"population.size=1e9;record=metrics;probes.p=Why?": "a run needs at least",
+		"population.size=1e9;record=metrics;timeline=[{step: 1, do: broadcast, with: {content: Hello}}]": "a run needs at least",
 		"population.size=3e9;record=metrics": "takes up to 2147483647 agents",
 	} {
 		if _, err := studytest.Try(t, studytest.Write(t, study), studytest.Sets(strings.Split(sets, ";")...)); err == nil || !strings.Contains(err.Error(), want) {
