@@ -31,8 +31,9 @@ linters:
             - github.com/throng/throng/internal/table
             - github.com/throng/throng/internal/vec
             - github.com/throng/throng/internal/suggest
+            - github.com/throng/throng/internal/picture
           deny:
-            - {pkg: github.com/throng/throng, desc: "a world imports only sim and the leaves table, vec and suggest"}
+            - {pkg: github.com/throng/throng, desc: "a world imports only sim and the leaves table, vec, picture and suggest"}
         mind:
           files: ["**/internal/mind/*.go", "!$test"]
           deny:

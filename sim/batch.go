@@ -70,6 +70,9 @@ func (b *batch[V, A]) Show(i int) Focus {
 	if b.kind.Others != nil {
 		focus.People = b.kind.Others(view)
 	}
+	if b.kind.Image != nil {
+		focus.Image = b.kind.Image(view)
+	}
 	return focus
 }
 

@@ -25,4 +25,5 @@ type Experience struct {
 type Focus struct {
 	Text   string  // a decision's view, as it is shown
 	People []Agent // who are in it
+	Image  []byte  // a PNG or JPEG that goes with the text, or nil
 }

@@ -43,6 +43,9 @@ type Kind[V, A any] struct {
 	// Others, if set, lists the people in a view, so that a prompt can say what
 	// they are to the agent.
 	Others func(*V) []Agent
+	// Image, if set, gives a view's picture: a PNG or JPEG, at most 512 pixels
+	// each way. A model without vision leaves such decisions to Rule.
+	Image func(*V) []byte
 	// Rule is the baseline that needs no model. It must be pure.
 	Rule func(*V, Rand) A
 	// Fields describes A's JSON to a model. The default is FieldsOf[A]().
@@ -73,6 +76,7 @@ type Form struct {
 	World, Kind, Prompt string
 	Fields              []Field
 	Impersonal          bool
+	Visual              bool  // each decision has an image
 	Menu                *Menu // nil if no surrogate can learn it
 }
 
@@ -85,7 +89,7 @@ func (k *Kind[V, A]) Declare(env *Env) {
 }
 
 func (k *Kind[V, A]) form(world string) Form {
-	form := Form{world, k.Name, k.Prompt, k.Fields, k.Impersonal, nil}
+	form := Form{world, k.Name, k.Prompt, k.Fields, k.Impersonal, k.Image != nil, nil}
 	if k.Choice != nil {
 		form.Menu = &k.Choice.Menu
 	}

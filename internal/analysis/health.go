@@ -105,7 +105,7 @@ func (res *Results) addHealth(r *Reader) error {
 	for i, h := range res.Health {
 		res.warnOfHealth(r.Plan.Cells[i], h)
 	}
-	return errors.Join(err, res.warnOfSilence(r))
+	return errors.Join(err, res.warnOfSilence(r), res.warnOfAltText(r))
 }
 
 // Answerers lists the minds that were asked for decisions, busiest first.

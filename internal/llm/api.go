@@ -27,6 +27,7 @@ type Config struct {
 	Options    map[string]any // further top-level fields of a request
 	Price      *Price
 	Embeddings string // PROVIDER/NAME, or ""
+	Vision     *bool  // whether it takes images; nil finds out
 	// Apart keeps the model from [Access.BaseURLs], which were typed for another.
 	Apart bool `study:"-"`
 }
@@ -76,6 +77,8 @@ type Request struct {
 	// System must describe the fields in words and contain the word JSON,
 	// because not every server takes a schema.
 	System, User string
+	// Image, if set, is a PNG or JPEG of at most 512 pixels each way. See [Client.Sees].
+	Image []byte
 	// Schema is an object schema in strict form.
 	Schema json.RawMessage
 	// Accept checks the object found in a reply, live or replayed. An error makes

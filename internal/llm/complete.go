@@ -47,6 +47,9 @@ func (c *Client) Complete(ctx context.Context, r Request) (Reply, error) {
 // ask makes or replays one attempt. The complaint is about the one before.
 func (c *Client) ask(ctx context.Context, r *Request, attempt int, complaint string) (reply Reply, err error) {
 	key := hash(c.settings, r.Draw, strconv.Itoa(attempt), r.System, r.User, string(r.Schema))
+	if r.Image != nil {
+		key = hash(string(key[:]), string(r.Image))
+	}
 	replay := func() (bool, error) {
 		call, found, err := c.hub.journal.Find(key)
 		if found {
@@ -97,10 +100,17 @@ func (c *Client) isolate(ctx context.Context, r *Request, d Dialect, x exchange)
 }
 
 // call completes an exchange for a request and sends it. The error may be a *fault.
-func (c *Client) call(ctx context.Context, r *Request, d Dialect, x exchange) (reply Reply, err error) {
-	if x.call.Request, err = c.body(d, r.System, r.User, r.Schema); err != nil {
-		return Reply{}, err
+func (c *Client) call(ctx context.Context, r *Request, d Dialect, x exchange) (Reply, error) {
+	_, reply, err := c.send(ctx, r, d, x)
+	return reply, err
+}
+
+// send is call, and returns the record too.
+func (c *Client) send(ctx context.Context, r *Request, d Dialect, x exchange) (_ Call, reply Reply, err error) {
+	if x.call.Request, err = c.body(d, r); err != nil {
+		return Call{}, Reply{}, err
 	}
+	x.surplus = r.imageSurplus()
 	x.call.Origin, x.path, x.maxTokens, x.maxBytes = r.Origin, c.chat.protocol.path, c.config.MaxTokens, maxReplyBytes
 	x.read = func(body []byte, from *endpoint, call *Call) error {
 		if err := readChat(body, from, call); err != nil {
@@ -112,14 +122,14 @@ func (c *Client) call(ctx context.Context, r *Request, d Dialect, x exchange) (r
 	}
 	call, err := c.chat.send(ctx, &x)
 	if err != nil {
-		return Reply{}, err
+		return Call{}, Reply{}, err
 	}
 	if reply.Status == "" { // an error status that is final
 		reply = r.outcome(&call)
 	}
 	c.watchModel(&call)
 	c.watchTokens(r, &call, reply)
-	return reply, nil
+	return call, reply, nil
 }
 
 const spentOnReasoning = "mind.max_tokens was used up before the answer began"
@@ -177,7 +187,7 @@ func (c *Client) watchTokens(r *Request, call *Call, reply Reply) {
 		c.hub.warn("%s reports no token counts, so each such call is charged at its worst case", c.chat.id)
 		return
 	}
-	if call.TokensOut > int64(c.config.MaxTokens) || call.TokensIn > int64(len(call.Request)) {
+	if call.TokensOut > int64(c.config.MaxTokens) || call.TokensIn > int64(len(call.Request)+r.imageSurplus()) {
 		c.hub.warn("%s bills more tokens than a request allows, so a budget in dollars can be overrun by the calls in flight", c.chat.id)
 	}
 	// Text runs at about four characters a token, and seldom above six.

@@ -107,6 +107,8 @@ func httpFault(code int, header http.Header, body []byte) *fault {
 		f.cause = badKey
 	case code == 404 && f.mentions("requested parameters"): // OpenRouter has no backend for them
 		f.cause = badRequest
+	case (code == 404 || code == 500) && f.mentions("image input"): // a model without vision, to OpenRouter, llama.cpp and Ollama
+		f.cause = badRequest
 	case code == 404, code == 405, refusal && f.mentions("model_not_found", "model not exist", "not a valid model"):
 		f.cause = notFound
 	case code == 402, code == 429, code == 503, code == 529:

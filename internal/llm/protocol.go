@@ -13,7 +13,8 @@ type protocol struct {
 	formats []string // strongest first
 	sign    func(h http.Header, key string)
 	// fields returns the parts of a request in which protocols differ.
-	fields func(system, user, format string, schema json.RawMessage) map[string]any
+	fields func(system string, user any, format string, schema json.RawMessage) map[string]any
+	image  func(mediaType, base64 string) map[string]any // as a part of a message
 }
 
 // chatCompletions is OpenAI's protocol, which most servers speak.
@@ -25,7 +26,10 @@ var chatCompletions = protocol{
 			h.Set("Authorization", "Bearer "+key)
 		}
 	},
-	fields: func(system, user, format string, schema json.RawMessage) map[string]any {
+	image: func(mediaType, data string) map[string]any {
+		return map[string]any{"type": "image_url", "image_url": map[string]any{"url": "data:" + mediaType + ";base64," + data}}
+	},
+	fields: func(system string, user any, format string, schema json.RawMessage) map[string]any {
 		fields := map[string]any{"messages": []message{{"system", system}, {"user", user}}}
 		switch format {
 		case formatSchema:
@@ -50,7 +54,10 @@ var messages = protocol{
 			h.Set("X-Api-Key", key)
 		}
 	},
-	fields: func(system, user, format string, schema json.RawMessage) map[string]any {
+	image: func(mediaType, data string) map[string]any {
+		return map[string]any{"type": "image", "source": map[string]any{"type": "base64", "media_type": mediaType, "data": data}}
+	},
+	fields: func(system string, user any, format string, schema json.RawMessage) map[string]any {
 		fields := map[string]any{"system": system, "messages": []message{{"user", user}}}
 		if format == formatSchema {
 			fields["output_config"] = map[string]any{"format": map[string]any{"type": "json_schema", "schema": withoutBounds(schema)}}
@@ -61,15 +68,16 @@ var messages = protocol{
 
 type message struct {
 	Role    string `json:"role"`
-	Content string `json:"content"`
+	Content any    `json:"content"` // text, or a list of parts
 }
 
 // body writes a chat request.
-func (c *Client) body(d Dialect, system, user string, schema json.RawMessage) (string, error) {
+func (c *Client) body(d Dialect, r *Request) (string, error) {
+	schema := r.Schema
 	if d.NoBounds {
 		schema = withoutBounds(schema)
 	}
-	fields := c.chat.protocol.fields(system, user, d.Format, schema)
+	fields := c.chat.protocol.fields(r.System, c.chat.protocol.content(r), d.Format, schema)
 	fields["model"], fields[d.Cap] = c.chat.name, c.config.MaxTokens
 	if c.config.Temperature != nil {
 		fields["temperature"] = *c.config.Temperature

@@ -25,6 +25,7 @@ type exchange struct {
 	call       Call // with its key, origin, attempt and request
 	path       string
 	maxTokens  int  // of the reply
+	surplus    int  // tokens of the request, beyond one for each byte
 	maxBytes   int  // of the reply
 	final      bool // replay reuses the reply
 	suspect    bool // the server takes the same request with another prompt
@@ -106,7 +107,7 @@ func (r *route) attempt(ctx context.Context, x *exchange, tried []bool) (call Ca
 	// No token is shorter than a byte.
 	call = x.call
 	call.Model, call.Status, call.Estimated = r.id, Pending, true
-	call.TokensIn, call.TokensOut = int64(len(call.Request)), int64(x.maxTokens)
+	call.TokensIn, call.TokensOut = int64(len(call.Request)+x.surplus), int64(x.maxTokens)
 	call.CostUSD = r.price.cost(call.TokensIn, call.TokensOut)
 	if err := r.hub.account.hold(ctx, call.CostUSD); err != nil {
 		return Call{}, false, err

@@ -2,6 +2,7 @@ package mind
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 
 	"github.com/throng/throng/internal/vec"
@@ -31,9 +32,12 @@ type entry struct {
 }
 
 // shelfOf names the answers that decision i may reuse: those of its purpose
-// and its categories, which an embedding can fail to tell apart.
+// and its image and categories, which an embedding can fail to tell apart.
 func shelfOf(b sim.Batch, form sim.Form, i int) string {
 	shelf := form.Purpose()
+	if form.Visual {
+		shelf += fmt.Sprintf(" %x", sha256.Sum256(b.Show(i).Image))
+	}
 	if form.Menu != nil {
 		for n, value := range inputsOf(b, form.Menu, i) {
 			if len(form.Menu.Inputs[n].Levels) > 0 {

@@ -31,8 +31,10 @@ type Completer interface {
 
 // Model answers through a language model.
 type Model struct {
-	Name    string
-	Client  Completer
+	Name   string
+	Client Completer
+	// Sees reports whether the model takes images.
+	Sees    func(ctx context.Context, offline bool) (bool, error)
 	People  sim.People
 	Psyche  sim.Psyche
 	Prompts map[string]string // overrides, by purpose
@@ -52,6 +54,9 @@ var statuses = map[string]sim.Status{
 
 // Decide asks the model about each decision.
 func (m *Model) Decide(s *sim.Step, b sim.Batch) error {
+	if done, err := m.passOver(s, b); done || err != nil {
+		return err
+	}
 	requestFor := m.requests(s, b)
 	b.Credit(m.Name, nil)
 	m.Tally.Asked.Add(int64(b.Len()))
@@ -81,6 +86,7 @@ func (m *Model) requests(s *sim.Step, b sim.Batch) func(i int) llm.Request {
 		}
 		request := shared.Request(persona, state, focus.Text, func(object []byte) error { return b.Answer(i, object) })
 		request.Draw, request.Offline = s.Key(form.Kind, a, n), s.Index < m.Recorded
+		request.Image = focus.Image
 		request.Origin = llm.Origin{Run: m.Run, Step: int64(s.Index), Agent: int64(a), Purpose: form.Purpose()}
 		return request
 	}

@@ -22,6 +22,9 @@ type Rehearsal struct {
 
 // Decide answers at random, and alike for requests that are alike.
 func (r *Rehearsal) Decide(s *sim.Step, b sim.Batch) error {
+	if done, err := r.passOver(s, b); done || err != nil {
+		return err
+	}
 	requestFor, fields := r.requests(s, b), b.Form().Fields
 	requests, replies := make([]llm.Request, b.Len()), make([]string, b.Len())
 	s.Parallel(b.Len(), func(from, to int) {

@@ -151,6 +151,16 @@ func (e *Estimate) add(p *Plan, terse, talkative *rehearsal, scale Range) {
 		each := func(low, high float64) Range { return Range{low / max(least.calls, 1), high / max(most.calls, 1)} }
 		in := calls.times(each(least.prompt, most.prompt+most.schema)).times(tokensPerByte)
 		out := calls.times(each(least.reply, most.reply)).times(replyPerByte)
+		if most.images > 0 {
+			fewest, many := llm.ImageTokens(on.Model)
+			tokens := Range{float64(fewest), float64(many)}
+			in = in.plus(calls.times(exactly(most.images / most.calls)).times(tokens))
+			if test := "vision " + on.Model; on.Vision == nil && !probed[test] {
+				probed[test] = true
+				calls, in = calls.plus(exactly(2)), in.plus(tokens)
+				e.Caveats = append(e.Caveats, "This takes "+on.Model+" to have vision. If it has none, there are fewer calls; vision: false, beside its name, estimates that.")
+			}
+		}
 		if most.calls > 0 && !probed[on.Model] {
 			probed[on.Model] = true
 			calls, in, out = calls.plus(Range{1, 3}), in.plus(Range{0, probeBytes}), out.plus(Range{0, probeBytes / 5})

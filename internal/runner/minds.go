@@ -97,10 +97,14 @@ func (x mixer) member(name string, on study.Server) (mind.Member, error) {
 	}
 	model := x.model
 	client, err := x.serverFor(x.study, on)
-	if model.Name, model.Client = name, client; err == nil && x.rehearse != nil {
+	if err != nil {
+		return mind.Member{}, err
+	}
+	if model.Name, model.Client, model.Sees = name, client, client.Sees; x.rehearse != nil {
+		model.Sees = func(context.Context, bool) (bool, error) { return on.Vision == nil || *on.Vision, nil }
 		return mind.Member{Name: name, Mind: x.rehearse(&model, x.study, on)}, nil
 	}
-	return mind.Member{Name: name, Mind: &model}, err
+	return mind.Member{Name: name, Mind: &model}, nil
 }
 
 func (x mixer) route(m *mind.Mixture, r study.Route) (route mind.Route, err error) {

@@ -22,6 +22,7 @@ type load struct {
 	config                           llm.Config
 	calls, prompt, schema, reply     float64 // a count, then bytes
 	coincident                       float64 // calls shared with another arm, after the two had parted or were meant to
+	images                           float64 // a count
 	embedCalls, embedded, longestRun float64 // a count, bytes, and waves of calls
 }
 
@@ -125,11 +126,12 @@ func (r *rehearsal) observe(l *load, requests []llm.Request, replies []string) (
 	m := l.config
 	settings, _ := json.Marshal([]any{m.Model, m.Temperature, m.MaxTokens, m.Format, m.Options}) // as decoded from YAML
 	for i, request := range requests {
-		if r.work++; !r.first(string(settings), request.Draw, request.System, request.User) {
+		if r.work++; !r.first(string(settings), request.Draw, request.System, request.User, string(request.Image)) {
 			continue
 		}
 		fresh++
 		l.calls, l.reply = l.calls+1, l.reply+float64(len(replies[i]))
+		l.images += float64(min(len(request.Image), 1))
 		l.prompt, l.schema = l.prompt+float64(len(request.System)+len(request.User)), l.schema+float64(len(request.Schema))
 		if purpose := request.Origin.Purpose; len(request.User) > len(r.samples[purpose].User) {
 			r.samples[purpose] = request

@@ -16,6 +16,7 @@ import (
 // readers of the results, and notes what the user might not expect.
 type review struct {
 	plan     *Plan
+	images   bool             // some cell has a picture
 	readable map[string]*cell // under rules, by all that rules can read of them
 }
 
@@ -56,6 +57,7 @@ func (r *review) add(in *instance) error {
 	if len(plan.Cells) == 0 {
 		plan.Balance = in.people.Balance()
 	}
+	r.images = r.images || hasImages(in)
 	described := describe(in)
 	if err := checkOutcomes(r.plan.Design.Base, in, described); err != nil {
 		return err
@@ -68,6 +70,7 @@ func (r *review) finish() (err error) {
 	base := r.plan.Design.Base
 	r.noteIdle()
 	r.noteIdleMind()
+	r.noteIdleVision()
 	if r.plan.Analysis.Outcomes, err = chooseOutcomes(base, r.plan.Analysis.Metrics); err != nil {
 		return err
 	}
@@ -84,7 +87,7 @@ func (r *review) noteIdle() {
 		under = "a surrogate"
 	}
 	if !some(func(c *cell) bool { return c.models }) {
-		keys := "mind.temperature mind.max_tokens mind.format mind.options"
+		keys := "mind.vision worlds.*.images.shared mind.temperature mind.max_tokens mind.format mind.options"
 		if !slices.ContainsFunc(studies, func(s *study.Study) bool { return s.Mind.Embeddings != "" }) {
 			keys += " mind.endpoints mind.timeout mind.concurrency mind.requests_per_minute mind.budget mind.price"
 		}

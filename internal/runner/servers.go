@@ -18,6 +18,7 @@ import (
 // A server is what a run needs of a model's client.
 type server interface {
 	mind.Completer
+	Sees(ctx context.Context, offline bool) (bool, error)
 	Embed(ctx context.Context, o llm.Origin, texts []string, offline bool) ([][]float32, error)
 }
 

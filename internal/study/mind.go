@@ -82,7 +82,7 @@ func (m *Mind) ServerOf(r Route) Server {
 	c := r.Config
 	c.Temperature, c.MaxTokens = cmp.Or(c.Temperature, m.Temperature), cmp.Or(c.MaxTokens, m.MaxTokens)
 	if c.Model == m.Model {
-		c.Price = cmp.Or(c.Price, m.Price)
+		c.Price, c.Vision = cmp.Or(c.Price, m.Price), cmp.Or(c.Vision, m.Vision)
 	}
 	provider, _, _ := strings.Cut(m.Model, "/")
 	if c.Apart = len(c.Endpoints) > 0 || !strings.HasPrefix(c.Model, provider+"/"); !c.Apart {

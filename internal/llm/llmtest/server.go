@@ -31,6 +31,7 @@ type Request struct {
 	System, User string
 	Schema       json.RawMessage // nil unless one was sent
 	Input        []string        // the texts to embed
+	Image        string          // as a data URI, if one was sent
 	Body         []byte
 	Header       http.Header
 	Path         string
@@ -113,14 +114,14 @@ func (s *Server) serve(w http.ResponseWriter, h *http.Request) {
 	switch r.Path {
 	case "/v1/chat/completions":
 		text := s.options.Answer(r)
-		in, out := s.charge(len(r.System)+len(r.User)+len(r.Schema), len(text))
+		in, out := s.charge(r.size(), len(text))
 		reply = object{
 			"choices": []object{{"message": object{"role": "assistant", "content": text}, "finish_reason": "stop"}},
 			"usage":   object{"prompt_tokens": in, "completion_tokens": out, "total_tokens": in + out},
 		}
 	case "/v1/messages":
 		text := s.options.Answer(r)
-		in, out := s.charge(len(r.System)+len(r.User)+len(r.Schema), len(text))
+		in, out := s.charge(r.size(), len(text))
 		reply = object{
 			"content": []object{{"type": "text", "text": text}}, "stop_reason": "end_turn",
 			"usage": object{"input_tokens": in, "output_tokens": out},
@@ -151,9 +152,12 @@ func (s *Server) charge(bytesIn, bytesOut int) (in, out int64) {
 func parse(h *http.Request) (Request, error) {
 	type format struct{ Schema json.RawMessage }
 	var fields struct {
-		Model, System  string
-		Input          []string
-		Messages       []struct{ Role, Content string }
+		Model, System string
+		Input         []string
+		Messages      []struct {
+			Role    string
+			Content content
+		}
 		ResponseFormat struct {
 			JSONSchema format `json:"json_schema"`
 		} `json:"response_format"`
@@ -169,9 +173,9 @@ func parse(h *http.Request) (Request, error) {
 	}
 	for _, m := range fields.Messages {
 		if m.Role == "system" {
-			r.System += m.Content
+			r.System += m.Content.text
 		} else {
-			r.User += m.Content
+			r.User, r.Image = r.User+m.Content.text, m.Content.image
 		}
 	}
 	return r, err

@@ -70,7 +70,7 @@ func (p *platform) embed(s *sim.Step, readers []sim.Agent) error {
 	need := func(text string, into *[]float32) { texts, targets = append(texts, text), append(targets, into) }
 	for ; f.embedded < p.newest; f.embedded++ {
 		if made := p.post(f.embedded + 1); made.kind != repostKind {
-			need(made.text, &made.vector)
+			need(p.wordsOf(made.origin), &made.vector)
 		}
 	}
 	for _, a := range readers {

@@ -135,9 +135,9 @@ func (p *platform) moderate(s *sim.Step) error {
 	for _, id := range m.docket.Before(s.Elapsed() + 1) {
 		judged := verdict{"it was reported", true}
 		if config.judges() {
-			judged = p.byKeyword(p.post(id).text)
+			judged = p.byKeyword(p.wordsOf(id))
 		}
-		cases = append(cases, sim.Decision[string, verdict]{Agent: p.post(id).author, N: uint32(id), View: p.post(id).text, Answer: judged, Status: sim.OK})
+		cases = append(cases, sim.Decision[string, verdict]{Agent: p.post(id).author, N: uint32(id), View: p.wordsOf(id), Answer: judged, Status: sim.OK})
 	}
 	if config.Policy != "" {
 		if err := p.judgeKind().Ask(s, cases); err != nil {

@@ -145,7 +145,7 @@ func (p *platform) showItem(b []byte, v *view, shown item, room int) []byte {
 	if origin.label != "" {
 		b = append(b, "\nWarning from "+p.site.name+": "+origin.label...)
 	}
-	return append(b, "\n“"+text+"”"...)
+	return append(b, "\n“"+text+"”"+p.showImage(v.agent, origin.origin)...)
 }
 
 // reportsShown is from how many reports on a post says so.

@@ -24,6 +24,7 @@ type platform struct {
 	bots      bots
 	adverts   []*advert
 	moderator moderator
+	images    images
 	measures  measures
 	delayed   sim.Queue[*move]
 	unplayed  []*[]scriptRow
@@ -53,6 +54,7 @@ type move struct {
 	treatment string
 	score     int
 	promoted  bool
+	image     *attachment
 
 	reason    string
 	call      sim.Call

@@ -167,7 +167,9 @@ func (p *platform) publish(s *sim.Step, m *move, kind postKind, parent postID) {
 		p.list(id)
 	}
 	row.Content, row.Planted, m.data.Post, p.engaged[m.agent] = made.text, made.score(), id, made.origin
-	p.table.Add(s, row)
+	if p.table.Add(s, row); kind != repostKind {
+		p.attach(s, id, m.image)
+	}
 	p.notifyMentioned(made)
 }
 

@@ -25,6 +25,9 @@ func (a *action) arguments() []string {
 	if a.speaks() {
 		names = append(names, "topic", "stance")
 	}
+	if a.text == "content" || a.name == quotePost {
+		names = append(names, "image", "alt")
+	}
 	return append(names, map[string][]string{createPost: {"treatment", "score", "subreddit"}, purchaseProduct: {"purchase_num"}}[a.name]...)
 }
 
@@ -81,7 +84,10 @@ func (p *platform) script(env *sim.Env, a *action, args arguments) (m move, err 
 	if len(m.text) > shownLength && sim.Line(m.text, shownLength) != sim.Line(m.text, len(m.text)) {
 		env.Note("%s: pages show only the first %d characters of a text, and the study scripts a longer one", env.World, shownLength)
 	}
-	claim, err := env.Psyche.ReadScripted(m.text, args["topic"], stance)
+	if m.image, err = p.loadImage(env, args["image"], args["alt"]); err != nil {
+		return m, err
+	}
+	claim, err := env.Psyche.ReadScripted(m.image.after(m.text), args["topic"], stance)
 	m.claim = &claim
 	return m, err
 }

@@ -37,7 +37,7 @@ func (p *platform) postsWith(key string) []postID {
 	}
 	for index.indexed < p.newest {
 		index.indexed++
-		text := p.post(index.indexed).text
+		text := p.wordsOf(index.indexed)
 		tags := slices.Compact(slices.Sorted(slices.Values(hashtags.FindAllString(strings.ToLower(text), -1))))
 		for _, word := range append(vec.Words(text), tags...) {
 			index.posts[word] = append(index.posts[word], index.indexed)

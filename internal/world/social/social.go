@@ -45,6 +45,7 @@ type World struct {
 	Bots       []Bots
 	Moderation Moderation `study:"live"`
 	Rules      Assumptions
+	Images     Images
 
 	Observed *Observed
 	// NetworkEvery is the steps between measures of the follow network; 0 is never.
@@ -100,7 +101,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	p := newPlatform(w, env)
 	w.platform = p
 	for _, start := range []func(*sim.Env) error{
-		p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration,
+		p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration, p.startImages,
 	} {
 		if err := start(env); err != nil {
 			return err

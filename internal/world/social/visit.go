@@ -37,6 +37,7 @@ type answer struct {
 	Action    string        `json:"action"`
 	Item      int           `json:"item"`
 	Text      string        `json:"text"`
+	Picture   int           `json:"picture"`
 	Attitudes sim.Attitudes `json:"attitudes"`
 
 	claim *sim.Claim // of Text, if a rule wrote it
@@ -59,7 +60,7 @@ func (p *platform) visitKind() *sim.Kind[view, answer] {
 			{Name: "action", Type: sim.Text, Choices: p.conduct.all.names(), About: p.conduct.all.hints()},
 			{Name: "item", Type: sim.Integer, Optional: true, Min: 1, Max: float64(items), About: "the one you act on"},
 			{Name: "text", Type: sim.Text, Optional: true, About: "your post or comment, under 25 words"},
-		}, p.Psyche.Question()...),
+		}, slices.Concat(p.libraryField(), p.Psyche.Question())...),
 		Show:   p.show,
 		Others: p.others,
 		Rule:   p.rule,
@@ -90,6 +91,9 @@ func (p *platform) receiveVisits(s *sim.Step) error {
 			visits[i].N, visits[i].View.last = uint32(round), round == p.Rounds-1
 		}
 		p.recordShown(s, visits)
+		if err := p.lookAtImages(s, visits); err != nil {
+			return err
+		}
 		if err := p.visitKind().Ask(s, visits); err != nil {
 			return err
 		}
@@ -150,7 +154,7 @@ func (p *platform) apply(s *sim.Step, d *visit) (next view, stays bool) {
 	if said.Item >= 1 && said.Item <= len(v.page) {
 		p.aim(m, v.page[said.Item-1], v.code.allowed)
 	}
-	m.forbidden = v.code.allowed&m.action.bit == 0
+	m.forbidden, m.image = v.code.allowed&m.action.bit == 0, p.chosenImage(s, d)
 	if v.suggested != nil {
 		m.data.Suggested = v.suggested.name
 		p.measures.heed(v.suggested.name == said.Action)
