@@ -116,3 +116,20 @@ func TestMillionDrawsItsShareOfVisitors(t *testing.T) {
 	}
 	r.Want("SELECT round(count(*) / 1e4) FROM follows", "10")
 }
+
+func TestOpinionFollowsWhereTheInfluencersStart(t *testing.T) {
+	r, l := run(t, "opinion")
+	r.Want("SELECT arm, count(DISTINCT data ->> 'heard') FROM events JOIN runs USING (run) GROUP BY 1", "agree|2; disagree|2; uniform|3")
+	l.rise("opinion.listeners.agree", "disagree", "uniform", "agree")
+}
+
+func TestBillionNeedsNoModelAndClaimsNoDifferenceBetweenGroups(t *testing.T) {
+	r, l := run(t, "billion", "population.size=20000")
+	r.Want("SELECT DISTINCT mind, status, (SELECT count(*) FROM calls) FROM decisions", "surrogate|ok|0")
+	if origin := fmt.Sprint(l.Plan.Cells[0].Surrogates); !strings.Contains(origin, "distilled from") {
+		t.Errorf("the surrogate's origin is given as %s", origin)
+	}
+	if len(l.Gaps) != 2 || l.Gaps[0].Low != nil || l.Gaps[1].Verdict != analysis.NoInterval || len(l.Warnings) != 1 {
+		t.Errorf("the gaps are %+v, and the warnings %q", l.Gaps, l.Warnings)
+	}
+}

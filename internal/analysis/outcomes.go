@@ -180,7 +180,13 @@ func (res *Results) compareGroups(t *table, cell int) {
 	treatment, assigned := c.Treatment(by)
 	if !assigned {
 		if last.order > first.order && !slices.Contains(t.plan.Metric(t.outcome.Metric).By, by) {
-			res.Gaps = against(res.Gaps, last, !t.coded)
+			gaps := against(nil, last, !t.coded)
+			if len(gaps) > 0 && len(c.Surrogates) > 0 {
+				gaps[0].Interval = Interval{Estimate: gaps[0].Estimate, Unit: gaps[0].Unit, N: gaps[0].N}
+				res.warn("A surrogate differs between groups by the noise of its training, which every seed shares. So differences between groups get no interval, " +
+					"and the groups' own intervals leave that error out. Check them on the teacher, or on surrogates of other samples.")
+			}
+			res.Gaps = append(res.Gaps, gaps...)
 		}
 		return
 	}

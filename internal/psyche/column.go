@@ -57,6 +57,13 @@ func (p *Psyche) recordKept(s *sim.Step, topic int) {
 	}
 }
 
+// settle forgets the exact attitudes of those whose stances have changed.
+func (c *column) settle() {
+	for a := 0; c.active && a < len(c.exact); a++ {
+		c.exact[a] = c.get(sim.Agent(a))
+	}
+}
+
 // moments are the weighted means of the attitudes and of their squares.
 func (c *column) moments(people sim.People) (mean, square float64) {
 	if c.active && c.exact == nil {

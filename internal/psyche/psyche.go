@@ -144,6 +144,7 @@ func (p *Psyche) Start(env *sim.Env) error {
 func (p *Psyche) Step(s *sim.Step) error {
 	for t, topic := range p.topics {
 		c := &p.attitudes[t]
+		c.settle()
 		mean, square := c.moments(p.people)
 		s.Measure(topic.Name+".mean", mean)
 		s.Measure(topic.Name+".polarization", math.Sqrt(max(square-mean*mean, 0)))

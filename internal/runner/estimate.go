@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -63,6 +64,10 @@ const (
 // Estimate rehearses the study twice, with the tersest and the most talkative
 // answers, and measures the prompts. latency is a call's time, or 0 for a guess.
 func (p *Plan) Estimate(ctx context.Context, latency time.Duration) (Estimate, error) {
+	p, factor, err := p.miniature(ctx)
+	if err != nil {
+		return Estimate{}, err
+	}
 	terse, talkative := p.newRehearsal(false), p.newRehearsal(true)
 	start, seeds := time.Now(), 0
 	for ; seeds < len(p.Analysis.Seeds) && talkative.work < enoughRehearsed; seeds++ {
@@ -72,17 +77,20 @@ func (p *Plan) Estimate(ctx context.Context, latency time.Duration) (Estimate, e
 			}
 		}
 	}
-	scale := exactly(float64(len(p.Analysis.Seeds)) / float64(seeds))
+	scale := exactly(factor * float64(len(p.Analysis.Seeds)) / float64(seeds))
 	e := Estimate{CostUSD: &Range{}, Latency: exactly(latency.Seconds()), Caveats: []string{}}
 	// A run's own work, with the writing that a rehearsal leaves out.
 	e.Seconds = exactly(time.Since(start).Seconds() / 2).times(scale).times(Range{0.4, 6})
-	if seeds < len(p.Analysis.Seeds) {
+	if seeds < len(p.Analysis.Seeds) || factor > 1 {
 		scale = scale.times(Range{0.95, 1.05})
 	}
 	if len(p.cells) > 1 { // real answers may make arms part sooner or later
 		scale = scale.times(Range{0.9, 1.05})
 	}
 	e.add(p, terse, talkative, scale)
+	if factor > 1 {
+		e.Caveats = append(e.Caveats, fmt.Sprintf("A run of %d people was rehearsed, and multiplied up. That overstates what does not grow with the population, such as a sample of fixed size, and the time of a study that makes no calls.", rehearsedPeople))
+	}
 	if slices.ContainsFunc(p.studies(), hasConditions) {
 		e.Caveats = append(e.Caveats, "The timeline has conditions. The ends of each range take them as never met and as always met.")
 	}
@@ -119,6 +127,10 @@ func filtersOnAttitudes(s *study.Study) bool {
 	for _, entry := range s.Timeline {
 		filters += " " + entry.Agents
 	}
+	return namesTopic(s, filters)
+}
+
+func namesTopic(s *study.Study, filters string) bool {
 	names := strings.FieldsFunc(filters, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for _, topic := range s.Topics {
 		if slices.Contains(names, topic.Name) {

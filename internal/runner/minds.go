@@ -169,7 +169,7 @@ func (x mixer) filter(r study.Route) (func(sim.Agent) (bool, error), error) {
 		}
 		anyone = anyone || pass
 	}
-	if !anyone && x.people.Len() <= tried {
+	if !anyone && x.people.Len() <= tried && !namesTopic(x.study, r.Where) { // attitudes will change
 		x.notes = append(x.notes, fmt.Sprintf("no agent meets %s.where at the start", r.Key()))
 	}
 	return passes, nil

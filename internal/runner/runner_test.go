@@ -119,6 +119,17 @@ timeline: [{when: q.mean > 8, every: 1, do: broadcast, with: {content: Hello}}]`
 	}
 }
 
+func TestTheEstimateOfAVastStudyIsMultipliedUp(t *testing.T) {
+	plan, err := runner.Load(t.Context(), "billion", runner.Options{Sets: []string{"population.size=1e8", "steps=10", "mind.surrogate=", "mind.model=ollama/any"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const meetings = 10 * 0.01 * 1.75e8
+	if e, err := plan.Estimate(t.Context(), 0); err != nil || math.Abs((e.Calls.Low+e.Calls.High)/2/meetings-1) > 0.25 || len(e.Caveats) != 1 {
+		t.Errorf("%v calls, and the caveats %q; %v", e.Calls, e.Caveats, err)
+	}
+}
+
 // BenchmarkEstimates is the same check on the examples at their full size.
 func BenchmarkEstimates(b *testing.B) {
 	for b.Loop() {

@@ -1,7 +1,6 @@
 package opinion
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -38,14 +37,9 @@ func (s *saidStance) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// usualOpenness is an assumption, fitted to no data.
-const usualOpenness = 0.25
-
 // listenKind is a listener's decision on hearing a speaker. Without an answer it
 // keeps its stance, and the meeting counts in no metric.
-func (w *World) listenKind(env *sim.Env, statement string) (*sim.Kind[view, answer], error) {
-	openness, opennessErr := env.Column("openness", w.Rules.Openness, 1)
-	force, forceErr := env.Column("force", w.Rules.Force, 1000)
+func (w *World) listenKind(env *sim.Env, statement string) *sim.Kind[view, answer] {
 	words, statement := wordings[w.Language], sim.Line(statement, 1000)
 	return &sim.Kind[view, answer]{
 		Name: "listen", Prompt: words.prompt,
@@ -53,21 +47,9 @@ func (w *World) listenKind(env *sim.Env, statement string) (*sim.Kind[view, answ
 		Show: func(v *view) string {
 			return fmt.Sprintf(words.scene, statement, words.held[v.held+1], thirdPerson(env.People.Persona(v.speaker)), words.heard[v.heard+1])
 		},
-		Rule: func(v *view, r sim.Rand) answer {
-			chance, stance := usualOpenness, v.held
-			if openness != nil {
-				chance = float64(openness[v.listener])
-			}
-			if force != nil {
-				chance *= float64(force[v.speaker])
-			}
-			if r.Float64() < chance {
-				stance += sim.Stance(cmp.Compare(v.heard, v.held))
-			}
-			return answer{saidStance(stance)}
-		},
+		Rule:   w.rule.answer,
 		Choice: listenChoice(statement + ", in " + w.Language),
-	}, cmp.Or(opennessErr, forceErr)
+	}
 }
 
 func listenChoice(setting string) *sim.Choice[view, answer] {

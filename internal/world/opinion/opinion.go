@@ -31,16 +31,13 @@ type World struct {
 	society   sim.Society
 	initial   func(sim.Agent) sim.Stance // nil for uniform
 	kind      *sim.Kind[view, answer]
+	rule      rule
 	audiences *audiences
 	stances   stances
 	lots      [lotsOfMeetings]lot[meeting]
 	desks     desks
 	measures  measures
 }
-
-// Assumptions are formulas over an agent, which only rules read. The chance that
-// a listener moves one place toward a speaker is its openness times that one's force.
-type Assumptions struct{ Openness, Force string }
 
 // New returns the world with the settings of Light Society's experiment.
 func New() sim.World {
@@ -65,9 +62,10 @@ func (w *World) Start(env *sim.Env) error {
 	if err := w.reserve(env); err != nil {
 		return err
 	}
-	if w.kind, err = w.listenKind(env, statement); err != nil {
+	if err := w.rule.start(env, w.Rules); err != nil {
 		return &sim.SettingError{Key: "rules", Err: err}
 	}
+	w.kind = w.listenKind(env, statement)
 	w.kind.Declare(env)
 	w.measures = newMeasures(env, statement)
 	return nil
@@ -134,6 +132,9 @@ func (w *World) Prepare(s *sim.Step) (err error) {
 func (w *World) Step(s *sim.Step) error {
 	if err := w.play(s); err != nil {
 		return err
+	}
+	if err := w.rule.failure(); err != nil {
+		return &sim.SettingError{Key: "worlds." + s.World + ".rules", Err: err}
 	}
 	if w.measure(s); s.Index%4 == 3 {
 		tidy(w.society.People.Len())

@@ -137,6 +137,21 @@ func TestRulesMoveListenersByOpennessTimesForce(t *testing.T) {
 	near(t, "that of the forceful", r.Number(moved, 1), 0.8, 0.06)
 }
 
+func TestRulesReadTheTopicAsItIsAtEachMeeting(t *testing.T) {
+	sets := []string{"worlds.opinion.topic=", "topics.moon=The moon is hollow", "worlds.opinion.activation=1"}
+	r := run(t, append(sets, `worlds.opinion.rules.openness="moon == 0 ? 1 : 0"`)...)
+	r.Want("SELECT DISTINCT data ->> 'held' FROM events WHERE data ->> 'held' != data ->> 'stance'", "neutral")
+	_, err := studytest.Try(t, studytest.Write(t, study), studytest.Sets(append(sets, "worlds.opinion.rules.openness=moon")...))
+	if err == nil || !strings.Contains(err.Error(), "rules.openness") {
+		t.Errorf("an openness that turns out negative gives %v", err)
+	}
+}
+
+func TestAChangeOfStanceForgetsTheExactAttitude(t *testing.T) {
+	r := run(t, "worlds.opinion.topic=", `topics.moon={statement: It is hollow, initial: "agent % 2 - 0.5"}`, "worlds.opinion.rules.openness=1", "steps=20")
+	r.Want("SELECT DISTINCT value FROM attitudes WHERE step > 0 ORDER BY 1", "-1; 0; 1")
+}
+
 func TestActivationCanChangeInMidRun(t *testing.T) {
 	run(t, "timeline=[{step: 3, world: opinion, do: set, with: {activation: 0}}]").Want("SELECT step FROM rounds WHERE speakers = 0", "3; 4")
 }

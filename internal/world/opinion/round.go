@@ -90,7 +90,8 @@ func (w *World) decideAll(s *sim.Step, lots []lot[meeting], shift uint) error {
 		w.stances.fetch(bucket<<shift, (bucket+1)<<shift, len(d.meetings))
 		errs[bucket] = w.decide(s, d, wave)
 	}
-	if w.kind.Instant(s) && !s.Detailed() {
+	// A formula for force may read a stance in another core's bucket.
+	if w.kind.Instant(s) && !s.Detailed() && w.Rules.Force == "" {
 		s.Tasks(used, func(bucket int) { decideOne(bucket, smallWave) })
 	} else {
 		for bucket := 0; bucket < used && errs[max(bucket-1, 0)] == nil; bucket++ {
