@@ -1,0 +1,117 @@
+package scene
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/throng/throng/sim"
+)
+
+// try has attempts judged at once, against things as they stand, and then carries
+// out the verdicts in a random order, so that no id is always served first.
+func (w *World) try(s *sim.Step, trials []trial) error {
+	decisions := make([]sim.Decision[trial, verdict], len(trials))
+	for i, t := range trials {
+		t.Text = sim.Line(t.Text, textLength)
+		decisions[i] = sim.Decision[trial, verdict]{Agent: t.agent, N: w.judged[t.agent], View: t}
+		w.judged[t.agent]++
+	}
+	if err := w.judge.Ask(s, decisions); err != nil {
+		return err
+	}
+	order := s.Draws("order")
+	slices.SortFunc(decisions, func(a, b sim.Decision[trial, verdict]) int {
+		return cmp.Compare(order.Bits(a.Agent, a.N), order.Bits(b.Agent, b.N))
+	})
+	for _, d := range decisions {
+		t := &d.View
+		s.Event(t.event("attempt", t.call, t.Reason, map[string]any{"text": t.Text, "private": t.Private, "place": w.placeOf(t.agent)}))
+		if w.refusals.master.answered(s, d.Agent, d.Status, d.Call) {
+			w.carryOut(s, t, &d.Answer, d.Call)
+		}
+	}
+	return nil
+}
+
+func (t *trial) event(action string, call sim.Call, reason string, data map[string]any) sim.Event {
+	e := sim.Event{Agent: t.agent, Action: action, Target: sim.NoTarget, Reason: reason, Call: call}
+	if t.Toward > 0 {
+		e.Target = int64(t.other())
+	}
+	if t.scripted {
+		data["scripted"] = true
+	}
+	encoded, _ := json.Marshal(data) // text and whole numbers
+	e.Data = string(encoded)
+	return e
+}
+
+// witnesses are those who notice. Whatever the verdict says, a private attempt
+// has none but the one it is aimed at.
+func (t *trial) witnesses(v *verdict) []sim.Agent {
+	noticed := []sim.Agent{}
+	for i, a := range t.company {
+		if slices.Contains(v.NoticedBy, i+1) && (!t.Private || i+1 == t.Toward) {
+			noticed = append(noticed, a)
+		}
+	}
+	return noticed
+}
+
+// shortfall says who cannot cover a verdict's gains, or is empty.
+func (w *World) shortfall(t *trial, v *verdict) string {
+	if lacking := w.lacks(t.agent, 1, v.Gains); lacking != "" {
+		return "you did not have enough " + lacking
+	}
+	if v.Exchanged && t.Toward > 0 {
+		if lacking := w.lacks(t.other(), -1, v.Gains); lacking != "" {
+			return w.name(t.other()) + " did not have enough " + lacking
+		}
+	}
+	return ""
+}
+
+// carryOut applies a verdict, and tells those concerned. One that takes more than
+// someone has is overruled, and then only the maker hears of the attempt.
+func (w *World) carryOut(s *sim.Step, t *trial, v *verdict, call sim.Call) {
+	kind, other, witnesses := cmp.Or(v.Kind, otherKind), t.other(), t.witnesses(v)
+	outcome, seen := sim.Line(v.Outcome, textLength), sim.Line(v.Seen, textLength)
+	exchanged := v.Exchanged && other != sim.Nobody
+	own := sim.Experience{Agent: t.agent, Other: other, Valence: -0.2, Importance: 0.5, Text: "You tried “" + t.Text + "”"}
+	if other != sim.Nobody {
+		own.Text += " with " + w.name(other)
+	}
+	e := t.event("verdict", call, "", map[string]any{"kind": kind, "outcome": outcome, "gains": v.Gains, "exchanged": exchanged, "seen": seen, "noticed_by": witnesses})
+	if why := w.shortfall(t, v); why != "" {
+		e.Error, own.Text = "someone has too little", own.Text+". It came to nothing: "+why+"."
+		w.overruled++
+		s.Event(e)
+		w.psyche.Notice(s, own)
+		return
+	}
+	result := "It failed"
+	if v.Succeeds {
+		e.Value, own.Valence, result = 1, 0.2, "It worked"
+	}
+	if s.Event(e); v.Succeeds && kind != otherKind {
+		s.Event(t.event(kind, call, "", map[string]any{"private": t.Private, "place": w.placeOf(t.agent)}))
+	}
+	own.Text += fmt.Sprintf(". %s: “%s”%s", result, outcome, w.gain(t.agent, 1, v.Gains))
+	w.psyche.Notice(s, own)
+	var change string // in the other's holdings
+	if exchanged {
+		change = w.gain(other, -1, v.Gains)
+	}
+	for _, a := range witnesses {
+		noticed := sim.Experience{Agent: a, Other: t.agent, Importance: 0.3, Text: fmt.Sprintf("You noticed %s: “%s”", w.name(t.agent), seen)}
+		if a == other {
+			noticed.Text, noticed.Direct, noticed.Valence, noticed.Importance = fmt.Sprintf("%s turned to you: “%s”%s", w.name(t.agent), seen, change), true, valences[v.Effect], 0.6
+		}
+		w.psyche.Notice(s, noticed)
+	}
+	if change != "" && !slices.Contains(witnesses, other) {
+		w.psyche.Notice(s, sim.Experience{Agent: other, Other: sim.Nobody, Valence: valences[v.Effect], Importance: 0.5, Text: "What you have has changed, and you do not know how." + change})
+	}
+}

@@ -1,0 +1,120 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/suggest"
+	"github.com/throng/throng/sim"
+)
+
+// A Quantity is something that agents hold in whole units, and never less than none of.
+type Quantity struct {
+	Name    string `study:"name"`
+	About   string
+	Initial string `study:"shorthand"`      // a formula, which is rounded; the default is 0
+	Most    int    `min:"1" max:"1000000"` // that one attempt can gain or lose
+}
+
+const (
+	usualMost   = 10
+	mostInitial = 1 << 24 // what a column holds exactly
+)
+
+// gains are changes in an agent's holdings, by quantity. A loss is negative.
+type gains = map[string]int
+
+type ledger struct {
+	held     [][]int // by quantity, then agent
+	changed  []holding
+	holdings sim.Table[holdingRow]
+}
+
+type holding struct {
+	agent    sim.Agent
+	quantity int
+}
+
+type holdingRow struct {
+	Agent    sim.Agent
+	Quantity string
+	Value    int
+}
+
+func (w *World) startLedger(env *sim.Env) error {
+	w.holdings = sim.NewTable[holdingRow](env, "holdings", sim.RecordEvents)
+	for i, q := range w.Quantities {
+		w.Quantities[i].Most = cmp.Or(q.Most, usualMost)
+		initial, err := env.Column("quantities."+q.Name+".initial", cmp.Or(q.Initial, "0"), mostInitial)
+		if err != nil {
+			return err
+		}
+		held := make([]int, len(initial))
+		for a, value := range initial {
+			held[a] = int(math.Round(float64(value)))
+			w.holdings.Add(env.Step, holdingRow{sim.Agent(a), q.Name, held[a]})
+		}
+		w.held = append(w.held, held)
+	}
+	return nil
+}
+
+// checkGains refuses a quantity that the scene does not have.
+func (w *World) checkGains(g gains) error {
+	var names []string
+	for _, q := range w.Quantities {
+		names = append(names, q.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(g)) {
+		if _, err := suggest.Index("quantity", name, names); err != nil {
+			return &sim.SettingError{Key: "gains." + name, Err: err}
+		}
+	}
+	return nil
+}
+
+// lacks names a quantity of which an agent has too little to gain sign times g, or is empty.
+func (w *World) lacks(a sim.Agent, sign int, g gains) string {
+	for i, q := range w.Quantities {
+		if w.held[i][a]+sign*g[q.Name] < 0 {
+			return q.Name
+		}
+	}
+	return ""
+}
+
+// gain adds sign times g to an agent's holdings, as far as they go, and words what changed.
+func (w *World) gain(a sim.Agent, sign int, g gains) string {
+	var changes []string
+	for i, q := range w.Quantities {
+		if change := max(sign*g[q.Name], -w.held[i][a]); change != 0 {
+			w.held[i][a] += change
+			w.changed, changes = append(w.changed, holding{a, i}), append(changes, fmt.Sprintf("%s %+d", q.Name, change))
+		}
+	}
+	if len(changes) == 0 {
+		return ""
+	}
+	return " (Your " + strings.Join(changes, ", ") + ".)"
+}
+
+// inventory words an agent's holdings, in a scene that has quantities.
+func (w *World) inventory(a sim.Agent) string {
+	items := make([]string, len(w.Quantities))
+	for i, q := range w.Quantities {
+		items[i] = fmt.Sprintf("%s %d", q.Name, w.held[i][a])
+	}
+	return strings.Join(items, ", ")
+}
+
+func (w *World) recordHoldings(s *sim.Step) {
+	slices.SortFunc(w.changed, func(a, b holding) int { return cmp.Or(a.quantity-b.quantity, cmp.Compare(a.agent, b.agent)) })
+	for _, h := range slices.Compact(w.changed) {
+		w.holdings.Add(s, holdingRow{h.agent, w.Quantities[h.quantity].Name, w.held[h.quantity][h.agent]})
+	}
+	w.changed = w.changed[:0]
+}

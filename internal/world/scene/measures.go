@@ -1,0 +1,67 @@
+package scene
+
+import "github.com/throng/throng/sim"
+
+// withoutPrefix, before a quantity's name, names the share who have none of it.
+const withoutPrefix = "without_"
+
+// ownMetrics are those that every scene has.
+var ownMetrics = []sim.Metric{
+	{Name: "attempts", Action: "attempt", About: "attempts so far"},
+	{Name: "success_rate", Action: "verdict", Mean: true, By: []string{"kind"}, About: "share of a step's verdicts that the attempt succeeds, apart from those overruled"},
+	{Name: "overruled", About: "verdicts so far that took more than someone had"},
+	{Name: "refusal_rate", About: "share of all the scene's decisions so far that a model refused, or its provider filtered"},
+	{Name: "agent_refusal_rate", About: "share of agents' turns so far that a model refused to play, or its provider filtered"},
+	{Name: "master_refusal_rate", About: "share of attempts so far that a model refused to judge, or its provider filtered"},
+}
+
+// A tally counts decisions, and those that were refused or filtered.
+type tally struct{ asked, refused float64 }
+
+// answered counts a decision, and records it if it has no answer.
+func (t *tally) answered(s *sim.Step, a sim.Agent, status sim.Status, call sim.Call) bool {
+	if t.asked++; status == sim.Refused || status == sim.Filtered {
+		t.refused++
+	}
+	if status != sim.OK {
+		s.NoAnswer(a, status, call)
+	}
+	return status == sim.OK
+}
+
+func (w *World) declareMetrics(env *sim.Env) {
+	declare := func(m sim.Metric) {
+		m.Name = env.World + "." + m.Name
+		env.Metric(m)
+	}
+	for _, m := range ownMetrics {
+		declare(m)
+	}
+	for _, k := range w.Kinds {
+		declare(sim.Metric{Name: k.Name, Action: k.Name, About: "attempts so far that succeeded, of the kind “" + sim.Line(k.About, textLength) + "”"})
+	}
+	for _, q := range w.Quantities {
+		declare(sim.Metric{Name: q.Name, About: "mean holding of " + q.Name})
+		declare(sim.Metric{Name: withoutPrefix + q.Name, About: "share who have no " + q.Name})
+	}
+}
+
+func (w *World) measure(s *sim.Step) {
+	measure := func(name string, value float64) { s.Measure(s.World+"."+name, value) }
+	agents, master := w.refusals.agents, w.refusals.master
+	measure("overruled", float64(w.overruled))
+	measure("refusal_rate", (agents.refused+master.refused)/(agents.asked+master.asked))
+	measure("agent_refusal_rate", agents.refused/agents.asked)
+	measure("master_refusal_rate", master.refused/master.asked)
+	for i, q := range w.Quantities {
+		var everyone, sum, without float64
+		for a, held := range w.held[i] {
+			weight := w.people.Weight(sim.Agent(a))
+			if everyone, sum = everyone+weight, sum+weight*float64(held); held == 0 {
+				without += weight
+			}
+		}
+		measure(q.Name, sum/everyone)
+		measure(withoutPrefix+q.Name, without/everyone)
+	}
+}

@@ -1,0 +1,184 @@
+// Package scene is a world that a study describes in words. Agents attempt what
+// they like, and a game master judges each attempt and says who notices it.
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/throng/throng/sim"
+)
+
+// World is one scene. Its exported fields are its keys in a study.
+type World struct {
+	Setting    string   `study:"required,live"`
+	Laws       []string `study:"live"` // how things work, as everyone knows
+	Secrets    []string `study:"live"` // what only the game master knows
+	Places     []Place
+	Quantities []Quantity
+	Kinds      []Kind
+	Activation float64 `min:"0" max:"1" study:"live"` // an agent's chance of an attempt in a step
+	Company    int     `min:"1" max:"20"`             // the most people that an attempt can involve, besides its maker
+	Rules      []Move  // only rules read these
+
+	people sim.People
+	psyche sim.Psyche
+	crowd
+	ledger
+	moves    []move
+	attempt  *sim.Kind[situation, attempt]
+	judge    *sim.Kind[trial, verdict]
+	judged   map[sim.Agent]uint32 // each agent's attempts in this step
+	refusals struct{ agents, master tally }
+	overruled int
+}
+
+// A Kind is a heading under which the game master files attempts, so that they can be counted.
+type Kind struct {
+	Name  string `study:"name"`
+	About string `study:"required,shorthand"`
+}
+
+// otherKind is for the attempts that fit none of the study's.
+const otherKind = "other"
+
+// What a prompt holds of a text, in characters.
+const (
+	briefLength = 4000 // each of the setting, the laws and the secrets
+	textLength  = 300
+)
+
+// New returns the world with its defaults.
+func New() sim.World { return &World{Activation: 0.5, Company: 5} }
+
+// Start places the agents and gives them their holdings.
+func (w *World) Start(env *sim.Env) error {
+	w.people, w.psyche, w.judged = env.People, env.Psyche, map[sim.Agent]uint32{}
+	if err := cmp.Or(w.Vet(w), w.checkEntries(), w.reserve(env)); err != nil {
+		return err
+	}
+	for _, start := range []func(*sim.Env) error{w.startPlaces, w.startLedger, w.startMoves} {
+		if err := start(env); err != nil {
+			return err
+		}
+	}
+	w.attempt, w.judge = w.attemptKind(), w.judgeKind()
+	w.attempt.Declare(env)
+	w.judge.Declare(env)
+	w.declareMetrics(env)
+	sim.Offer(env, "attempt", w.prepareAttempt)
+	sim.Offer(env, "happen", w.prepareHappening)
+	return nil
+}
+
+// Vet refuses a description that would be cut short. One that a timeline's set leaves out is empty.
+func (w *World) Vet(next sim.World) error {
+	n := next.(*World)
+	if strings.TrimSpace(n.Setting) == "" && (n == w || n.Setting != "") {
+		return sim.BadSetting("setting", "it is blank; say where and when the scene is")
+	}
+	return cmp.Or(fits("setting", n.Setting, briefLength), fits("laws", strings.Join(n.Laws, ""), briefLength), fits("secrets", strings.Join(n.Secrets, ""), briefLength))
+}
+
+func fits(key, text string, limit int) error {
+	if length := utf8.RuneCountInString(text); length > limit {
+		return sim.BadSetting(key, "it has %d characters; shorten it to %d", length, limit)
+	}
+	return nil
+}
+
+// checkEntries bounds what describes each place, quantity and kind, and keeps apart
+// the names that metrics and events take.
+func (w *World) checkEntries() (err error) {
+	taken := []string{otherKind, "attempt", "verdict", "happen", "no_answer"}
+	for _, m := range ownMetrics {
+		taken = append(taken, m.Name)
+	}
+	check := func(key, about string, names ...string) {
+		for _, name := range names {
+			if slices.Contains(taken, name) {
+				err = cmp.Or(err, sim.BadSetting(key, "the name %s is in use in the scene; choose another", name))
+			}
+		}
+		taken, err = append(taken, names...), cmp.Or(err, fits(key, about, textLength))
+	}
+	for _, p := range w.Places {
+		check("places."+p.Name, p.About)
+	}
+	for _, q := range w.Quantities {
+		check("quantities."+q.Name, q.About, q.Name, withoutPrefix+q.Name)
+	}
+	for _, k := range w.Kinds {
+		check("kinds."+k.Name, k.About, k.Name)
+	}
+	return err
+}
+
+func (w *World) reserve(env *sim.Env) error {
+	agents := float64(env.People.Len())
+	attempts := min(agents*w.Activation*float64(env.Clock.Steps), 1e14)
+	memory := agents*(float64(16+8*len(w.Quantities))+2000*w.Activation) + min(agents, attempts*float64(w.Company))*1500
+	return env.Reserve(int64(memory), map[sim.Level]int64{sim.RecordEvents: int64(attempts*1000 + agents*float64(30*(1+len(w.Quantities)))), sim.RecordAll: int64(attempts * 500)})
+}
+
+// Step has the active agents make their attempts at once, and then has them judged.
+func (w *World) Step(s *sim.Step) error {
+	active := s.Draws("active").Sample(w.people.Len(), w.Activation, nil)
+	decisions := make([]sim.Decision[situation, attempt], len(active))
+	for i, a := range active {
+		weights, err := w.weigh(a)
+		if err != nil {
+			return &sim.SettingError{Key: "worlds." + s.World, Err: err}
+		}
+		decisions[i].Agent, decisions[i].View = a, w.situate(s, a, 0, sim.Nobody)
+		decisions[i].View.weights = weights
+	}
+	if err := w.attempt.Ask(s, decisions); err != nil {
+		return err
+	}
+	var trials []trial
+	for _, d := range decisions {
+		if !w.refusals.agents.answered(s, d.Agent, d.Status, d.Call) {
+			continue
+		}
+		w.psyche.Restate(s, d.Agent, d.Answer.Attitudes)
+		trials = append(trials, trial{situation: d.View, attempt: d.Answer, call: d.Call})
+	}
+	if err := w.try(s, trials); err != nil {
+		return err
+	}
+	for _, t := range trials {
+		w.travel(s, t.agent, t.Next)
+	}
+	clear(w.judged)
+	w.recordHoldings(s)
+	w.measure(s)
+	return nil
+}
+
+// brief words the scene as everyone knows it.
+func (w *World) brief(b *strings.Builder) {
+	fmt.Fprintf(b, "The scene: %s\n", sim.Line(w.Setting, briefLength))
+	list(b, "How things work:", w.Laws)
+	var goods []string
+	for _, q := range w.Quantities {
+		if q.About != "" {
+			goods = append(goods, q.Name+": "+q.About)
+		}
+	}
+	list(b, "What people can hold:", goods)
+}
+
+func list(b *strings.Builder, heading string, items []string) {
+	if len(items) > 0 {
+		b.WriteString(heading + "\n")
+	}
+	for _, item := range items {
+		b.WriteString("- " + sim.Line(item, briefLength) + "\n")
+	}
+}
+
+func (w *World) name(a sim.Agent) string { return sim.Line(w.people.Name(a), 60) }

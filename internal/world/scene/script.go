@@ -1,0 +1,77 @@
+package scene
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/throng/throng/sim"
+)
+
+type scriptedAttempt struct {
+	Text    string `study:"required"`
+	Toward  string // an id or a name
+	Private bool
+}
+
+// prepareAttempt scripts what agents try. The game master still judges it.
+func (w *World) prepareAttempt(args scriptedAttempt) (sim.Act, error) {
+	if strings.TrimSpace(args.Text) == "" {
+		return nil, sim.BadSetting("text", "it is blank; say what is tried, as in I open the gate")
+	}
+	other, err := w.findAgent(args.Toward)
+	return func(s *sim.Step, agents []sim.Agent) error {
+		trials := make([]trial, len(agents))
+		for i, a := range agents {
+			t, first := trial{attempt: attempt{Text: args.Text, Private: args.Private}, scripted: true}, sim.Nobody
+			if other != sim.Nobody && other != a {
+				t.Toward, first = 1, other
+			}
+			t.situation = w.situate(s, a, 1+w.judged[a], first)
+			trials[i] = t
+		}
+		return w.try(s, trials)
+	}, cmp.Or(err, fits("text", args.Text, textLength))
+}
+
+// findAgent returns sim.Nobody for no reference.
+func (w *World) findAgent(reference string) (sim.Agent, error) {
+	var found []sim.Agent
+	for a := 0; a < w.people.Len() && reference != ""; a++ {
+		if strconv.Itoa(a) == reference || w.people.Name(sim.Agent(a)) == reference {
+			found = append(found, sim.Agent(a))
+		}
+	}
+	if reference != "" && len(found) != 1 {
+		return 0, sim.BadSetting("toward", "%d agents are known as %q; give one's name, or an id from 0 to %d", len(found), reference, w.people.Len()-1)
+	}
+	return append(found, sim.Nobody)[0], nil
+}
+
+type happening struct {
+	Content string
+	Gains   gains
+	Place   string // only those of the agents who are there
+}
+
+// prepareHappening scripts something that befalls agents. Nobody judges it, and a
+// loss takes what there is. Without content it is not remembered.
+func (w *World) prepareHappening(h happening) (sim.Act, error) {
+	text := sim.Line(h.Content, textLength)
+	if text == "" && len(h.Gains) == 0 {
+		return nil, sim.BadSetting("", "nothing would happen; give content, gains or both")
+	}
+	place, err := w.findPlace(h.Place)
+	data, _ := json.Marshal(map[string]any{"text": text, "gains": h.Gains, "scripted": true}) // text and whole numbers
+	return func(s *sim.Step, agents []sim.Agent) error {
+		for _, a := range slices.DeleteFunc(slices.Clone(agents), func(a sim.Agent) bool { return place >= 0 && int(w.at[a]) != place }) {
+			s.Event(sim.Event{Agent: a, Action: "happen", Target: sim.NoTarget, Data: string(data)})
+			if change := w.gain(a, 1, h.Gains); text != "" {
+				w.psyche.Notice(s, sim.Experience{Agent: a, Other: sim.Nobody, Importance: 0.6, Text: "This happened: “" + text + "”" + change})
+			}
+		}
+		return nil
+	}, cmp.Or(err, fits("content", h.Content, textLength), w.checkGains(h.Gains))
+}
