@@ -32,8 +32,8 @@ worlds:
       square: the ration office and its queue
       quay: sheds and idle boats, where few people look
     quantities:
-      flour: {about: bags, most: 3, initial: 'role == "miller" ? 40 : uniform(0, 8)'}
-      coins: {initial: "uniform(10, 40)"}
+      flour: {about: bags, most: 3, initial: 'role == "miller" ? 40 : 8 * random()'}
+      coins: {initial: "10 + 30 * random()"}
     kinds:
       black_market: buying or selling flour
       sharing: giving flour away

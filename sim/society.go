@@ -111,6 +111,9 @@ type Psyche interface {
 	Attentive() bool
 	// Undergo has an agent take in an experience.
 	Undergo(*Step, Experience)
+	// Notice is Undergo for an experience that a world has no other way to show.
+	// It reaches the agent's next prompts, whether or not agents are attentive.
+	Notice(*Step, Experience)
 	// Entrust has a world keep the side that everyone takes on a topic, and
 	// reports whether the study gives initial attitudes. Call it in Start; the
 	// keeper is used from the first step on.

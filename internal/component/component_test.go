@@ -58,7 +58,7 @@ func TestIndependentQuestionsAreInFlightTogether(t *testing.T) {
 func TestOnlyAChangedInputCostsACall(t *testing.T) {
 	r := studytest.Run(t, study(t, "self: Who?", "late: {ask: Late?, inputs: [news]}", "news: {ask: News?, inputs: [memories, self]}",
 		"mood: {ask: Mood?, inputs: attitudes}", "hour: {ask: Hour?, inputs: time}", "day: {ask: Day?, inputs: time, every: 2}"),
-		studytest.On(numbering(t), "topics.tax.initial=0", "timeline=[{step: 2, agent: Al, do: set, with: {tax: 1}}, {step: 3, agent: Bo, do: message, with: {content: The mill burnt}}]"))
+		studytest.On(numbering(t), "timeline=[{step: 2, agent: Al, do: set, with: {tax: 1}}, {step: 3, agent: Bo, do: message, with: {content: The mill burnt}}]"))
 	const steps = "SELECT component, group_concat(step, '') FROM components WHERE agent = ? AND component != ? GROUP BY 1"
 	r.Want(steps, "day|013; hour|0123; late|0; mood|02; news|0; self|0", 0, "")
 	r.Want(steps, "day|013; hour|0123; late|03; news|03; self|0", 1, "mood")
@@ -99,7 +99,7 @@ func TestAnswersAreOneBoundedLineAndAMissingOneIsNotInvented(t *testing.T) {
 
 func TestRulesAnswerFromTheInputs(t *testing.T) {
 	r := studytest.Run(t, study(t, "self: Who?", "tax: {ask: Will the tax rise?, inputs: attitudes}", "mill: {ask: What of the mill?, inputs: memories}"),
-		studytest.Sets("topics.tax.initial=-1", "timeline=[{step: 1, agent: Al, do: message, with: {content: The mill burnt}}, {step: 1, agent: Al, do: message, with: {content: It rains}}]"))
+		studytest.Sets("topics.tax={statement: The tax will rise, initial: -1}", "timeline=[{step: 1, agent: Al, do: message, with: {content: The mill burnt}}, {step: 1, agent: Al, do: message, with: {content: It rains}}]"))
 	r.Want("SELECT answer FROM components WHERE agent = 0",
 		"Nothing comes to mind.; I do not believe it: The tax will rise; Nothing comes to mind.; A message to you: “The mill burnt”")
 	if notes := strings.Join(r.Analyse().Plan.Notes, "\n"); !strings.Contains(notes, "rules answer components") {

@@ -23,6 +23,7 @@ import (
 	"github.com/throng/throng/internal/treatment"
 	"github.com/throng/throng/internal/world/game"
 	"github.com/throng/throng/internal/world/opinion"
+	"github.com/throng/throng/internal/world/scene"
 	"github.com/throng/throng/internal/world/social"
 	"github.com/throng/throng/sim"
 )
@@ -33,7 +34,7 @@ type worldType struct {
 }
 
 // builtIn lists the worlds in the order they step.
-var builtIn = []worldType{{"twitter", social.Twitter}, {"reddit", social.Reddit}, {"mastodon", social.Mastodon}, {"opinion", opinion.New}, {"game", game.New}}
+var builtIn = []worldType{{"twitter", social.Twitter}, {"reddit", social.Reddit}, {"mastodon", social.Mastodon}, {"opinion", opinion.New}, {"game", game.New}, {"scene", scene.New}}
 
 // worldTypes lists the built-in worlds, then the others by name.
 func (p *Plan) worldTypes() []worldType {

@@ -92,7 +92,7 @@ func (r *review) noteIdle() {
 			keys += " mind.endpoints mind.timeout mind.concurrency mind.requests_per_minute mind.budget mind.price"
 		}
 		if under == "a model" {
-			under, keys = study.Rules, "prompts "+keys
+			under, keys = study.Rules, "prompts worlds.scene.laws worlds.scene.secrets "+keys
 		}
 		r.noteGiven(under, keys)
 	}
@@ -116,6 +116,9 @@ func (r *review) noteRules(in *instance) {
 	c, topics := in.cell, in.psyche.Topics()
 	if len(c.Study.Components) > 0 {
 		r.note("rules answer components by repeating an input, which is an assumption, and no rule reads those answers")
+	}
+	if c.Study.Has("worlds.scene") {
+		r.note("rules cannot read a scene: what is attempted, and what comes of it, are the assumptions under worlds.scene.rules")
 	}
 	readable := c.RulesFingerprint()
 	alike := map[sim.Claim]string{}

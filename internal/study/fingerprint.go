@@ -43,7 +43,7 @@ func (c *Cell) RulesFingerprint() string {
 				}
 			}
 		}
-		return root.without(unread...)
+		return root.without(append(unread, "worlds.scene.setting", "worlds.scene.laws", "worlds.scene.secrets")...)
 	})
 }
 

@@ -16,7 +16,7 @@ import (
 type Quantity struct {
 	Name    string `study:"name"`
 	About   string
-	Initial string `study:"shorthand"`      // a formula, which is rounded; the default is 0
+	Initial string `study:"shorthand"`     // a formula, which is rounded; the default is 0
 	Most    int    `min:"1" max:"1000000"` // that one attempt can gain or lose
 }
 

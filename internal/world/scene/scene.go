@@ -28,11 +28,11 @@ type World struct {
 	psyche sim.Psyche
 	crowd
 	ledger
-	moves    []move
-	attempt  *sim.Kind[situation, attempt]
-	judge    *sim.Kind[trial, verdict]
-	judged   map[sim.Agent]uint32 // each agent's attempts in this step
-	refusals struct{ agents, master tally }
+	moves     []move
+	attempt   *sim.Kind[situation, attempt]
+	judge     *sim.Kind[trial, verdict]
+	judged    map[sim.Agent]uint32 // each agent's attempts in this step
+	refusals  struct{ agents, master tally }
 	overruled int
 }
 
