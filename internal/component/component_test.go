@@ -12,7 +12,7 @@ import (
 
 const town = `population: {add: [{name: Al, role: voter, persona: You are a baker.}, {name: Bo, role: candidate}]}
 steps: 4
-topics: {tax: The tax will rise}
+topics: {tax: {statement: The tax will rise}}
 probes: {vote: Who?}
 components:
 `
@@ -99,7 +99,7 @@ func TestAnswersAreOneBoundedLineAndAMissingOneIsNotInvented(t *testing.T) {
 
 func TestRulesAnswerFromTheInputs(t *testing.T) {
 	r := studytest.Run(t, study(t, "self: Who?", "tax: {ask: Will the tax rise?, inputs: attitudes}", "mill: {ask: What of the mill?, inputs: memories}"),
-		studytest.Sets("topics.tax={statement: The tax will rise, initial: -1}", "timeline=[{step: 1, agent: Al, do: message, with: {content: The mill burnt}}, {step: 1, agent: Al, do: message, with: {content: It rains}}]"))
+		studytest.Sets("topics.tax.initial=-1", "timeline=[{step: 1, agent: Al, do: message, with: {content: The mill burnt}}, {step: 1, agent: Al, do: message, with: {content: It rains}}]"))
 	r.Want("SELECT answer FROM components WHERE agent = 0",
 		"Nothing comes to mind.; I do not believe it: The tax will rise; Nothing comes to mind.; A message to you: “The mill burnt”")
 	if notes := strings.Join(r.Analyse().Plan.Notes, "\n"); !strings.Contains(notes, "rules answer components") {

@@ -14,7 +14,7 @@ import (
 
 // World is one scene. Its exported fields are its keys in a study.
 type World struct {
-	Setting    string   `study:"required,live"`
+	Setting    string   `study:"required"`
 	Laws       []string `study:"live"` // how things work, as everyone knows
 	Secrets    []string `study:"live"` // what only the game master knows
 	Places     []Place
@@ -57,6 +57,9 @@ func New() sim.World { return &World{Activation: 0.5, Company: 5} }
 // Start places the agents and gives them their holdings.
 func (w *World) Start(env *sim.Env) error {
 	w.people, w.psyche, w.judged = env.People, env.Psyche, map[sim.Agent]uint32{}
+	if strings.TrimSpace(w.Setting) == "" {
+		return sim.BadSetting("setting", "it is blank; say where and when the scene is")
+	}
 	if err := cmp.Or(w.Vet(w), w.checkEntries(), w.reserve(env)); err != nil {
 		return err
 	}
@@ -74,12 +77,9 @@ func (w *World) Start(env *sim.Env) error {
 	return nil
 }
 
-// Vet refuses a description that would be cut short. One that a timeline's set leaves out is empty.
+// Vet refuses a description that would be cut short.
 func (w *World) Vet(next sim.World) error {
 	n := next.(*World)
-	if strings.TrimSpace(n.Setting) == "" && (n == w || n.Setting != "") {
-		return sim.BadSetting("setting", "it is blank; say where and when the scene is")
-	}
 	return cmp.Or(fits("setting", n.Setting, briefLength), fits("laws", strings.Join(n.Laws, ""), briefLength), fits("secrets", strings.Join(n.Secrets, ""), briefLength))
 }
 

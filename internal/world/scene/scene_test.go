@@ -164,7 +164,7 @@ func TestFaultsNameTheirKey(t *testing.T) {
 		"worlds.scene.laws=" + strings.Repeat("No. ", 1100):                         "laws: it has",
 		"worlds.scene.kinds.coins=Minting":                                          "kinds.coins: the name coins is in use",
 		"worlds.scene.kinds.verdict=Judging":                                        "is in use",
-		"worlds.scene.places={inn: {where: agent == 0}}":                            "agent 1 passes no place's where",
+		"worlds.scene.places.mill=":                                                 "agent 3 passes no place's where",
 		"worlds.scene.quantities.coins.initial=-1":                                  "quantities.coins.initial: for agent 0",
 		"worlds.scene.rules.m={attempt: I sing, kind: trad}":                        `rules.m.kind: no kind is named "trad"`,
 		"worlds.scene.rules.m={attempt: I sing, gains: {coin: 1}}":                  `did you mean "coins"?`,
