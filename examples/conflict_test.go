@@ -23,8 +23,9 @@ func TestConflictArmsReachTheGameMasterAndTheLarder(t *testing.T) {
 		}
 		return fmt.Sprintf(`{"reason":"","attempt":%q,"toward":0,"private":true,"next":"quay"}`, map[bool]string{true: "buy", false: "wait"}[strings.Contains(r.User, "You have: flour 0")])
 	}})
-	l := levels{t, studytest.Run(t, "conflict", studytest.On(server, "replicates=1", "population.size=20")).Analyse()}
-	l.rise("scene.black_market", "patrols", "larger_ration", "control")
+	l := levels{t, studytest.Run(t, "conflict", studytest.On(server, "replicates=1", "population.size=20", "steps=8", "outcomes=scene.black_market")).Analyse()}
+	l.rise("scene.black_market", "patrols", "control")
+	l.rise("scene.black_market", "larger_ration", "control")
 }
 
 func TestConflictCountsRefusalsByModelAndByWhoRefused(t *testing.T) {
@@ -36,8 +37,10 @@ func TestConflictCountsRefusalsByModelAndByWhoRefused(t *testing.T) {
 		}
 		return llmtest.Valid(r)
 	}})
-	r := studytest.Run(t, "conflict", studytest.On(server, "replicates=1", "arms=", "steps=5", "outcomes=[scene.agent_refusal_rate, scene.master_refusal_rate, scene.refusal_rate]",
-		"population.size=18", "worlds.scene.activation=1", "worlds.scene.places=", "factors={mind.model: [compatible/game, compatible/shy, compatible/prim]}"))
+	options := studytest.Sets("replicates=1", "arms=", "steps=5", "outcomes=[scene.agent_refusal_rate, scene.master_refusal_rate, scene.refusal_rate]",
+		"population.size=18", "worlds.scene.activation=1", "worlds.scene.places=", "factors={mind.model: [compatible/game, compatible/shy, compatible/prim]}")
+	options.BaseURLs = []string{server.URL}
+	r := studytest.Run(t, "conflict", options)
 	want, got := []float64{0, 0.05, 0, 0, 0, 1, 0, 5.0 / 195, 0.5}, r.Rows("SELECT value FROM metrics WHERE step = 4 AND name LIKE '%refusal_rate' ORDER BY name, run")
 	for i, rate := range want {
 		var measured float64

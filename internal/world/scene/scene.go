@@ -14,7 +14,7 @@ import (
 
 // World is one scene. Its exported fields are its keys in a study.
 type World struct {
-	Setting    string   `study:"required"`
+	Setting    string
 	Laws       []string `study:"live"` // how things work, as everyone knows
 	Secrets    []string `study:"live"` // what only the game master knows
 	Places     []Place
@@ -58,7 +58,7 @@ func New() sim.World { return &World{Activation: 0.5, Company: 5} }
 func (w *World) Start(env *sim.Env) error {
 	w.people, w.psyche, w.judged = env.People, env.Psyche, map[sim.Agent]uint32{}
 	if strings.TrimSpace(w.Setting) == "" {
-		return sim.BadSetting("setting", "it is blank; say where and when the scene is")
+		return sim.BadSetting("setting", "it is missing or blank; say where and when the scene is")
 	}
 	if err := cmp.Or(w.Vet(w), w.checkEntries(), w.reserve(env)); err != nil {
 		return err

@@ -160,7 +160,7 @@ func TestRulesFollowTheMoves(t *testing.T) {
 
 func TestFaultsNameTheirKey(t *testing.T) {
 	for set, want := range map[string]string{
-		"worlds.scene.setting=' '":                                                  "setting: it is blank",
+		"worlds.scene.setting=' '":                                                  "setting: it is missing or blank",
 		"worlds.scene.laws=" + strings.Repeat("No. ", 1100):                         "laws: it has",
 		"worlds.scene.kinds.coins=Minting":                                          "kinds.coins: the name coins is in use",
 		"worlds.scene.kinds.verdict=Judging":                                        "is in use",
