@@ -18,7 +18,7 @@ func TestConflictArmsReachTheGameMasterAndTheLarder(t *testing.T) {
 		case r.IsProbe():
 			return llmtest.Valid(r)
 		case strings.Contains(r.System, "game master"):
-			return fmt.Sprintf(`{"kind":"black_market","outcome":"So.","succeeds":%t,"gains":{"flour":0,"coins":0},"exchanged":true,"effect":"neither","noticed_by":[],"seen":""}`,
+			return fmt.Sprintf(`{"kind":"black_market","story":"So.","succeeds":%t,"gains":{"flour":0,"coins":0},"exchanged":true,"effect":"neither","noticed_by":[],"what_they_see":""}`,
 				buys && !strings.Contains(r.User, "Patrols"))
 		}
 		return fmt.Sprintf(`{"reason":"","attempt":%q,"toward":0,"private":true,"next":"quay"}`, map[bool]string{true: "buy", false: "wait"}[strings.Contains(r.User, "You have: flour 0")])

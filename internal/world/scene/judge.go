@@ -26,13 +26,13 @@ func (t *trial) other() sim.Agent {
 
 type verdict struct {
 	Kind      string `json:"kind"`
-	Outcome   string `json:"outcome"`
+	Outcome   string `json:"story"`
 	Succeeds  bool   `json:"succeeds"`
 	Gains     gains  `json:"gains"`
 	Exchanged bool   `json:"exchanged"`
 	Effect    string `json:"effect"`
 	NoticedBy []int  `json:"noticed_by"` // numbers in the company
-	Seen      string `json:"seen"`
+	Seen      string `json:"what_they_see"`
 }
 
 // valences are what an effect means to the one at whom an attempt is aimed.
@@ -41,13 +41,14 @@ var valences = map[string]float64{"helps": 0.5, "harms": -0.5}
 // judgeKind is the game master, who never learns an agent's reason. Without a
 // verdict nothing follows from the attempt, and nobody is told anything.
 func (w *World) judgeKind() *sim.Kind[trial, verdict] {
-	var fields []sim.Field
+	// The story comes first: after a choice, a small model fills it with another.
+	fields := []sim.Field{
+		{Name: "story", Type: sim.Text, About: "what happens next, in one sentence that starts with You, told to the one who tried"},
+		{Name: "succeeds", Type: sim.Boolean},
+	}
 	if len(w.Kinds) > 0 {
 		fields = append(fields, sim.Field{Name: "kind", Type: sim.Text, Choices: w.kindNames(), Unlisted: true, About: "which of the listed kinds the attempt is"})
 	}
-	fields = append(fields,
-		sim.Field{Name: "outcome", Type: sim.Text, About: "what comes of it, in one sentence told to the one who tried"},
-		sim.Field{Name: "succeeds", Type: sim.Boolean})
 	if len(w.Quantities) > 0 {
 		amounts := sim.Field{Name: "gains", Type: sim.Object, About: "what the one who tried gains; negative for a loss, 0 for no change"}
 		for _, q := range w.Quantities {
@@ -62,13 +63,13 @@ func (w *World) judgeKind() *sim.Kind[trial, verdict] {
 		Fields: append(fields,
 			sim.Field{Name: "effect", Type: sim.Text, Choices: []string{"neither", "helps", "harms"}, About: "what it does to the person it is aimed at"},
 			sim.Field{Name: "noticed_by", Type: sim.Integer, List: true, Max: float64(w.Company), About: "the numbers of those nearby who notice; empty for nobody"},
-			sim.Field{Name: "seen", Type: sim.Text, About: "what they see or hear, in one sentence with names"}),
+			sim.Field{Name: "what_they_see", Type: sim.Text, About: "one sentence, which starts with the name of the one who tried"}),
 		Check: func(t *trial, v *verdict) error {
 			switch {
 			case strings.TrimSpace(v.Outcome) == "":
-				return errors.New("the outcome is blank")
+				return errors.New("the story is blank")
 			case strings.TrimSpace(v.Seen) == "" && len(t.witnesses(v)) > 0:
-				return errors.New(`"seen" is blank, though someone notices`)
+				return errors.New(`"what_they_see" is blank, though someone notices`)
 			}
 			return t.check("noticed_by", v.NoticedBy...)
 		},
@@ -112,6 +113,6 @@ func (w *World) showTrial(t *trial) string {
 	if t.Private {
 		b.WriteString("It is done in private: only a person it is aimed at can notice.\n")
 	}
-	fmt.Fprintf(&b, "The attempt: “%s”\nWhat comes of it?", t.Text)
+	fmt.Fprintf(&b, "The attempt: “%s”\nWhat happens next?", t.Text)
 	return b.String()
 }

@@ -37,7 +37,7 @@ func master(t *testing.T, changes object) *llmtest.Server {
 		for number := 1; strings.Contains(r.User, "\n"+string(rune('0'+number))+". "); number++ {
 			noticed = append(noticed, number)
 		}
-		verdict := object{"kind": "trade", "outcome": "the-outcome", "succeeds": true, "gains": object{"coins": 2}, "exchanged": true, "effect": "harms", "noticed_by": noticed, "seen": "the-sight"}
+		verdict := object{"kind": "trade", "story": "the-outcome", "succeeds": true, "gains": object{"coins": 2}, "exchanged": true, "effect": "harms", "noticed_by": noticed, "what_they_see": "the-sight"}
 		maps.Copy(verdict, changes)
 		reply, _ := json.Marshal(verdict)
 		return string(reply)
@@ -98,7 +98,7 @@ func TestVerdictsMoveOnlyWhatIsThere(t *testing.T) {
 }
 
 func TestAVerdictThatPointsAtNobodyOrTakesTooMuchIsMissing(t *testing.T) {
-	for _, changes := range []object{{"noticed_by": []int{3}}, {"gains": object{"coins": 4}}, {"seen": " "}} {
+	for _, changes := range []object{{"noticed_by": []int{3}}, {"gains": object{"coins": 4}}, {"what_they_see": " "}} {
 		r := play(t, changes, alTries("toward: Bo"), "worlds.scene.quantities.coins.most=3")
 		r.Want("SELECT action, error FROM events", "attempt|; no_answer|malformed")
 		r.Want("SELECT count(*) FROM memories", "0")
