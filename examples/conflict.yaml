@@ -60,7 +60,7 @@ arms:
 outcomes:
   - scene.black_market
   - scene.sharing
-  - {metric: scene.without_flour, from: 4, to: 11}
+  - {metric: scene.without_flour, from: 0}
   # A refusal is missing data, never a choice to do nothing: read the outcomes above beside these.
   - scene.agent_refusal_rate
   - scene.master_refusal_rate
