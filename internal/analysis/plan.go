@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/sim"
 )
@@ -109,7 +110,9 @@ type Cell struct {
 	Settings            string   // of the worlds, as the study gives them
 	Timeline            []string // each entry, in words
 	Topics              []sim.Topic
-	Statement           string // of the opinion world, unless it is one of Topics
+	Statement           string         // of the opinion world, unless it is one of Topics
+	Memory              *memory.Config // nil if there is no long-term memory
+	Milieu              string         // the language and culture, as prompts word them
 	Probes              []Probe
 	Treatments          []Treatment
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/cohort"
 	"github.com/throng/throng/internal/formula"
 	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/mind"
 	"github.com/throng/throng/internal/psyche"
 	"github.com/throng/throng/internal/store"
@@ -45,7 +46,7 @@ type Panel struct {
 	file      *store.File
 	society   *analysis.Society
 	attitudes [][]float64 // by topic, then agent
-	memories  map[sim.Agent]*psyche.Memory
+	memories  *memory.Bank
 	faculties []describer
 }
 
@@ -55,7 +56,7 @@ func Convene(file *store.File, s Selection) (*Panel, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Panel{file: file, memories: map[sim.Agent]*psyche.Memory{}}
+	p := &Panel{file: file}
 	if p.Run, err = s.run(reader); err != nil {
 		return nil, err
 	}
@@ -116,15 +117,6 @@ func (p *Panel) readTopic(name, query string) error {
 	return p.file.Each([]any{&agent, &value}, func() { values[agent] = value }, query, p.Run.ID, p.Step, name)
 }
 
-func (p *Panel) readMemories() error {
-	for _, a := range p.Agents {
-		p.memories[a] = &psyche.Memory{}
-	}
-	var agent sim.Agent
-	var kind, text string
-	return p.replay("memories", "agent, kind, text", "seq", []any{&agent, &kind, &text}, func() { p.memories[agent].Add(kind, text) })
-}
-
 func (p *Panel) choose(s Selection) (agents []sim.Agent, err error) {
 	names := p.society.Names
 	if (len(s.Agents) == 0) == (s.Where == "" && s.Sample == 0) || s.Sample < 0 {
@@ -177,11 +169,14 @@ func (p *Panel) Interview(ctx context.Context, question string, client mind.Comp
 	for i, a := range p.Agents {
 		interviews[i] = store.Interview{Run: p.Run.ID, Step: p.Step, Agent: int(a), Name: p.society.Names[a], Question: question, Status: llm.OK, Mind: mindName}
 		if client == nil {
-			interviews[i].Answer = p.byRule(a, question)
+			interviews[i].Answer = p.byRule(a, question) + p.recollect(a, question)
 		}
 	}
 	if client != nil {
-		questionnaire := mind.NewQuestionnaire(form)
+		if err := p.prime(ctx, question); err != nil {
+			return nil, err
+		}
+		questionnaire := mind.NewQuestionnaire(sim.Form{Prompt: form.Prompt + "\n" + p.Cell.Milieu, Fields: form.Fields})
 		if err := mind.Each(len(interviews), client.Concurrency(), func(i int) error { return p.byModel(ctx, client, questionnaire, &interviews[i]) }); err != nil {
 			return nil, err
 		}
@@ -192,7 +187,7 @@ func (p *Panel) Interview(ctx context.Context, question string, client mind.Comp
 func (p *Panel) byModel(ctx context.Context, client mind.Completer, q mind.Questionnaire, interview *store.Interview) error {
 	a := sim.Agent(interview.Agent)
 	var state strings.Builder
-	state.WriteString(psyche.Describe(p.Cell.Topics, func(topic int) float64 { return p.attitudes[topic][a] }, p.memories[a]))
+	psyche.Describe(&state, p.Cell.Topics, func(topic int) float64 { return p.attitudes[topic][a] }, p.memories, memory.Cue{Agent: a, Text: interview.Question}, p.Step)
 	for _, describe := range p.faculties {
 		describe(&state, a, sim.Focus{Text: interview.Question})
 	}

@@ -73,7 +73,7 @@ func (w *World) views(s *sim.Step, agents []sim.Agent, slots []*slot) ([]view, e
 func (w *World) inputs(s *sim.Step, v view, remembered string) string {
 	var b strings.Builder
 	if v.reads(attitudes) {
-		b.WriteString(psyche.Describe(w.Psyche.Topics(), func(topic int) float64 { return w.Psyche.Attitude(v.agent, topic) }, nil))
+		b.WriteString(psyche.DescribeAttitudes(w.Psyche.Topics(), func(topic int) float64 { return w.Psyche.Attitude(v.agent, topic) }))
 	}
 	b.WriteString(remembered)
 	if lines := w.observed[v.agent]; v.reads(observations) && len(lines) > 0 {

@@ -126,7 +126,7 @@ func (m sampler) Decide(s *sim.Step, b sim.Batch) error {
 	if err := (mind.Rules{}).Decide(s, b); err != nil || !m.sample.wants(form) {
 		return err
 	}
-	form.Prompt = cmp.Or(m.model.Prompts[form.Purpose()], form.Prompt)
+	form.Prompt = m.model.Prompt(form)
 	h, inputs := m.harvestOf(m.sample.subject(form)), make([]float32, len(form.Menu.Inputs))
 	// What arms have in common is held out in all of them, or in none.
 	sides, keys := s.Draws(form.Kind+" held out"), s.Draws(fmt.Sprint(form.Kind, " sample ", m.number))

@@ -83,6 +83,9 @@ func (c *Cache) settle() {
 // reuse answers what it can from the cache, and returns the rest, and those to audit.
 func (m *Mixture) reuse(s *sim.Step, b sim.Batch, indexes []int) (questions []question, err error) {
 	c, form := m.Cache, b.Form()
+	if err := c.Model.prime(s, &part{Batch: b, indexes: indexes}); err != nil {
+		return nil, err
+	}
 	requestFor, texts := c.Model.requests(s, b), make([]string, len(indexes))
 	s.Parallel(len(indexes), func(from, to int) {
 		for n := from; n < to; n++ {

@@ -38,6 +38,7 @@ type Model struct {
 	People  sim.People
 	Psyche  sim.Psyche
 	Prompts map[string]string // overrides, by purpose
+	Milieu  string            // the language and culture, for personal prompts
 	Run     int64
 	// Recorded is how many steps, from the first, may use only recorded replies.
 	Recorded int
@@ -57,6 +58,9 @@ func (m *Model) Decide(s *sim.Step, b sim.Batch) error {
 	if done, err := m.passOver(s, b); done || err != nil {
 		return err
 	}
+	if err := m.prime(s, b); err != nil {
+		return err
+	}
 	requestFor := m.requests(s, b)
 	b.Credit(m.Name, nil)
 	m.Tally.Asked.Add(int64(b.Len()))
@@ -73,9 +77,7 @@ func (m *Model) Decide(s *sim.Step, b sim.Batch) error {
 // requests returns a function that words decision i of a batch.
 func (m *Model) requests(s *sim.Step, b sim.Batch) func(i int) llm.Request {
 	form := b.Form()
-	if prompt, ok := m.Prompts[form.Purpose()]; ok {
-		form.Prompt = prompt
-	}
+	form.Prompt = m.Prompt(form)
 	shared := NewQuestionnaire(form)
 	return func(i int) llm.Request {
 		a, n := b.Who(i)

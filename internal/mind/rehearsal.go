@@ -25,6 +25,9 @@ func (r *Rehearsal) Decide(s *sim.Step, b sim.Batch) error {
 	if done, err := r.passOver(s, b); done || err != nil {
 		return err
 	}
+	if err := r.prime(s, b); err != nil {
+		return err
+	}
 	requestFor, fields := r.requests(s, b), b.Form().Fields
 	requests, replies := make([]llm.Request, b.Len()), make([]string, b.Len())
 	s.Parallel(b.Len(), func(from, to int) {

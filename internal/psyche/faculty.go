@@ -3,6 +3,7 @@ package psyche
 import (
 	"strings"
 
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/sim"
 )
 
@@ -18,11 +19,14 @@ type Faculty interface {
 // Add gives agents a faculty. Prompts have them in the order they were added.
 func (p *Psyche) Add(f Faculty) { p.faculties = append(p.faculties, f) }
 
-// Attentive reports whether any faculty takes in experiences.
-func (p *Psyche) Attentive() bool { return len(p.faculties) > 0 }
+// Attentive reports whether long-term memory or any faculty takes in experiences.
+func (p *Psyche) Attentive() bool { return len(p.faculties) > 0 || p.memories.Config() != nil }
 
-// Undergo passes an experience to each faculty.
+// Undergo passes an experience to long-term memory and to each faculty.
 func (p *Psyche) Undergo(s *sim.Step, e sim.Experience) {
+	if p.memories.Config() != nil && e.Text != "" {
+		p.remember(s, e.Agent, memory.Seen, sim.Line(e.Text, seenLength), e.Importance)
+	}
 	for _, f := range p.faculties {
 		f.Undergo(s, e)
 	}

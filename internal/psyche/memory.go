@@ -1,86 +1,76 @@
 package psyche
 
 import (
+	"math"
 	"strings"
 
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/sim"
 )
 
-// What a prompt holds of the past is bounded by count and by characters.
+// The most characters in a memory.
 const (
-	deedsKept   = 3
 	deedLength  = 160
-	heardKept   = 3
-	heardLength = 4000
+	seenLength  = 400
+	heardLength = memory.LongestText
 )
 
-// The kinds of memory.
+// How important memories are, where no world says. These are assumptions.
 const (
-	Deed  = "deed"  // something the agent did
-	Heard = "heard" // news or a message; kept apart, so that a busy agent does not forget it sooner
+	deedImportance      = 0.3
+	heardImportance     = 0.8
+	formativeImportance = 0.7
+	insightImportance   = 0.9
 )
-
-// Memory is one agent's latest memories of each kind, oldest first.
-type Memory struct{ deeds, heard []string }
-
-// Add remembers a line, and forgets the oldest of its kind if there are too many.
-func (m *Memory) Add(kind, text string) {
-	lines, kept := &m.deeds, deedsKept
-	if kind == Heard {
-		lines, kept = &m.heard, heardKept
-	}
-	if len(*lines) == kept {
-		*lines = append((*lines)[:0], (*lines)[1:]...)
-	}
-	*lines = append(*lines, text)
-}
-
-func (m *Memory) describe(b *strings.Builder) {
-	if len(m.heard) > 0 {
-		b.WriteString("What you have heard lately:\n" + strings.Join(m.heard, "\n") + "\n")
-	}
-	if len(m.deeds) > 0 {
-		b.WriteString("Lately:\n" + strings.Join(m.deeds, "\n") + "\n")
-	}
-}
 
 type memoryRow struct {
 	Agent      sim.Agent
 	Kind, Text string
+	Importance float64
 }
+
+// Memories is the run's bank.
+func (p *Psyche) Memories() *memory.Bank { return p.memories }
 
 // Remember adds to what the agent knows that it did.
 func (p *Psyche) Remember(s *sim.Step, a sim.Agent, text string) {
-	p.remember(s, a, Deed, sim.Line(text, deedLength))
+	p.remember(s, a, memory.Deed, sim.Line(text, deedLength), deedImportance)
 }
 
-func (p *Psyche) remember(s *sim.Step, a sim.Agent, kind, text string) {
-	if p.recent == nil {
-		p.recent = make([]*Memory, p.people.Len())
+func (p *Psyche) remember(s *sim.Step, a sim.Agent, kind memory.Kind, text string, importance float64) {
+	p.memories.Add(a, memory.Note{Kind: kind, Text: text, Step: s.Index, Importance: importance})
+	if p.memories.Config() == nil {
+		importance = math.NaN() // nothing reads it
 	}
-	if p.recent[a] == nil {
-		p.recent[a] = &Memory{}
-	}
-	p.recent[a].Add(kind, text)
-	p.memoryTable.Add(s, memoryRow{a, kind, text})
+	p.memoryTable.Add(s, memoryRow{a, kind.String(), text, importance})
 }
 
 // A Cue asks what an agent remembers about something.
-type Cue struct {
-	Agent sim.Agent
-	Text  string
+type Cue = memory.Cue
+
+// Prime readies Describe for n decisions, whose views it may have to embed.
+func (p *Psyche) Prime(s *sim.Step, n int, about func(i int) (sim.Agent, sim.Focus)) error {
+	return p.memories.Prime(s.Context(), n, func(i int) Cue {
+		a, focus := about(i)
+		return Cue{Agent: a, Text: focus.Text}
+	})
 }
 
 // Recall words, for each cue, the agent's latest memories and the older ones that
 // bear on it, as whole lines of a bounded length. They stay the same until the
 // agent's memories or their order of merit change. Give a batch's cues together,
 // since they may need embedding. It is not for concurrent use.
-func (p *Psyche) Recall(_ *sim.Step, cues []Cue) ([]string, error) {
-	recalled := make([]string, len(cues))
-	for i, cue := range cues {
-		if p.recent != nil {
-			recalled[i] = Describe(nil, nil, p.recent[cue.Agent])
-		}
+func (p *Psyche) Recall(s *sim.Step, cues []Cue) ([]string, error) {
+	if err := p.memories.Prime(s.Context(), len(cues), func(i int) Cue { return cues[i] }); err != nil {
+		return nil, err
 	}
+	recalled := make([]string, len(cues))
+	s.Parallel(len(cues), func(from, to int) {
+		for i := from; i < to; i++ {
+			var b strings.Builder
+			p.memories.Describe(&b, cues[i], s.Index)
+			recalled[i] = b.String()
+		}
+	})
 	return recalled, nil
 }

@@ -1,5 +1,5 @@
 // Package psyche holds what agents carry between worlds: an attitude on each
-// topic, and their latest memories.
+// topic, and their memories.
 package psyche
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/sim"
 )
 
@@ -38,7 +39,8 @@ type Psyche struct {
 	reader         reader
 	attitudes      []column // by topic
 	changed        []change
-	recent         []*Memory            // by agent; nil until anyone remembers anything
+	memories       *memory.Bank
+	now            int                  // the step
 	heardNow       map[sim.Agent]uint32 // how many tidings each agent has had in this step
 	faculties      []Faculty
 	readings       []Reading
@@ -58,9 +60,9 @@ type attitudeRow struct {
 	Value float64
 }
 
-// New gives every agent its initial attitudes.
-func New(topics []Topic, society sim.Society) (*Psyche, error) {
-	p := &Psyche{people: society.People, heardNow: map[sim.Agent]uint32{}}
+// New gives every agent its initial attitudes. The bank is empty.
+func New(topics []Topic, society sim.Society, memories *memory.Bank) (*Psyche, error) {
+	p := &Psyche{people: society.People, memories: memories, heardNow: map[sim.Agent]uint32{}}
 	for _, t := range topics {
 		values, err := t.initial(society)
 		if err != nil {
@@ -118,7 +120,8 @@ func (w prologue) Start(env *sim.Env) error {
 	return nil
 }
 
-func (w prologue) Step(*sim.Step) error {
+func (w prologue) Step(s *sim.Step) error {
+	w.psyche.now = s.Index
 	clear(w.psyche.heardNow)
 	return nil
 }
@@ -236,30 +239,29 @@ func (p *Psyche) Restate(_ *sim.Step, a sim.Agent, to sim.Attitudes) {
 
 // Describe words the agent's attitudes and memories.
 func (p *Psyche) Describe(a sim.Agent, focus sim.Focus) string {
-	var memory *Memory
-	if p.recent != nil {
-		memory = p.recent[a]
-	}
 	var b strings.Builder
-	b.WriteString(Describe(p.topics, func(topic int) float64 { return p.Attitude(a, topic) }, memory))
+	Describe(&b, p.topics, func(topic int) float64 { return p.Attitude(a, topic) }, p.memories, Cue{Agent: a, Text: focus.Text}, p.now)
 	for _, f := range p.faculties {
 		f.Describe(&b, a, focus)
 	}
 	return b.String()
 }
 
-// Describe words an agent's state, whether of a running study or a stored one.
-// memory may be nil.
-func Describe(topics []sim.Topic, attitude func(topic int) float64, memory *Memory) string {
+// Describe words an agent's state at a step, whether of a running study or a stored one.
+func Describe(b *strings.Builder, topics []sim.Topic, attitude func(topic int) float64, memories *memory.Bank, cue Cue, step int) {
+	memories.Situate(b, step)
+	b.WriteString(DescribeAttitudes(topics, attitude))
+	memories.Describe(b, cue, step)
+}
+
+// DescribeAttitudes words an agent's attitudes alone.
+func DescribeAttitudes(topics []sim.Topic, attitude func(topic int) float64) string {
 	var b strings.Builder
 	if len(topics) > 0 {
 		b.WriteString("Your attitudes (0 = surely wrong, 5 = unsure, 10 = surely right):\n")
 	}
 	for t, topic := range topics {
 		fmt.Fprintf(&b, "- %s, “%s”: %.0f\n", topic.Name, topic.Statement, math.Round(levelOf(attitude(t))))
-	}
-	if memory != nil {
-		memory.describe(&b)
 	}
 	return b.String()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/sim"
 )
 
@@ -80,7 +81,7 @@ func (p *Psyche) tell(s *sim.Step, hear *sim.Kind[hearing, reaction], agents []s
 		}
 	}
 	for _, d := range decisions {
-		p.remember(s, d.Agent, Heard, news.text)
+		p.remember(s, d.Agent, memory.Heard, news.text, heardImportance)
 		s.Event(sim.Event{Agent: d.Agent, Action: action, Target: sim.NoTarget, Reason: d.Answer.Reason, Call: d.Call})
 		if d.Status == sim.OK {
 			p.Restate(s, d.Agent, d.Answer.Attitudes)

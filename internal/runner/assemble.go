@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/formula"
 	"github.com/throng/throng/internal/graph"
 	"github.com/throng/throng/internal/measure"
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/psyche"
@@ -76,9 +77,15 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	}
 	script := &timeline.World{}
 	a.add(psyche.Name, a.psyche.Prologue())
+	if s.LongTerm() != nil {
+		a.add(psyche.MemoryName, a.psyche.Upbringing())
+	}
 	a.add(timelineName, script)
 	if err := a.addWorlds(p.worldTypes()); err != nil {
 		return nil, err
+	}
+	if s.LongTerm() != nil {
+		a.add(psyche.MemoryName, a.psyche.Reflection())
 	}
 	a.add(psyche.Name, a.psyche)
 	if len(s.Components) > 0 {
@@ -155,7 +162,7 @@ func (a *assembly) addPeople() error {
 		}
 		a.add(treatmentsName, assigned)
 	}
-	if in.psyche, err = psyche.New(s.Topics, a.society); err != nil {
+	if in.psyche, err = psyche.New(s.Topics, a.society, memory.New(s.LongTerm(), s.Clock(), a.people.Len())); err != nil {
 		return s.Blame("topics", err)
 	}
 	a.society.Psyche = in.psyche

@@ -107,7 +107,10 @@ func (in *instance) embed(ctx context.Context, texts []string) ([][]float32, err
 	if in.embedder == nil {
 		return lexical(texts), nil
 	}
-	vectors, err := in.embedder(ctx, texts)
+	return normalized(in.embedder(ctx, texts))
+}
+
+func normalized(vectors [][]float32, err error) ([][]float32, error) {
 	for i := range vectors {
 		vectors[i] = slices.Clone(vectors[i]) // other runs may hold the same one
 		vec.Normalize(vectors[i])

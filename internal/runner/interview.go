@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/internal/ask"
+	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/mind"
 	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/study"
@@ -13,7 +14,7 @@ import (
 
 // Interviewer returns who answers for a panel: the teacher that its run had at
 // that step, or the one named. The client is nil for rules. Its calls count
-// against the study's budget.
+// against the study's budget. The panel gets the study's embeddings, to recall by.
 func Interviewer(file *store.File, panel *ask.Panel, model string, options Options) (_ mind.Completer, name string, err error) {
 	defer blameInput(context.Background(), &err)
 	design, _, err := storedDesign(file, options)
@@ -40,7 +41,10 @@ func Interviewer(file *store.File, panel *ask.Panel, model string, options Optio
 			m.Price = own.Price
 		}
 	}
-	if settings.Mind.Embeddings = ""; settings.Mind.Model == study.Rules {
+	if settings.LongTerm() == nil {
+		settings.Mind.Embeddings = ""
+	}
+	if settings.Mind.Model == study.Rules {
 		return nil, study.Rules, nil
 	}
 	if err := options.priceCalls(file, design.Base.Mind.Budget, &settings); err != nil {
@@ -53,6 +57,11 @@ func Interviewer(file *store.File, panel *ask.Panel, model string, options Optio
 	c, err := client(options.newHub(file, design.Base.Mind.Budget, spent), &settings)
 	if err != nil {
 		return nil, "", err
+	}
+	if settings.Mind.Embeddings != "" {
+		panel.UseEmbeddings(func(ctx context.Context, texts []string) ([][]float32, error) {
+			return normalized(c.Embed(ctx, llm.Origin{Run: -1, Step: -1, Agent: -1, Purpose: "embed"}, texts, false))
+		})
 	}
 	return c, settings.Mind.Model, c.Ready()
 }

@@ -43,8 +43,9 @@ func (in *instance) connect(serverFor servers, run int64, recorded int) error {
 			step := in.run.Done()
 			return server.Embed(ctx, llm.Origin{Run: run, Step: int64(step), Agent: -1, Purpose: "embed"}, texts, step < recorded)
 		}
+		in.psyche.Memories().UseEmbeddings(in.embed)
 	}
-	model := mind.Model{People: in.people, Psyche: in.psyche, Run: run, Recorded: recorded, Tally: in.tally}
+	model := mind.Model{People: in.people, Psyche: in.psyche, Milieu: after.Milieu(), Run: run, Recorded: recorded, Tally: in.tally}
 	var err error
 	in.before, err = in.mix(before, serverFor, model)
 	// An arm that leaves the mind alone keeps what it has learnt, as the baseline does.

@@ -54,6 +54,7 @@ func (r *review) add(in *instance) error {
 			plan.Metrics = append(plan.Metrics, m)
 		}
 	}
+	r.noteMemory(in)
 	if len(plan.Cells) == 0 {
 		plan.Balance = in.people.Balance()
 	}
@@ -92,7 +93,7 @@ func (r *review) noteIdle() {
 			keys += " mind.endpoints mind.timeout mind.concurrency mind.requests_per_minute mind.budget mind.price"
 		}
 		if under == "a model" {
-			under, keys = study.Rules, "prompts worlds.scene.laws worlds.scene.secrets "+keys
+			under, keys = study.Rules, "prompts language culture memory.context worlds.scene.laws worlds.scene.secrets "+keys
 		}
 		r.noteGiven(under, keys)
 	}

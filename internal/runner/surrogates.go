@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -65,7 +64,7 @@ func (x mixer) surrogate(file string) (*mind.Surrogate, error) {
 	var purposes []string
 	for _, form := range x.run.Catalog().Forms {
 		purposes = append(purposes, form.Purpose())
-		form.Prompt = cmp.Or(x.model.Prompts[form.Purpose()], form.Prompt)
+		form.Prompt = x.model.Prompt(form)
 		found, err := x.cell.source.bind(file, content, form)
 		if err != nil {
 			return nil, err

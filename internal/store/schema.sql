@@ -79,9 +79,9 @@ CREATE TABLE attitudes (run INTEGER, step INTEGER, agent INTEGER, topic TEXT, va
 -- Questions put to agents after the run, as of a step. They are no part of its hash.
 CREATE TABLE interviews (run INTEGER, step INTEGER, agent INTEGER, question TEXT, answer TEXT, status TEXT, mind TEXT, call INTEGER);
 
-CREATE TABLE _memories (run INTEGER, step INTEGER, agent INTEGER, kind TEXT, text_id INTEGER);
+CREATE TABLE _memories (run INTEGER, step INTEGER, agent INTEGER, kind TEXT, text_id INTEGER, importance REAL);
 CREATE VIEW memories AS
-  SELECT run, step, m.rowid AS seq, agent, kind, (SELECT text FROM _texts WHERE id = text_id) AS text FROM _memories m;
+  SELECT run, step, m.rowid AS seq, agent, kind, (SELECT text FROM _texts WHERE id = text_id) AS text, importance FROM _memories m;
 
 CREATE TABLE _posts (
   run INTEGER, step INTEGER, world TEXT, post INTEGER, agent INTEGER, kind TEXT, parent INTEGER, content_id INTEGER,

@@ -3,6 +3,7 @@
 package study
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/graph"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/measure"
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/psyche"
@@ -40,6 +42,9 @@ type Study struct {
 	Network    graph.Config
 	Topics     []psyche.Topic
 	Components []component.Config
+	Memory     memory.Config
+	Language   string
+	Culture    string
 	Treatments []treatment.Config
 	Mind       Mind
 	Prompts    map[string]map[string]Prompt // by world, then kind
@@ -69,7 +74,7 @@ type World struct {
 
 func defaults(name string) *Study {
 	return &Study{
-		Name: name, Seed: 1, Replicates: 1, Steps: 1, StepLength: time.Hour, Record: "all",
+		Name: name, Seed: 1, Replicates: 1, Steps: 1, StepLength: time.Hour, Record: "all", Memory: memory.Defaults(),
 		Start: time.Date(2026, time.January, 5, 0, 0, 0, 0, time.UTC), // a Monday
 		Mind:  Mind{Config: llm.Config{Model: Rules}, MaxFailures: 0.2},
 	}
@@ -95,7 +100,7 @@ func (s *Study) check() error {
 	case float64(s.StepLength)*float64(s.Steps+1) >= math.MaxInt64:
 		return sim.BadSetting("steps", "the run would span over 290 years; use fewer or shorter steps")
 	}
-	return s.Mind.check()
+	return cmp.Or(s.checkMilieu(), s.Mind.check())
 }
 
 // Clock is the study's simulated time.

@@ -28,3 +28,14 @@ func fastGroup(p *Perceptron, inputs, hidden, chances []float32, stride int) boo
 	}
 	return plainGroup(p, inputs, hidden, chances, stride)
 }
+
+//go:noescape
+func dotRowsAVX2(dots []int32, query, table []int8, rows []uint32)
+
+func dotRows(dots []int32, query, table []int8, rows []uint32) {
+	if cpu.X86.HasAVX2 {
+		dotRowsAVX2(dots, query, table, rows)
+	} else {
+		dotRowsPlain(dots, query, table, rows)
+	}
+}

@@ -9,3 +9,5 @@ func prefetch(unsafe.Pointer) {}
 func dotLanes(a, b []float32) float32 { return dotLanesPlain(a, b) }
 
 var fastGroup = plainGroup
+
+var dotRows = dotRowsPlain

@@ -1,0 +1,34 @@
+package mind
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/throng/throng/sim"
+)
+
+// A primer is a psyche that must see a batch's views before it describes anyone in it.
+type primer interface {
+	Prime(s *sim.Step, n int, about func(i int) (sim.Agent, sim.Focus)) error
+}
+
+// prime goes before a batch's requests are worded.
+func (m *Model) prime(s *sim.Step, b sim.Batch) error {
+	psyche, ok := m.Psyche.(primer)
+	if !ok || b.Form().Impersonal {
+		return nil
+	}
+	return psyche.Prime(s, b.Len(), func(i int) (sim.Agent, sim.Focus) {
+		a, _ := b.Who(i)
+		return a, b.Show(i)
+	})
+}
+
+// Prompt is the instruction that is in use for a form. A surrogate is bound to it.
+func (m *Model) Prompt(form sim.Form) string {
+	prompt := cmp.Or(m.Prompts[form.Purpose()], form.Prompt)
+	if form.Impersonal || m.Milieu == "" {
+		return prompt
+	}
+	return strings.TrimSpace(prompt) + "\n" + m.Milieu
+}
