@@ -13,7 +13,7 @@ linters:
     depguard:
       rules:
         deterministic:
-          files: ["**/sim/*.go", "**/internal/world/**", "**/internal/psyche/*.go", "!$test"]
+          files: ["**/sim/*.go", "**/internal/world/**", "**/internal/psyche/*.go", "**/internal/memory/*.go", "!$test"]
           deny:
             - {pkg: os, desc: read inputs through Env.ReadFile}
             - {pkg: net, desc: wrap the outside in sim.Outside}

@@ -8,19 +8,18 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// Situate words the shared context and the time, which memories are dated against.
-func (b *Bank) Situate(to *strings.Builder, step int) {
-	if b.config == nil {
-		return
+// TellTime words the time that memories are dated against.
+func (b *Bank) TellTime(to *strings.Builder, step int) {
+	if b.config != nil {
+		to.WriteString("It is now " + b.date(step) + ".\n")
 	}
-	for _, fact := range b.config.Context {
-		to.WriteString("Everyone knows: " + sim.Line(fact, LongestText) + "\n")
-	}
-	to.WriteString("It is now " + b.date(step) + ".\n")
 }
 
-// Describe words the older memories that a cue brings back, and then the buffer.
+// Describe words the shared context, the older memories that a cue brings back, and the buffer.
 func (b *Bank) Describe(to *strings.Builder, cue Cue, step int) {
+	for i := 0; b.config != nil && i < len(b.config.Context); i++ {
+		to.WriteString("Everyone knows: " + sim.Line(b.config.Context[i], LongestText) + "\n")
+	}
 	m := b.of(cue.Agent)
 	b.List(to, "You remember:", InOrder(b.Recall(cue, step)))
 	b.List(to, "What you have heard lately:", m.heard)

@@ -249,9 +249,9 @@ func (p *Psyche) Describe(a sim.Agent, focus sim.Focus) string {
 
 // Describe words an agent's state at a step, whether of a running study or a stored one.
 func Describe(b *strings.Builder, topics []sim.Topic, attitude func(topic int) float64, memories *memory.Bank, cue Cue, step int) {
-	memories.Situate(b, step)
 	b.WriteString(DescribeAttitudes(topics, attitude))
 	memories.Describe(b, cue, step)
+	memories.TellTime(b, step)
 }
 
 // DescribeAttitudes words an agent's attitudes alone.

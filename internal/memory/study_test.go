@@ -1,0 +1,277 @@
+package memory_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/ask"
+	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/studytest"
+	"github.com/throng/throng/sim"
+)
+
+const embeddings = "mind.embeddings=compatible/fake-vectors"
+
+// bustle gives agent 0 a fact at step 1, and ten other memories at every step.
+// All are of one length, and the fact is no more important than most.
+type bustle struct{ psyche sim.Psyche }
+
+const fact = "Dai hid the key under the blue flowerpot."
+
+func (w *bustle) Start(env *sim.Env) error { w.psyche = env.Psyche; return nil }
+
+func (w *bustle) Step(s *sim.Step) error {
+	if s.Index == 1 {
+		w.psyche.Undergo(s, sim.Experience{Other: sim.Nobody, Text: fact, Importance: 0.3})
+	}
+	for n := range uint32(10) {
+		r := s.Draws("bustle").For(0, n)
+		text := fmt.Sprintf("%s saw item%04d by place%04d at %04d.", []string{"Dai", "Ann", "Bob"}[r.IntN(3)], r.IntN(2000), r.IntN(2000), 10*s.Index+int(n))
+		w.psyche.Undergo(s, sim.Experience{Other: sim.Nobody, Text: text + strings.Repeat(".", len(fact)-len(text)), Importance: 0.6 * r.Float64()})
+	}
+	return nil
+}
+
+func TestAFactOfStepOneReachesThePromptAtStep500(t *testing.T) {
+	study := studytest.Write(t, `population: {add: [{name: Eve}]}
+steps: 501
+memory: {}
+worlds: {bustle: {}}
+probes:
+  key: {ask: "Where has Dai hid the key? Under which flowerpot?", choices: [known, unknown], every: 50}
+  rain: {ask: "Will it rain?", choices: [wet, dry], every: 50}`)
+	for _, sets := range [][]string{nil, {embeddings}} {
+		options := studytest.On(llmtest.New(t, llmtest.Options{}), sets...)
+		options.Worlds = []throng.WorldType{{Name: "bustle", New: func() sim.World { return &bustle{} }}}
+		r := studytest.Run(t, study, options)
+		r.Want("SELECT count(*) FROM memories", "5011")
+		r.Want("SELECT purpose FROM calls WHERE step = 500 AND instr(request, ?)", "probes.key", fact)
+		const length = "SELECT length(request) FROM calls WHERE purpose = 'probes.key' AND step >= ? ORDER BY step LIMIT 1"
+		if early, late := r.Number(length, 49), r.Number(length, 500); late > early {
+			t.Errorf("with %v, a prompt grew from %g to %g characters", sets, early, late)
+		}
+	}
+}
+
+const town = `population:
+  add:
+  - {name: Ann, role: nurse, past: "You nearly drowned as a child.|You once lived in Peru."}
+  - {name: Bob, role: miner}
+  - {name: Cai, role: miner}
+steps: 8
+topics: {closure: The hospital is about to close}
+memory: {reflect_every: 4h}
+timeline:
+- {step: 1, do: message, agent: Ann, with: {content: The wards are being emptied, topic: closure, stance: 1}}
+probes: {belief: {ask: Is the hospital closing?, choices: [likely, unlikely], topic: closure}}
+`
+
+// interview returns the prompt with which an agent is asked a question.
+func interview(t *testing.T, r studytest.Results, server *llmtest.Server, s ask.Selection, question string) (prompt string) {
+	t.Helper()
+	file, err := store.Edit(r.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	panel, err := ask.Convene(file, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client, name, err := runner.Interviewer(file, panel, "", runner.Options{BaseURLs: []string{server.URL}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	answers, err := panel.Interview(t.Context(), question, client, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if client == nil {
+		return answers[0].Answer
+	}
+	return r.Text("SELECT request FROM calls WHERE call = ?", answers[0].Call)
+}
+
+func TestASecretStaysInItsArmAndAfterItsStep(t *testing.T) {
+	const tell = "timeline+: [{step: 5, do: message, agent: Ann, with: {content: The password is swordfish}}]"
+	study := studytest.Write(t, town+"arms:\n  before: {}\n  told: {"+tell+"}\n  late: {from_step: 4, "+tell+"}\n  after: {from_step: 4, mind.temperature: 0.1}")
+	for _, sets := range [][]string{nil, {embeddings}, {"mind.model=rules"}} {
+		server := llmtest.New(t, llmtest.Options{})
+		options := studytest.On(server, sets...)
+		ruled := len(sets) > 0 && sets[0] != embeddings
+		if ruled {
+			options = throng.Options{}
+		}
+		r := studytest.Run(t, study, options)
+		r.Want("SELECT DISTINCT arm FROM memories JOIN runs USING (run) WHERE text LIKE '%swordfish%' ORDER BY run", "told; late")
+		r.Want("SELECT count(*) FROM calls JOIN runs USING (run) WHERE request LIKE '%swordfish%' AND (arm IN ('before', 'after') OR step < 5)", "0")
+		for _, arm := range []string{"told", "before", "late", "after"} {
+			for _, step := range []int{7, 5, 4} {
+				said := interview(t, r, server, ask.Selection{Arm: arm, Step: &step, Agents: []string{"Ann"}}, "What is the password?")
+				if want := step >= 5 && (arm == "told" || arm == "late"); strings.Contains(said, "swordfish") != want {
+					t.Errorf("with %v, in arm %s at step %d:\n%s", sets, arm, step, said)
+				}
+			}
+		}
+	}
+}
+
+const platform = `population: {builtin: us-adults, size: 12}
+network: {generate: barabasi-albert, m: 2}
+steps: 8
+topics: {closure: {statement: The hospital is about to close, initial: "age > 50 ? 0.8 : -0.8"}}
+worlds: {twitter: {activation: 0.8}}
+memory: {short_term: 2, recall: 3, reflect_every: 3h, forget_below: 0.25, formative: {generate: 2}}
+probes: {belief: {ask: Is the hospital closing?, choices: [likely, unlikely], topic: closure}}`
+
+func TestAnInterviewRecallsWhatTheRunWouldHave(t *testing.T) {
+	for _, sets := range [][]string{nil, {embeddings}} {
+		server := llmtest.New(t, llmtest.Options{})
+		// Relevance only breaks ties, since a probe and an interview word their question differently.
+		r := studytest.Run(t, studytest.Write(t, platform), studytest.On(server, append(sets, "memory.relevance=0.0001")...))
+		state := func(prompt string) string {
+			_, rest, _ := strings.Cut(prompt, "You remember:")
+			lines, _, _ := strings.Cut(rest, "It is now")
+			return lines
+		}
+		inRun := state(r.Text("SELECT request FROM calls WHERE purpose = 'probes.belief' AND agent = 3 AND step = 7"))
+		if asked := state(interview(t, r, server, ask.Selection{Agents: []string{"3"}}, "Is the hospital closing?")); asked != inRun || asked == "" {
+			t.Errorf("in the run:%s\nin the interview:%s", inRun, asked)
+		}
+	}
+}
+
+func TestRunsRepeatAndEmbedByTheBatch(t *testing.T) {
+	study, server := studytest.Write(t, platform), llmtest.New(t, llmtest.Options{})
+	options := studytest.On(server, embeddings)
+	first := studytest.Run(t, study, options)
+	if calls, asked := first.Number("SELECT count(*) FROM calls WHERE purpose = 'embed' AND step = 7"), first.Number("SELECT count(*) FROM calls WHERE purpose != 'embed' AND step = 7"); calls == 0 || calls > 3 || asked < 12 {
+		t.Errorf("%g calls for embeddings served %g decisions", calls, asked)
+	}
+	options = studytest.On(server, embeddings, "record=metrics")
+	options.Workers, options.Out = 1, filepath.Join(t.TempDir(), "halted.throng")
+	halted, err := throng.Create(t.Context(), study, options)
+	for i := 0; i < 4 && err == nil; i++ {
+		_, err = halted.Step(t.Context())
+	}
+	if err != nil || halted.Close() != nil {
+		t.Fatal(err)
+	}
+	for _, open := range []func() (*runner.Session, error){
+		func() (*runner.Session, error) {
+			return runner.Resume(t.Context(), options.Out, runner.Options{BaseURLs: options.BaseURLs})
+		},
+		func() (*runner.Session, error) { return runner.Replay(t.Context(), options.Out, runner.Options{}) },
+	} {
+		session, err := open()
+		if err == nil {
+			err = session.Run(t.Context())
+		}
+		if err != nil || session.Close() != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := studytest.Open(t, options.Out).Hashes(); got != first.Hashes() {
+		t.Errorf("the hash is %s, and was %s", got, first.Hashes())
+	}
+}
+
+func TestSettingsReachPromptsAndInterviews(t *testing.T) {
+	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		if strings.Contains(string(r.Schema), `"memories"`) {
+			return `{"memories": [" ", "In 1990 I won a goat.", "One too many."]}`
+		}
+		return llmtest.Valid(r)
+	}})
+	r := studytest.Run(t, studytest.Write(t, town), studytest.On(server, "language=Welsh", "culture=A mining valley", "memory.context=The vote is on Friday.",
+		"memory.formative={roles: {miner: You survived a cave-in.}, column: past, generate: 1}", "components.self={ask: Who am I?}"))
+	for text, want := range map[string]string{"cave-in": "1; 2", "(long ago) You once lived in Peru.": "0", "won a goat": "0; 1; 2", "too many": ""} {
+		r.Want("SELECT agent FROM calls WHERE purpose = 'probes.belief' AND instr(request, ?) ORDER BY agent", want, text)
+	}
+	asked := interview(t, r, server, ask.Selection{Agents: []string{"Bob"}}, "How are you?")
+	for _, text := range []string{"You speak Welsh", "A mining valley", "The vote is on Friday."} {
+		r.Want("SELECT DISTINCT purpose FROM calls WHERE agent IS NOT NULL AND NOT instr(request, ?)", "", text)
+		if !strings.Contains(asked, text) {
+			t.Errorf("%q is not in the interview:\n%s", text, asked)
+		}
+	}
+}
+
+func TestReflectionRevisesAttitudesOnlyByAnAnswer(t *testing.T) {
+	const changes = "SELECT step, round(value, 3) FROM attitudes WHERE step > 0"
+	study := studytest.Write(t, town)
+	r := studytest.Run(t, study, throng.Options{})
+	r.Want(changes, "1|0.15; 3|0.252") // 0.15 + 0.85 × 0.15 × 0.8
+	r.Want("SELECT step, agent FROM memories WHERE kind = 'insight'", "3|0")
+	studytest.Run(t, study, studytest.Sets("memory={}")).Want(changes, "1|0.15")
+	studytest.Run(t, study, studytest.Sets("memory.formative.roles.nurse=The hospital is not about to close")).Want(changes, "1|0.15; 3|0.138")
+
+	for reply, want := range map[string][2]string{
+		`{"insight": "They mean to shut it.", "attitudes": {"closure": 10}}`: {"3|1", "3|reflect"},
+		`{"insight": " ", "attitudes": {"closure": 10}}`:                     {"", "3|no_answer; 7|no_answer"},
+	} {
+		r = studytest.Run(t, study, studytest.On(llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+			if strings.Contains(string(r.Schema), `"insight"`) {
+				return reply
+			} else if strings.Contains(r.User, "Just now") {
+				return `{"reason": "Who knows?", "attitudes": {"closure": 5}}`
+			}
+			return llmtest.Valid(r)
+		}}), "mind.max_failures=1"))
+		r.Want(changes, want[0])
+		r.Want("SELECT step, action FROM events WHERE world = 'memory'", want[1])
+		r.Want("SELECT count(*) FROM calls WHERE step = 7 AND request LIKE '%you thought) They mean to shut it.%'", fmt.Sprint(min(len(want[0]), 1)))
+	}
+}
+
+func TestBadSettingsAreRefused(t *testing.T) {
+	for set, want := range map[string]string{
+		"memory={relevance: 0, recency: 0, importance: 0}": "nothing ranks memories",
+		"memory.half_life=0s":                              "memory.half_life",
+		"memory.reflect_every=1d":                          "ends before the first reflection",
+		"memory={forget_below: 0.5}":                       "add reflect_every",
+		"memory.formative.roles.minor=Hello":               "miner",
+		"memory.formative.column=story":                    `column named "story"`,
+		`memory.context=[" "]`:                             "0 characters",
+		`language=" "`:                                     "language: a text has 0 characters",
+	} {
+		if _, err := studytest.Try(t, studytest.Write(t, town), studytest.Sets(set)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", set, err, want)
+		}
+	}
+}
+
+func TestASurrogateKeepsToItsLanguageAndCulture(t *testing.T) {
+	study := studytest.Write(t, `population: {builtin: us-adults, size: 200}
+topics: {cats: Cats are best}
+language: French
+culture: Quebec
+probes: {cats: {ask: Are cats best?, choices: [yes, no], topic: cats}}`)
+	d, err := runner.LoadDistillation(t.Context(), study, runner.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.Sample.Taught, d.Sample.HeldOut = 100, 30
+	if err := d.Draw(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	file, err := d.Train()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(filepath.Dir(study), "cats.surrogate"), file.Encode(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for set, want := range map[string]string{"seed=2": "", "language=Spanish": "French", "culture=Senegal": "Quebec", "culture=null": "Quebec"} {
+		_, err := studytest.Try(t, study, studytest.Sets("mind.surrogate=cats.surrogate", set))
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v", set, err)
+		}
+	}
+}
