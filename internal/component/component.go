@@ -24,6 +24,7 @@ const (
 type World struct {
 	Components []Config
 	Psyche     *psyche.Psyche
+	Milieu     string // the study's language and culture, which a mind adds only to personal prompts
 
 	people   sim.People
 	nodes    []*node

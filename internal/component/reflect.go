@@ -31,7 +31,7 @@ func (w *World) reflectKind() *sim.Kind[view, reply] {
 		Prompt: "You are the person described below, thinking to yourself. Answer the question as this person really would, from what they know.",
 		Show: func(v *view) string {
 			const perWord = 8 // characters, with room to spare
-			return fmt.Sprintf("%s\n%s\nAsk yourself, and answer in at most %d words: %s", w.people.Persona(v.agent), v.inputs, v.Length/perWord, v.question)
+			return fmt.Sprintf("%s\n%s\nAsk yourself, and answer in at most %d words: %s", strings.TrimSpace(w.Milieu+"\n"+w.people.Persona(v.agent)), v.inputs, v.Length/perWord, v.question)
 		},
 		Check: func(_ *view, r *reply) error {
 			if strings.TrimSpace(r.Answer) == "" {

@@ -89,7 +89,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	}
 	a.add(psyche.Name, a.psyche)
 	if len(s.Components) > 0 {
-		components := &component.World{Components: s.Components, Psyche: a.psyche}
+		components := &component.World{Components: s.Components, Psyche: a.psyche, Milieu: s.Milieu()}
 		a.psyche.Add(components)
 		a.add(component.Name, components)
 	}
