@@ -13,7 +13,7 @@ linters:
     depguard:
       rules:
         deterministic:
-          files: ["**/sim/*.go", "**/internal/world/**", "**/internal/psyche/*.go", "**/internal/memory/*.go", "!$test"]
+          files: ["**/sim/*.go", "**/internal/world/**", "**/internal/psyche/*.go", "**/internal/character/*.go", "**/internal/memory/*.go", "!$test"]
           deny:
             - {pkg: os, desc: read inputs through Env.ReadFile}
             - {pkg: net, desc: wrap the outside in sim.Outside}
@@ -46,7 +46,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: ^(sim|internal/world|internal/psyche)/
+        path-except: ^(sim|internal/world|internal/psyche|internal/character)/
       - linters: [forbidigo]
         path: _test\.go$
 formatters:

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/character"
 	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/sim"
@@ -115,6 +116,7 @@ type Cell struct {
 	Milieu              string         // the language and culture, as prompts word them
 	Probes              []Probe
 	Treatments          []Treatment
+	Psyche              *character.Config // nil unless the study has the key
 }
 
 // Label names the cell for a person: its arm, and its levels if it has any.

@@ -13,7 +13,7 @@ type describer func(*strings.Builder, sim.Agent, sim.Focus)
 
 // restorers read the faculties of a panel's agents from the tables, in the order
 // that prompts have them. One returns nil if the run had no such faculty.
-var restorers = []func(*Panel) (describer, error){restoreComponents}
+var restorers = []func(*Panel) (describer, error){restoreCharacters, restoreComponents}
 
 func (p *Panel) restoreFaculties() error {
 	for _, restore := range restorers {

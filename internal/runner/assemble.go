@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/character"
 	"github.com/throng/throng/internal/component"
 	"github.com/throng/throng/internal/formula"
 	"github.com/throng/throng/internal/graph"
@@ -80,6 +81,10 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	if s.LongTerm() != nil {
 		a.add(psyche.MemoryName, a.psyche.Upbringing())
 	}
+	life, err := a.addCharacters()
+	if err != nil {
+		return nil, err
+	}
 	a.add(timelineName, script)
 	if err := a.addWorlds(p.worldTypes()); err != nil {
 		return nil, err
@@ -88,6 +93,10 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 		a.add(psyche.MemoryName, a.psyche.Reflection())
 	}
 	a.add(psyche.Name, a.psyche)
+	if life != nil {
+		a.psyche.Add(life)
+		a.add(psyche.Name, life)
+	}
 	if len(s.Components) > 0 {
 		components := &component.World{Components: s.Components, Psyche: a.psyche, Milieu: s.Milieu()}
 		a.psyche.Add(components)
@@ -98,7 +107,6 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	a.add(mindName, learner{a.instance})
 
 	in := a.instance
-	var err error
 	in.run, err = sim.Start(ctx, sim.Config{
 		Society: a.society, Seed: seed, Clock: s.Clock(), Worlds: a.order, Mind: in, Record: s.Level(), Workers: p.options.Workers, Reserve: reserve,
 		Report:  func(task string, done float64) { in.task.Store(&Task{task, done}) },
@@ -129,6 +137,9 @@ func footprint(s *study.Study, agents int64) (memory, disk int64) {
 		if t.Initial != "" {
 			memory += 8
 		}
+	}
+	if s.Psyche != nil {
+		memory += character.BytesPerAgent
 	}
 	if s.Level() > sim.RecordMetrics {
 		memory, disk = memory+8, 25
@@ -173,6 +184,21 @@ func (a *assembly) addPeople() error {
 		}
 	}
 	return nil
+}
+
+// addCharacters returns nil unless the study has the key psyche.
+func (a *assembly) addCharacters() (*character.Life, error) {
+	s := a.cell.Study
+	if s.Psyche == nil {
+		return nil, nil
+	}
+	life, err := character.New(*s.Psyche, a.society, s.StepLength)
+	if err != nil {
+		return nil, s.Blame(psyche.Name, err)
+	}
+	a.scope = append(a.scope, life.Scope()...)
+	a.add(psyche.Name, life.Prologue())
+	return life, nil
 }
 
 func (in *instance) define(v formula.Variable) error {

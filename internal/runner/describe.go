@@ -27,7 +27,7 @@ func describe(in *instance) analysis.Cell {
 		Mind: c.name, Surrogates: in.origins, Temperature: s.Mind.Temperature, Record: s.Record, SamePeople: s.Population.File != "" && s.Population.Size == nil,
 		Agents: in.people.Len(), Steps: s.Steps, Start: s.Start, StepLength: s.StepLength, Topics: in.psyche.Topics(),
 		Population: describePopulation(s), Network: describeNetwork(s), Settings: s.Words("worlds"),
-		Memory: s.LongTerm(), Milieu: s.Milieu(),
+		Memory: s.LongTerm(), Milieu: s.Milieu(), Psyche: s.Psyche,
 	}
 	for _, w := range in.worlds {
 		d.Worlds = append(d.Worlds, w.Name)

@@ -93,12 +93,12 @@ func (r *review) noteIdle() {
 			keys += " mind.endpoints mind.timeout mind.concurrency mind.requests_per_minute mind.budget mind.price"
 		}
 		if under == "a model" {
-			under, keys = study.Rules, "prompts language culture memory.context worlds.scene.laws worlds.scene.secrets "+keys
+			under, keys = study.Rules, "prompts psyche.relationships.shown language culture memory.context worlds.scene.laws worlds.scene.secrets "+keys
 		}
 		r.noteGiven(under, keys)
 	}
 	if !some(func(c *cell) bool { return len(c.ruled) > 0 || c.assumed }) {
-		r.noteGiven(under, "topics.*.susceptibility topics.*.for topics.*.against probes.*.topic worlds.*.rules worlds.game.trust worlds.game.fairness")
+		r.noteGiven(under, "topics.*.susceptibility topics.*.for topics.*.against probes.*.topic worlds.*.rules psyche.rules psyche.goals.*.topic psyche.goals.*.stance worlds.game.trust worlds.game.fairness")
 	}
 }
 

@@ -141,6 +141,7 @@ func checkEstimates(tb testing.TB, shrunk bool) {
 	smaller := map[string]string{
 		"trust": "factors= population.size=20", "rumour": "population.size=60", "leaflet": "population.size=100", "feeds": "population.size=30",
 		"cascade": "steps=20", "herding": "steps=8", "polarization": "steps=14 population.size=80", "tipping": "steps=4", "misinformation": "steps=4 population.size=100",
+		"bridging": "population.size=20 steps=26",
 		"conflict": "steps=3", "opinion": "steps=10", "fidelity": "steps=20 population.size=2000",
 	}
 	for _, name := range runner.Examples() {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/character"
 	"github.com/throng/throng/internal/component"
 	"github.com/throng/throng/internal/graph"
 	"github.com/throng/throng/internal/llm"
@@ -45,6 +46,7 @@ type Study struct {
 	Memory     memory.Config
 	Language   string
 	Culture    string
+	Psyche     *character.Config
 	Treatments []treatment.Config
 	Mind       Mind
 	Prompts    map[string]map[string]Prompt // by world, then kind

@@ -14,7 +14,7 @@ func startDictator(env *sim.Env, l *lab) (func(*sim.Step) error, error) {
 		terms: fmt.Sprintf("You get $%d and a stranger gets nothing. You may give the stranger none, some or all of it, and you keep the rest. "+
 			"The stranger has no say, and you never meet again.", l.endowment),
 		show:   always(fmt.Sprintf("You have $%d. How much of it do you give to the stranger?", l.endowment)),
-		rule:   func(a sim.Agent) float64 { return l.fairness[a] * float64(l.endowment) / 2 },
+		rule:   func(a sim.Agent) float64 { return l.fairnessOf(a) * float64(l.endowment) / 2 },
 		choice: l.amounts(l.endowment, l.endowment),
 	}
 	give.kind().Declare(env)

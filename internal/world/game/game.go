@@ -57,7 +57,8 @@ type lab struct {
 	sim.Society
 	endowment, groupSize int
 	multiplier           float64
-	trust, fairness      []float64 // by agent
+	trust, fairness      []float64     // by agent
+	character            sim.Character // nil unless the study has it
 }
 
 // Start checks the settings against the type, and gives agents their dispositions.
@@ -77,6 +78,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 		groupSize:  cmp.Or(w.GroupSize, d.defaults.GroupSize),
 		multiplier: cmp.Or(w.Multiplier, d.defaults.Multiplier),
 	}
+	l.character, _ = sim.Find[sim.Character](env)
 	if l.trust, err = disposition(env, "trust", cmp.Or(w.Trust, d.defaults.Trust)); err != nil {
 		return err
 	}

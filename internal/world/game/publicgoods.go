@@ -57,9 +57,9 @@ func (g *publicGoods) contribute(s *sim.Step) question {
 		// A conditional cooperator: it moves halfway to its part of what the others gave.
 		rule: func(a sim.Agent) float64 {
 			if last := g.last[a]; last.others > 0 {
-				return (float64(last.own) + g.fairness[a]*last.theirMean) / 2
+				return (float64(last.own) + g.fairnessOf(a)*last.theirMean) / 2
 			}
-			return g.trust[a] * float64(g.endowment)
+			return g.trustOf(a) * float64(g.endowment)
 		},
 	}
 }

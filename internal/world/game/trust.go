@@ -60,7 +60,7 @@ func (g trustGame) send() question {
 		terms: fmt.Sprintf("You and a stranger each get $%d. You may send the stranger none, some or all of yours. What you send is multiplied by %g on the way. "+
 			"The stranger may then send none, some or all of that back to you. You each keep what you end up with, and never meet again.", g.endowment, g.multiplier),
 		show:   always(fmt.Sprintf("You have $%d. How much of it do you send to the stranger?", g.endowment)),
-		rule:   func(a sim.Agent) float64 { return g.trust[a] * float64(g.endowment) },
+		rule:   func(a sim.Agent) float64 { return g.trustOf(a) * float64(g.endowment) },
 		choice: g.amounts(g.endowment, g.endowment),
 	}
 }
@@ -75,7 +75,7 @@ func (g trustGame) giveBack(sent int) question {
 		terms: fmt.Sprintf("You and a stranger each got $%d. The stranger could send you none, some or all of theirs, multiplied by %g on the way. "+
 			"You may send none, some or all of what you received back. You each keep what you end up with, and never meet again.", g.endowment, g.multiplier),
 		show:   always(fmt.Sprintf("The stranger sent $%d, so you received $%d. How much of the $%[2]d do you send back to the stranger?", sent, received)),
-		rule:   func(a sim.Agent) float64 { return g.fairness[a] * equalising },
+		rule:   func(a sim.Agent) float64 { return g.fairnessOf(a) * equalising },
 		choice: g.amounts(received, g.received(g.endowment)),
 	}
 }

@@ -28,14 +28,14 @@ func startUltimatum(env *sim.Env, l *lab) (func(*sim.Step) error, error) {
 			"If the stranger accepts, you keep the rest. If the stranger refuses, you both get nothing. You never meet again.", l.endowment),
 		show: always(fmt.Sprintf("How much of the $%d do you offer the stranger?", l.endowment)),
 		// The agent holds back what fairness allows, as far as it trusts that this will be accepted.
-		rule:   func(a sim.Agent) float64 { return half * (1 - l.trust[a]*(1-l.fairness[a])) },
+		rule:   func(a sim.Agent) float64 { return half * (1 - l.trustOf(a)*(1-l.fairnessOf(a))) },
 		choice: l.amounts(l.endowment, l.endowment),
 	}, question{
 		name: "demand", most: l.endowment, about: "the fewest dollars you accept",
 		terms: fmt.Sprintf("There is $%d to divide between you and a stranger. The stranger offers you none, some or all of it. Before you see the offer, you name the least you accept. "+
 			"If the offer is that much or more, you get the offer and the stranger keeps the rest. If it is less, you both get nothing. You never meet again.", l.endowment),
 		show:   always(fmt.Sprintf("What is the least of the $%d that you accept?", l.endowment)),
-		rule:   func(a sim.Agent) float64 { return half * l.fairness[a] },
+		rule:   func(a sim.Agent) float64 { return half * l.pride(a) },
 		choice: l.amounts(l.endowment, l.endowment),
 	}}
 	g.offer.kind().Declare(env)

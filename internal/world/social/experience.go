@@ -96,6 +96,9 @@ func (p *platform) affect(s *sim.Step, m *move) {
 	if !p.Psyche.Attentive() {
 		return
 	}
+	if p.character != nil {
+		p.own(s, m)
+	}
 	g, ok := gestures[m.action.name]
 	if !ok {
 		return

@@ -10,6 +10,7 @@ import (
 type platform struct {
 	*World
 	sim.Society
+	character sim.Character // nil unless the study has it
 
 	posts
 	follows   *follows

@@ -111,7 +111,7 @@ func (p *platform) formulaRanker(source string) (ranker, error) {
 	var c candidate
 	count := func(of func(*post) int32) func() float64 { return func() float64 { return float64(of(c.origin)) } }
 	truth := func(of func() bool) func() float64 { return func() float64 { return map[bool]float64{true: 1}[of()] } }
-	of, err := p.Formula("feed", source, map[string]func() float64{
+	variables := map[string]func() float64{
 		"post.likes":     count(func(o *post) int32 { return o.likes }),
 		"post.dislikes":  count(func(o *post) int32 { return o.dislikes }),
 		"post.shares":    count(func(o *post) int32 { return o.shares }),
@@ -127,7 +127,12 @@ func (p *platform) formulaRanker(source string) (ranker, error) {
 		"post.stance":    func() float64 { return c.origin.claim.Stance },
 		"post.agreement": func() float64 { return p.agreement(c.reader, c.origin.claim) },
 		"post.chance":    func() float64 { return c.r.Float64() },
-	})
+	}
+	if p.character != nil {
+		variables["post.closeness"] = func() float64 { strength, _ := p.character.Regard(c.reader, c.carrier.author); return strength }
+		variables["post.trust"] = func() float64 { _, trust := p.character.Regard(c.reader, c.carrier.author); return trust }
+	}
+	of, err := p.Formula("feed", source, variables)
 	if !strings.ContainsFunc(source, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return nil, fmt.Errorf("%q is not known; %s, or write a formula, as in post.likes * post.recency", source, strings.TrimSuffix(suggest.Hint(source, feedNames), "?"))
 	}

@@ -73,6 +73,12 @@ func (p *platform) rule(v *view, r sim.Rand) answer {
 	// Drawn first, so that arms which show different feeds still share them.
 	engages, speaks := r.Float64(), r.Float64()
 	said := answer{Action: doNothing, Reason: "nothing stood out"}
+	if p.character != nil && v.suggested == nil {
+		if tended, acts := p.tend(v, v.s.Draws("tending").For(v.agent, v.round)); acts {
+			tended.Attitudes = attitudes
+			return tended
+		}
+	}
 	switch i := r.Pick(appeals); {
 	case v.suggested != nil:
 		said = p.carryOut(v, v.suggested, appeals, readings, &r)
@@ -84,13 +90,17 @@ func (p *platform) rule(v *view, r sim.Rand) answer {
 		})
 		said = p.carryOut(v, actionNamed[others[r.IntN(len(others))]], appeals, readings, &r)
 	case v.code.allowed.has(createPost):
-		if topic, attitude := p.strongest(v.agent); speaks < advocacy*max(math.Abs(attitude)-conviction, 0)/(1-conviction) {
+		forward := p.forwardness(v.agent)
+		if topic, attitude := p.strongest(v.agent); speaks < forward*advocacy*max(math.Abs(attitude)-conviction, 0)/(1-conviction) {
 			said = answer{Action: createPost, Reason: "I feel strongly about this"}
 			said.Text, said.claim = p.talkingPoint(topic, attitude, &r)
-		} else if speaks > 1-wandering-smallTalk {
+		} else if speaks > 1-wandering-forward*smallTalk {
 			said = answer{Action: createPost, Reason: "it was on my mind"}
 			said.Text, said.claim = p.chatter(v.agent, &r)
 		}
+	}
+	if p.character != nil {
+		said = p.voice(v, said, &r)
 	}
 	said.Attitudes = attitudes
 	return said
@@ -128,6 +138,10 @@ func (p *platform) read(a sim.Agent, shown item) (_ reading, appeal, force float
 	if read.claim.Topic != sim.NoTopic {
 		appeal += topicAppeal + feelingAppeal*math.Abs(read.agreement)
 	}
+	if p.character != nil {
+		keenness, credit := p.colour(a, shown, read)
+		appeal, force = appeal*keenness, force*credit
+	}
 	return read, appeal * heed * max(read.sway, 1), force * heed
 }
 
@@ -148,6 +162,9 @@ func (p *platform) react(v *view, i int, read reading, r *sim.Rand) answer {
 			w = (w + 4*max(read.agreement, 0)) * read.sway
 		case dislikePost:
 			w /= read.sway
+		}
+		if p.character != nil {
+			w *= p.urge(v.agent, carrier.author, re.action, mood)
 		}
 		if v.code.allowed.has(re.action) && !p.pointless(v, re.action, carrier) {
 			weights[j], total = w, total+w
@@ -205,8 +222,14 @@ func (p *platform) carryOut(v *view, a *action, appeals []float64, readings []re
 	return said
 }
 
-// strongest is the topic that the agent feels most strongly about, and how.
+// strongest is the topic that the agent feels most strongly about, and how. A goal
+// takes the place of its feelings.
 func (p *platform) strongest(a sim.Agent) (topic int, attitude float64) {
+	if p.character != nil {
+		if cause := p.character.Cause(a); cause.Stance != 0 {
+			return cause.Topic, math.Copysign(1, cause.Stance)
+		}
+	}
 	for t := range p.Psyche.Topics() {
 		if held := p.Psyche.Attitude(a, t); math.Abs(held) > math.Abs(attitude) {
 			topic, attitude = t, held

@@ -100,6 +100,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	}
 	p := newPlatform(w, env)
 	w.platform = p
+	p.character, _ = sim.Find[sim.Character](env)
 	for _, start := range []func(*sim.Env) error{
 		p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration, p.startImages,
 	} {

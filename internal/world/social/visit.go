@@ -28,7 +28,8 @@ type view struct {
 	code      *code
 	suggested *action
 	ledBy     *move // the look that led to this page; nil for the first
-	last      bool  // no look can lead further
+	round     uint32
+	last      bool // no look can lead further
 	page      []item
 }
 
@@ -40,7 +41,8 @@ type answer struct {
 	Picture   int           `json:"picture"`
 	Attitudes sim.Attitudes `json:"attitudes"`
 
-	claim *sim.Claim // of Text, if a rule wrote it
+	claim    *sim.Claim     // of Text, if a rule wrote it
+	withheld *sim.Utterance // what a rule kept quiet about
 }
 
 // productsShown is how many products a first page offers.
@@ -88,7 +90,7 @@ func (p *platform) receiveVisits(s *sim.Step) error {
 	p.measures.visits += len(visits)
 	for round := 0; err == nil && len(visits) > 0; round++ {
 		for i := range visits {
-			visits[i].N, visits[i].View.last = uint32(round), round == p.Rounds-1
+			visits[i].N, visits[i].View.round, visits[i].View.last = uint32(round), uint32(round), round == p.Rounds-1
 		}
 		p.recordShown(s, visits)
 		if err := p.lookAtImages(s, visits); err != nil {
@@ -150,6 +152,9 @@ func (p *platform) apply(s *sim.Step, d *visit) (next view, stays bool) {
 	}
 	said, v := d.Answer, &d.View
 	p.Psyche.Restate(s, d.Agent, said.Attitudes)
+	if said.withheld != nil {
+		p.character.Speak(s, *said.withheld)
+	}
 	m := &move{agent: d.Agent, action: actionNamed[said.Action], target: sim.NoTarget, text: said.Text, claim: said.claim, reason: said.Reason, call: d.Call}
 	if said.Item >= 1 && said.Item <= len(v.page) {
 		p.aim(m, v.page[said.Item-1], v.code.allowed)

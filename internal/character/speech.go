@@ -1,0 +1,102 @@
+package character
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/throng/throng/internal/cohort"
+	"github.com/throng/throng/internal/vec"
+	"github.com/throng/throng/sim"
+)
+
+const (
+	secretLength = 200
+	giveaway     = 0.6 // the share of a secret's words that a text must hold to tell it
+	contrary     = 0.2 // how far an attitude must be on the other side, for a statement to be a lie
+	scandal      = 0.7 // the importance of hearing a secret
+)
+
+type secret struct {
+	Secret
+	words   []string
+	subject sim.Agent             // or Nobody
+	shared  map[[2]sim.Agent]bool // pairs of whom the first knows that the second knows
+}
+
+func (l *Life) startSecrets(env *sim.Env) (err error) {
+	for _, given := range l.Secrets {
+		s := secret{given, vec.Words(given.Content), sim.Nobody, map[[2]sim.Agent]bool{}}
+		switch length := utf8.RuneCountInString(s.Content); {
+		case length > secretLength:
+			return sim.BadSetting("secrets."+s.Name, "it has %d characters; give at most %d", length, secretLength)
+		case len(s.words) == 0:
+			return sim.BadSetting("secrets."+s.Name, "it has no word that would give it away; write it as a sentence")
+		case slices.ContainsFunc(s.Keywords, func(word string) bool { return strings.TrimSpace(word) == "" }):
+			return sim.BadSetting("secrets."+s.Name+".keywords", "one is blank; remove it")
+		case s.About != "":
+			if s.subject, err = cohort.Find(s.About, len(l.people), env.People.Name); err != nil {
+				return &sim.SettingError{Key: "secrets." + s.Name + ".about", Err: err}
+			}
+		}
+		l.secrets = append(l.secrets, s)
+	}
+	return nil
+}
+
+// toldBy reports whether a text gives the secret away.
+func (s *secret) toldBy(text string) bool {
+	if len(s.Keywords) > 0 {
+		lower := strings.ToLower(text)
+		return text == s.Content || slices.ContainsFunc(s.Keywords, func(word string) bool { return strings.Contains(lower, strings.ToLower(word)) })
+	}
+	shared := slices.DeleteFunc(vec.Words(text), func(word string) bool { return !slices.Contains(s.words, word) })
+	return float64(len(shared)) >= giveaway*float64(len(s.words))
+}
+
+// overhear lets an agent learn the secrets in what was said to it.
+func (l *Life) overhear(s *sim.Step, e sim.Experience) {
+	for i := range l.secrets {
+		if e.Said != "" && l.secrets[i].toldBy(e.Said) {
+			l.learn(s, e.Agent, e.Other, i)
+		}
+	}
+}
+
+func (l *Life) learn(s *sim.Step, a, from sim.Agent, i int) {
+	p, learnt := &l.people[a], &l.secrets[i]
+	if learnt.shared[[2]sim.Agent{a, from}] = true; slices.Contains(p.secrets, i) {
+		return
+	}
+	p.secrets = append(p.secrets, i)
+	l.secretTable.Add(s, secretRow{a, learnt.Name, "learnt", idOf(from), s.World})
+	if who := learnt.subject; who != sim.Nobody && who != a {
+		p.await(sim.Experience{Agent: a, Other: who, Text: "You learnt of " + l.nameOf(who) + ": “" + learnt.Content + "”", Valence: -1, Importance: scandal})
+	}
+}
+
+// Speak records what an agent states beside what it holds, and what becomes of its secrets.
+func (l *Life) Speak(s *sim.Step, u sim.Utterance) {
+	if c := u.Claim; c.Topic != sim.NoTopic {
+		row := statementRow{s.World, u.Agent, idOf(u.To), u.Private, l.topics[c.Topic].Name, c.Stance, l.society.Psyche.Attitude(u.Agent, c.Topic), "sincere", u.Text}
+		if u.Text == "" {
+			row.Stated, row.Kind = math.NaN(), "withheld"
+		} else if row.Stated*row.Held < -contrary {
+			row.Kind = "lie"
+		}
+		l.counts[row.Kind]++
+		l.statementTable.Add(s, row)
+	}
+	for _, i := range l.people[u.Agent].secrets {
+		held, pair := &l.secrets[i], [2]sim.Agent{u.Agent, u.To}
+		switch {
+		case held.toldBy(u.Text):
+			held.shared[pair] = true
+			l.counts["told"]++
+			l.secretTable.Add(s, secretRow{u.Agent, held.Name, "told", idOf(u.To), s.World})
+		case u.Private && u.To != sim.Nobody && !held.shared[pair]:
+			l.secretTable.Add(s, secretRow{u.Agent, held.Name, "withheld", idOf(u.To), s.World})
+		}
+	}
+}
