@@ -115,6 +115,10 @@ func (p *Pool) Columns() []Column {
 // labels for codes and null for what is missing. A code stays a number if it
 // has no label, or shares it with a lower code.
 func (p *Pool) ProfileJSON(profile int) string {
+	return p.profileJSON(func(c *column) any { return c.cells[profile] })
+}
+
+func (p *Pool) profileJSON(cell func(*column) any) string {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -127,7 +131,7 @@ func (p *Pool) ProfileJSON(profile int) string {
 		if i > 0 {
 			out.WriteByte(',')
 		}
-		value := c.cells[profile]
+		value := cell(c)
 		if label, ok := c.shown(value).(string); ok {
 			if code, coded := c.code(label); coded && value == code {
 				value = label

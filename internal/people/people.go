@@ -40,6 +40,10 @@ type Config struct {
 	Margins string
 	// Add lists people who are numbered after the sample. Keys are columns.
 	Add []map[string]any
+	// Generate has the mind give each sampled agent a name and a life story.
+	Generate bool
+	// Setting tells a model where and when those lives are led.
+	Setting string
 }
 
 // DefaultSize is the size of a population whose source has no rows of its own.
@@ -69,6 +73,10 @@ type Pool struct {
 	rowPersona, addedPersona []template
 	wording                  string // the text of the rows' template; "" for the plain one
 	notes                    []string
+	// The columns that are generated, or nil, and the setting that they are generated for.
+	lifeStory, lifeSource *column
+	setting               string
+	generated             int // how many columns, at the end, generating added
 }
 
 // Load reads and checks a population. It does not depend on a seed.
@@ -97,6 +105,13 @@ func Load(c Config, read func(name string) ([]byte, error)) (*Pool, error) {
 		p.sample, p.picker = *c.Size, newAlias(p.weights)
 	} else if c.File == "" && p.rows > 0 {
 		p.sample, p.picker = DefaultSize, newAlias(p.weights)
+	}
+	if c.Generate {
+		if err := p.prepareLives(c); err != nil {
+			return nil, err
+		}
+	} else if c.Setting != "" { // not an error, so that an arm can turn generate off
+		p.note("population.setting has no effect without population.generate")
 	}
 	p.byName = map[string]*column{}
 	for _, col := range p.columns {
@@ -134,6 +149,7 @@ func (c Config) check() error {
 		{"name", "file", c.Name != "" && c.File == ""},
 		{"filter", "file or builtin", c.Filter != "" && !rows},
 		{"pool", "file or builtin", c.Pool != nil && !rows},
+		{"generate", "file, builtin or margins", c.Generate && !rows && c.Margins == ""},
 		{"size", "file, builtin or margins", c.Size != nil && !rows && c.Margins == ""},
 	} {
 		if key.idle {

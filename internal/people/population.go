@@ -15,6 +15,7 @@ import (
 type Population struct {
 	*Pool
 	draws sim.Draws
+	lives []life // of the sample, once a [Biographer] has made them
 }
 
 var _ sim.People = (*Population)(nil)
@@ -22,7 +23,7 @@ var _ sim.People = (*Population)(nil)
 // Draw takes the same time and memory for any size, because a sampled agent's
 // profile is computed from its id. A larger sample begins with the smaller one.
 func (p *Pool) Draw(seed uint64) *Population {
-	return &Population{p, sim.NewDraws(seed, "people")}
+	return &Population{Pool: p, draws: sim.NewDraws(seed, "people")}
 }
 
 // Len is the number of agents.
@@ -34,8 +35,32 @@ func (p *Pool) Profiles() int { return p.rows + p.added }
 // Follows returns the one-way ties of an OASIS file, as (follower, followee).
 func (p *Pool) Follows() (ties [][2]sim.Agent) { return p.follows }
 
+// Profiles implements [sim.People].
+func (p *Population) Profiles() int {
+	if p.Generates() {
+		return p.Len()
+	}
+	return p.Pool.Profiles()
+}
+
 // Profile implements [sim.People].
 func (p *Population) Profile(a sim.Agent) int {
+	if p.Generates() {
+		return int(a)
+	}
+	return p.row(a)
+}
+
+// ProfileJSON is [Pool.ProfileJSON] with whatever was generated.
+func (p *Population) ProfileJSON(profile int) string {
+	if p.Generates() {
+		return p.profileJSON(func(c *column) any { return p.cell(sim.Agent(profile), c) })
+	}
+	return p.Pool.ProfileJSON(profile)
+}
+
+// row is the pool's profile that an agent was drawn from.
+func (p *Population) row(a sim.Agent) int {
 	if p.picker == nil || int(a) >= p.sample {
 		return int(a) - p.sample + p.rows
 	}
@@ -45,7 +70,7 @@ func (p *Population) Profile(a sim.Agent) int {
 // Name is the agent's name on one line, or else "user" and its id.
 func (p *Population) Name(a sim.Agent) string {
 	if p.name != nil {
-		if name := spell(p.name.shown(p.name.cells[p.Profile(a)])); name != "" {
+		if name := spell(p.name.shown(p.cell(a, p.name))); name != "" {
 			return sim.Line(name, 80)
 		}
 	}
@@ -54,7 +79,11 @@ func (p *Population) Name(a sim.Agent) string {
 
 // Persona implements [sim.People].
 func (p *Population) Persona(a sim.Agent) string {
-	return sim.Line(p.persona(p.Profile(a)), personaLimit)
+	persona := sim.Line(p.persona(p.row(a)), personaLimit)
+	if int(a) < len(p.lives) {
+		return p.lives[a].around(persona)
+	}
+	return persona
 }
 
 // Weight has mean 1 if row i is agent i, and is 1 for drawn and added people.
@@ -74,13 +103,15 @@ func (p *Population) Value(a sim.Agent, column string) any {
 			return nil
 		}
 	}
-	return c.shown(c.cells[p.Profile(a)])
+	return c.shown(p.cell(a, c))
 }
 
 // Scope gives formulas the profile's columns by agent id, agent itself, and
-// role, which is "" for agents who have none.
+// role, which is "" for agents who have none. It leaves out generated columns,
+// which are empty when most formulas are read.
 func (p *Population) Scope() formula.Scope {
-	return scope(p.Columns(), func(i, column int) any { return p.columns[column].cells[p.Profile(sim.Agent(i))] })
+	drawn := p.Columns()[:len(p.columns)-p.generated]
+	return scope(drawn, func(i, column int) any { return p.columns[column].cells[p.row(sim.Agent(i))] })
 }
 
 // An alias table picks by weight in constant time (Vose's method).

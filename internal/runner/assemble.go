@@ -73,6 +73,9 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 			return nil, s.Blame("population", &sim.SettingError{Key: "size", Err: err})
 		}
 	}
+	if a.people.Generates() {
+		a.add(people.Name, &people.Biographer{People: a.people})
+	}
 	if err := a.addPeople(); err != nil {
 		return nil, err
 	}

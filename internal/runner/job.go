@@ -113,14 +113,22 @@ func (j *job) begin(ctx context.Context) (err error) {
 		return err
 	}
 	err = s.File.SetStatus(j.ID, store.Running, "")
-	population := store.Population{Key: j.cell.source.key, People: in.people, Profile: in.people.ProfileJSON, Columns: in.people.Columns()}
+	if !in.people.Generates() {
+		j.populate("")
+	}
+	return err
+}
+
+// populate stores the run's agents. lives tells apart those that were drawn alike.
+func (j *job) populate(lives string) {
+	in := j.instance
+	population := store.Population{Key: j.cell.source.key + lives, People: in.people, Profile: in.people.ProfileJSON, Columns: in.people.Columns()}
 	if j.cell.Study.Level() > sim.RecordMetrics {
 		population.Key, population.Degrees = population.Key+"/"+strconv.FormatUint(j.Seed, 10), in.degrees
 	}
 	if population.Degrees != nil || slices.ContainsFunc(in.run.Catalog().Metrics, func(m sim.Metric) bool { return m.Profiled }) {
-		j.writes = append(j.writes, s.File.Populate(j.ID, population))
+		j.writes = append(j.writes, j.session.File.Populate(j.ID, population))
 	}
-	return err
 }
 
 // commit lets a step be written while the next is computed.
@@ -130,6 +138,9 @@ func (j *job) commit(record sim.Record) error {
 			return j.diverged(record.Step, "has another hash")
 		}
 		return nil
+	}
+	if people := j.instance.people; record.Step == 0 && people.Generates() {
+		j.populate("/" + people.LivesDigest())
 	}
 	err := j.flush()
 	j.writes = append(j.writes, j.session.File.Commit(j.ID, record))

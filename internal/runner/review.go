@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/sim"
@@ -43,6 +44,12 @@ func (r *review) add(in *instance) error {
 	r.note(slices.Concat(c.source.pool.Notes(), c.source.network.Notes(), in.origins, in.notes, in.run.Catalog().Notes)...)
 	if c.name == study.Rules || strings.HasSuffix(c.name, ", then "+study.Rules) {
 		r.noteRules(in)
+	}
+	if slices.Contains(c.ruled, people.Name+".generate") {
+		r.note("under rules, population.generate gives plain names and a templated story, which are assumptions and move nothing")
+	}
+	if first := r.plan.cells[0]; c.source == first.source && in.people.Generates() && c.models && first.models && c.Before.Part("mind") != first.Before.Part("mind") {
+		r.note("arms whose model or sampling settings differ each generate their own lives, unless a route gives the kind population the same ones in all")
 	}
 	for _, p := range c.Study.Probes {
 		if p.Topic == "" && slices.ContainsFunc(c.ruled, func(purpose string) bool { return strings.HasPrefix(purpose, probe.Name+".") }) {
@@ -93,7 +100,7 @@ func (r *review) noteIdle() {
 			keys += " mind.endpoints mind.timeout mind.concurrency mind.requests_per_minute mind.budget mind.price"
 		}
 		if under == "a model" {
-			under, keys = study.Rules, "prompts psyche.relationships.shown language culture memory.context worlds.scene.laws worlds.scene.secrets "+keys
+			under, keys = study.Rules, "prompts population.setting psyche.relationships.shown language culture memory.context worlds.scene.laws worlds.scene.secrets "+keys
 		}
 		r.noteGiven(under, keys)
 	}

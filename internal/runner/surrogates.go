@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -11,6 +12,8 @@ import (
 	"github.com/throng/throng/internal/surrogate"
 	"github.com/throng/throng/sim"
 )
+
+var errGenerated = errors.New("a surrogate knows profiles, and cannot read the stories that population.generate makes; remove that key")
 
 // bindings holds surrogates bound to one pool of profiles, for all runs that draw from it.
 type bindings struct {
@@ -55,6 +58,9 @@ func (src *source) bind(name string, content []byte, form sim.Form) (_ *binding,
 func (x mixer) surrogate(file string) (*mind.Surrogate, error) {
 	if made := x.surrogates[file]; made != nil {
 		return made, nil
+	}
+	if x.people.Generates() {
+		return nil, errGenerated
 	}
 	content, err := x.read(file)
 	if err != nil {

@@ -73,6 +73,8 @@ CREATE TABLE audits (
 -- Each profile's part of a metric that is a ratio of two totals, at the last step.
 CREATE TABLE profile_sums (run INTEGER, step INTEGER, name TEXT, profile INTEGER, sum REAL, count REAL);
 CREATE TABLE interventions (run INTEGER, step INTEGER, world TEXT, action TEXT, agents INTEGER);
+-- What population.generate made. The source is model, rules, or why the life is missing.
+CREATE TABLE lives (run INTEGER, step INTEGER, agent INTEGER, name TEXT, story TEXT, source TEXT, call INTEGER);
 CREATE TABLE assignments (run INTEGER, step INTEGER, agent INTEGER, treatment TEXT, level TEXT);
 CREATE TABLE answers (run INTEGER, step INTEGER, agent INTEGER, probe TEXT, value TEXT, number REAL, status TEXT, call INTEGER);
 CREATE TABLE attitudes (run INTEGER, step INTEGER, agent INTEGER, topic TEXT, value REAL);

@@ -31,7 +31,7 @@ func (c *Cell) Fingerprint() string {
 // which rules cannot read.
 func (c *Cell) RulesFingerprint() string {
 	return c.fingerprint(func(root *node) *node {
-		unread := []string{"prompts", "language", "culture", "memory.context", "components", "population.persona", "psyche.relationships.shown", "worlds.opinion.language", "mind.vision", "mind.temperature", "mind.max_tokens", "mind.format", "mind.options"}
+		unread := []string{"prompts", "language", "culture", "memory.context", "components", "population.persona", "population.setting", "psyche.relationships.shown", "worlds.opinion.language", "mind.vision", "mind.temperature", "mind.max_tokens", "mind.format", "mind.options"}
 		for section, keys := range map[string][]string{
 			"timeline": {"with.content", "with.quote_content", "with.from", "with.history", "with.image"},
 			"probes":   {"ask", "shuffle"},

@@ -1,0 +1,110 @@
+package people_test
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/studytest"
+)
+
+const town = `
+population:
+  margins: margins.csv
+  size: 40
+  add: [{name: Ann Lee, role: mayor}]
+  generate: true
+  setting: A fishing town in 1990
+probes: {mood: {ask: Are you well?, choices: [well, unwell]}}
+arms: {control: {}, other: {probes.mood.ask: Are you happy?}}
+`
+
+const townMargins = "column,value,share\ngender,female,0.5\ngender,male,0.5\njob,fisher,0.8\njob,spy,0.2\n"
+
+// biographer calls everyone Ann Lee, and will not write about spies.
+func biographer(t *testing.T, lives *atomic.Int64) *llmtest.Server {
+	return llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		if !strings.Contains(r.System, "Invent a name") {
+			return llmtest.Valid(r)
+		}
+		if lives.Add(1); strings.Contains(r.User, "spy") {
+			return `{"name": "", "past": "", "present": "", "hope": ""}`
+		}
+		return `{"name": "Ann Lee", "past": "You grew up\non a trawler", "present": "These days you mend nets.", "hope": "You hope for calm."}`
+	}})
+}
+
+func TestGeneratedLivesReachPromptsAndTheStoredAgents(t *testing.T) {
+	path := studytest.Write(t, town, "margins.csv", townMargins)
+	r := studytest.Run(t, path, studytest.On(biographer(t, new(atomic.Int64))))
+	const drawn = "SELECT profile ->> 'gender', profile ->> 'job' FROM agents WHERE run = 1 ORDER BY agent"
+	r.Want(drawn, studytest.Run(t, path, studytest.Sets("population.generate=false")).Text(drawn))
+	r.Want("SELECT count(DISTINCT name), count(DISTINCT population) FROM agents JOIN runs USING (run)", "41|1")
+	r.Want("SELECT agent FROM agents WHERE run = 1 AND name = 'Ann Lee'", "40")
+	r.Want(`SELECT DISTINCT profile ->> 'job', profile ->> 'life_source', profile ->> 'life_story', name LIKE 'user%',
+		persona LIKE 'Your name is ' || name || '.%trawler%' FROM agents WHERE agent < 40 ORDER BY 1`,
+		"fisher|model|You grew up on a trawler. These days you mend nets. You hope for calm.|0|1; spy|missing: malformed||1|0")
+
+	fishers := r.Text("SELECT count(*) FROM agents WHERE run = 1 AND profile ->> 'job' = 'fisher'")
+	r.Want("SELECT count(*) FROM calls WHERE purpose = 'population.generate' AND status = 'ok' AND request LIKE '%fishing town in 1990%'", fishers) // for both arms
+	r.Want("SELECT count(*) FROM calls WHERE request LIKE '%on a trawler%Are you happy%'", fishers)
+	r.Want("SELECT 40 - count FROM decisions WHERE run = 1 AND world = 'population' AND status = 'malformed'", fishers)
+}
+
+func TestGeneratingIsEstimatedBudgetedAndResumed(t *testing.T) {
+	var lives atomic.Int64
+	path := studytest.Write(t, town, "margins.csv", strings.Replace(townMargins, "spy", "cook", 1))
+	server := biographer(t, &lives)
+	options := studytest.On(server, "mind.budget.calls=15")
+	plan, err := runner.Load(t.Context(), path, runner.Options{Sets: options.Set, BaseURLs: options.BaseURLs})
+	if err != nil {
+		t.Fatal(err)
+	}
+	estimate, err := plan.Estimate(t.Context(), 0)
+	if err != nil || server.Requests() > 0 {
+		t.Fatalf("checking and estimating made %d requests: %v", server.Requests(), err)
+	}
+	options.Out = filepath.Join(t.TempDir(), "town.throng")
+	if _, err := studytest.Try(t, path, options); !runner.IsPause(err) || server.Requests() != 15 {
+		t.Fatalf("%d requests under a budget of 15: %v", server.Requests(), err)
+	}
+	s, err := throng.Resume(t.Context(), options.Out, throng.Options{BaseURLs: options.BaseURLs, Set: []string{"mind.budget.calls=500"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(s.Run(t.Context()), s.Close()); err != nil || lives.Load() != 40 {
+		t.Fatalf("%d calls for 40 lives: %v", lives.Load(), err)
+	}
+	if calls := float64(server.Requests()); calls < estimate.Calls.Low || calls > estimate.Calls.High {
+		t.Errorf("%g calls, estimated as %v", calls, estimate.Calls)
+	}
+	resumed, whole := studytest.Open(t, options.Out), studytest.Run(t, path, studytest.On(server, "record=metrics"))
+	if resumed.Want("SELECT count(*) FROM agents WHERE persona LIKE '%trawler%'", "80"); resumed.Hashes() != whole.Hashes() {
+		t.Error("the pause or the record level changed the hashes")
+	}
+}
+
+func TestRulesGivePlainDistinctLives(t *testing.T) {
+	r := studytest.Run(t, studytest.Write(t, town, "margins.csv", townMargins), studytest.Sets("population.size=2000", "arms="))
+	r.Want("SELECT count(DISTINCT lower(name)), sum(profile ->> 'life_source' = 'rules'), sum(persona LIKE '%You grew up%') FROM agents", "2001|2000|2000")
+	r.Want("SELECT DISTINCT profile ->> 'gender' FROM agents WHERE name LIKE 'Maria %'", "female")
+}
+
+func TestGeneratingKeepsGivenNamesAndRefusesWhatCannotHold(t *testing.T) {
+	path := studytest.Write(t, "population: {file: p.csv, generate: true}\nprobes: {mood: {ask: Well?, choices: [a, b]}}", "p.csv", "name,age\nBo,30\n,40\n")
+	studytest.Run(t, path, studytest.Sets()).Want("SELECT name = 'Bo', name LIKE 'user%', persona LIKE '%grew up%' FROM agents", "1|0|1; 0|0|1")
+	for set, want := range map[string]string{
+		"population.size=5":                     "would share its name",
+		"mind.surrogate=s.net":                  "cannot read the stories",
+		`probes.mood.where=life_story != "sea"`: "life_story",
+	} {
+		if _, err := studytest.Try(t, path, studytest.Sets(set)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", set, err)
+		}
+	}
+}
