@@ -62,10 +62,8 @@ func (d *distillCommand) Run(c *console) (err error) {
 		return badInput(err)
 	}
 	job.Sample.Taught, job.Sample.HeldOut, job.Sample.Only = *cmp.Or(d.Samples, new(2000)), *cmp.Or(d.HeldOut, new(500)), d.Only
-	if err = errors.Join(c.teach(job), job.Close()); runner.IsPause(err) {
-		return &pausedError{err, "the same command, which repeats no finished call"}
-	} else if err != nil {
-		return err
+	if err := errors.Join(c.teach(job), job.Teacher.Close()); err != nil {
+		return resumable(err)
 	}
 	c.tell("Training.")
 	file, err := job.Train()
@@ -108,30 +106,15 @@ func (c *console) teach(job *runner.Distillation) error {
 	for _, note := range job.Notes {
 		c.tell("Note: %s", note)
 	}
-	calls, err := job.Open(c.ctx)
-	if err != nil {
-		return err
-	}
 	for _, subject := range job.Sample.Subjects {
 		taught, heldOut := subject.Size()
 		c.tell("  %s: %s to learn from, and %d held out", subject.Form.Purpose(), count(taught, "situation"), heldOut)
 	}
-	if job.Teacher == study.Rules {
+	if job.Teacher.Model == study.Rules {
 		c.tell("The teacher is rules, so no call is made. To distill a language model, add --model.")
 		return nil
 	}
-	start := time.Now()
-	recalled, _ := job.Class.Progress()
-	c.tell("This takes %s to %s, and more if replies are malformed. %s keeps the answers, and has %d of them already.",
-		count(calls, "call"), job.Teacher, job.Journal(), recalled)
-	return c.follow(func() error { return job.Ask(c.ctx) }, func() (string, float64) {
-		settled, missing := job.Class.Progress()
-		done := float64(settled - recalled)
-		line := fmt.Sprintf("situation %d/%d", settled, recalled+calls)
-		return line + describeWork(runner.Progress{
-			Decisions: int64(settled), Missing: int64(missing), Ledger: job.Spent(), Done: done, Left: float64(calls) - done,
-		}, time.Since(start)), done / max(float64(calls), 1)
-	})
+	return c.runErrands(job.Teacher, "situation", job.Sample.Errands())
 }
 
 func (d *distillCommand) report(c *console, job *runner.Distillation, file *surrogate.File, took time.Duration) error {
@@ -151,12 +134,12 @@ func (d *distillCommand) report(c *console, job *runner.Distillation, file *surr
 			c.tell("Warning: the surrogate for %s does hardly better than the base rates; its teacher's answers may not depend on the situation, or it may need more --samples", n.Purpose)
 		}
 	}
-	if missing := job.Class.Missing(); missing != nil {
+	if missing := job.Teacher.Missing(); missing != nil {
 		c.tell("Warning: %v, and were left out", missing)
 	}
-	if _, missing := job.Class.Progress(); d.JSON {
+	if _, missing := job.Teacher.Progress(); d.JSON {
 		return c.sayJSON(map[string]any{
-			"file": job.Out, "teacher": job.Teacher, "networks": networks, "failed": missing, "calls": job.Spent().Calls, "seconds": took.Seconds(),
+			"file": job.Out, "teacher": job.Teacher.Model, "networks": networks, "failed": missing, "calls": job.Teacher.Spent().Calls, "seconds": took.Seconds(),
 		})
 	}
 	words := []string{"run", d.Study}

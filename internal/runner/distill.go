@@ -5,34 +5,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/distill"
-	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/mind"
-	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/internal/suggest"
 	"github.com/throng/throng/internal/surrogate"
 	"github.com/throng/throng/sim"
 )
 
-// A Distillation makes a surrogate for a study's decisions. Call Draw, Open, Ask
-// and Train in turn, and then Close.
+// A Distillation makes a surrogate for a study's decisions. Call Draw, have the
+// teacher answer the sample's errands unless it is rules, and call Train.
 type Distillation struct {
 	Out     string // the surrogate's file
-	Teacher string
+	Teacher *Desk
 	Sample  distill.Sample
-	Class   distill.Class
 	Notes   []string
 
-	plan    *Plan
-	journal *store.File // nil if rules teach
-	hub     *llm.Hub
+	plan *Plan
 }
 
 // sampledPeople is the most agents in a run that situations are sampled from.
@@ -47,11 +40,15 @@ func LoadDistillation(ctx context.Context, name string, options Options) (_ *Dis
 		return nil, err
 	}
 	first, shrunk := design.Base.Mind, false
-	d := &Distillation{Out: cmp.Or(options.Out, design.Base.Name+".surrogate"), Teacher: first.Model}
+	d := &Distillation{Out: cmp.Or(options.Out, design.Base.Name+".surrogate")}
+	d.Teacher = newDesk(d.Out+".calls", design.Base, options)
 	for _, c := range design.Cells {
 		for _, s := range []*study.Study{c.Before, c.Study} {
 			if m := s.Mind; m.Model != first.Model || !slices.Equal(valueOf(m.Temperature), valueOf(first.Temperature)) {
 				d.note("the arms differ in model or temperature; the teacher for all is the first arm's, %s", first.Model)
+			}
+			if s.Population.Generate {
+				return nil, s.Blame("population", &sim.SettingError{Key: "generate", Err: errGenerated})
 			}
 			s.Mind = study.Mind{Config: first.Config, Budget: first.Budget, MaxFailures: first.MaxFailures}
 			if size := s.Population.Size; size != nil && *size > sampledPeople && s.Network.File == "" {
@@ -64,7 +61,7 @@ func LoadDistillation(ctx context.Context, name string, options Options) (_ *Dis
 	} else if err != nil {
 		return nil, err
 	}
-	if d.Teacher == study.Rules && len(options.BaseURLs) == 0 {
+	if d.Teacher.Model == study.Rules && len(options.BaseURLs) == 0 {
 		return d, nil
 	}
 	return d, d.plan.Ready()
@@ -164,63 +161,6 @@ func (d *Distillation) drawFrom(ctx context.Context, c *cell, seed uint64) error
 	return err
 }
 
-// Journal is the path of the file that keeps the teacher's answers.
-func (d *Distillation) Journal() string { return d.Out + ".calls" }
-
-// Open takes what it can from the journal, and returns how many answers are
-// still to be asked for.
-func (d *Distillation) Open(ctx context.Context) (calls int, err error) {
-	defer blameInput(ctx, &err)
-	if d.Teacher == study.Rules {
-		return 0, nil
-	}
-	if _, err := os.Stat(d.Journal()); errors.Is(err, fs.ErrNotExist) {
-		if err := store.Create(d.Journal(), func(*store.File) error { return nil }); err != nil {
-			return 0, err
-		}
-	}
-	if d.journal, err = store.Edit(d.Journal()); err != nil {
-		return 0, err
-	}
-	base := d.plan.Design.Base
-	if err := d.plan.options.priceCalls(d.journal, base.Mind.Budget, base); err != nil {
-		return 0, err
-	}
-	spent, err := d.journal.Ledger()
-	if err != nil {
-		return 0, err
-	}
-	d.hub, d.Class.MaxFailures = d.plan.newHub(d.journal, spent), base.Mind.MaxFailures
-	if d.Class.Teacher, err = client(d.hub, base); err != nil {
-		return 0, err
-	}
-	return d.Class.Recall(ctx, &d.Sample)
-}
-
-// Ask puts the other situations to the teacher. See [IsPause] for errors that can be resumed from.
-func (d *Distillation) Ask(ctx context.Context) error {
-	if d.journal == nil {
-		return nil
-	}
-	err := d.Class.Ask(ctx)
-	if _, refused := errors.AsType[*llm.ConfigError](err); refused {
-		return &InputError{err}
-	}
-	if missing, ok := errors.AsType[*distill.MissingError](err); ok {
-		return fmt.Errorf("%w, over the limit of %g%%. Read the replies with `throng sql %s \"SELECT status, reply FROM calls\"`, then %s. To accept the gaps, add --set mind.max_failures=SHARE",
-			err, 100*d.Class.MaxFailures, d.Journal(), remedy(missing.Commonest))
-	}
-	return err
-}
-
-// Spent totals the journal's calls.
-func (d *Distillation) Spent() llm.Ledger {
-	if d.hub == nil {
-		return llm.Ledger{}
-	}
-	return d.hub.Spent()
-}
-
 // Train makes a network for each subject.
 func (d *Distillation) Train() (*surrogate.File, error) {
 	var populations []string
@@ -236,16 +176,8 @@ func (d *Distillation) Train() (*surrogate.File, error) {
 		if err != nil {
 			return nil, &InputError{err}
 		}
-		network.Teacher, network.Population = d.Teacher, strings.Join(populations, " and ")
+		network.Teacher, network.Population = d.Teacher.Model, strings.Join(populations, " and ")
 		file.Networks = append(file.Networks, network)
 	}
 	return file, nil
-}
-
-// Close closes the journal.
-func (d *Distillation) Close() error {
-	if d.journal == nil {
-		return nil
-	}
-	return d.journal.Close()
 }

@@ -1,0 +1,126 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/errand"
+	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/study"
+)
+
+// A Desk is where a job outside a run asks a model: within a budget, and through
+// a journal, so that running the job again repeats no finished call.
+type Desk struct {
+	errand.Round
+	Model   string // or rules, and then nothing may be asked
+	Journal string // the path of the file that keeps the answers
+
+	settings *study.Study
+	options  Options
+	file     *store.File // nil until the first Recall
+	hub      *llm.Hub
+}
+
+func newDesk(journal string, settings *study.Study, options Options) *Desk {
+	return &Desk{Model: settings.Mind.Model, Journal: journal, settings: settings, options: options}
+}
+
+// deskKeys are the keys under mind that act without a study.
+var deskKeys = strings.Fields("model temperature max_tokens concurrency requests_per_minute timeout endpoints format options price budget max_failures")
+
+// NewDesk makes a desk for a job that has no study, from the keys under mind that
+// options set. It checks that the model could be called, and contacts nothing.
+func NewDesk(journal string, options Options) (_ *Desk, err error) {
+	defer blameInput(context.Background(), &err)
+	for _, set := range options.Sets {
+		key, _, _ := strings.Cut(set, "=")
+		if path := strings.Split(key, "."); len(path) < 2 || path[0] != "mind" || !slices.Contains(deskKeys, path[1]) {
+			return nil, fmt.Errorf("--set %s has no effect here; set only these keys under mind: %s", key, strings.Join(deskKeys, ", "))
+		}
+	}
+	design, err := study.Load(study.Source{Name: "flags", Text: []byte("{population: {builtin: us-adults}, worlds: {twitter: {}}}"), Sets: options.Sets})
+	if err != nil {
+		return nil, err
+	}
+	d := newDesk(journal, design.Base, options)
+	if d.Model == study.Rules {
+		if len(options.BaseURLs) > 0 || slices.ContainsFunc(options.Sets, func(set string) bool { return !isUnder("mind.model=")(set) }) {
+			return nil, errors.New("--base-url and --set have no effect without a model; name one with --model")
+		}
+		return d, nil
+	}
+	c, err := client(options.newHub(llm.NewMemoryJournal(), d.settings.Mind.Budget, llm.Ledger{}), d.settings)
+	if err != nil {
+		return nil, err
+	}
+	return d, c.Ready()
+}
+
+// Recall is [errand.Round.Recall], and opens the journal if need be.
+func (d *Desk) Recall(ctx context.Context, errands []errand.Errand) (calls int, err error) {
+	defer blameInput(ctx, &err)
+	if d.file == nil {
+		if err := d.open(); err != nil {
+			return 0, err
+		}
+	}
+	return d.Round.Recall(ctx, errands)
+}
+
+func (d *Desk) open() (err error) {
+	if _, err := os.Stat(d.Journal); errors.Is(err, fs.ErrNotExist) {
+		if err := store.Create(d.Journal, func(*store.File) error { return nil }); err != nil {
+			return err
+		}
+	}
+	if d.file, err = store.Edit(d.Journal); err != nil {
+		return err
+	}
+	m := &d.settings.Mind
+	if err := d.options.priceCalls(d.file, m.Budget, d.settings); err != nil {
+		return err
+	}
+	spent, err := d.file.Ledger()
+	if err != nil {
+		return err
+	}
+	d.hub, d.MaxFailures = d.options.newHub(d.file, m.Budget, spent), m.MaxFailures
+	d.Client, err = client(d.hub, d.settings)
+	return err
+}
+
+// Ask is [errand.Round.Ask]. See [IsPause] for errors that can be resumed from.
+func (d *Desk) Ask(ctx context.Context) error {
+	err := d.Round.Ask(ctx)
+	if _, refused := errors.AsType[*llm.ConfigError](err); refused {
+		return &InputError{err}
+	}
+	if missing, ok := errors.AsType[*errand.MissingError](err); ok {
+		return fmt.Errorf("%w, over the limit of %g%%. Read the replies with `throng sql %s \"SELECT status, reply FROM calls\"`, then %s. To accept the gaps, add --set mind.max_failures=SHARE",
+			err, 100*d.MaxFailures, d.Journal, remedy(missing.Commonest))
+	}
+	return err
+}
+
+// Spent totals the journal's calls.
+func (d *Desk) Spent() llm.Ledger {
+	if d.hub == nil {
+		return llm.Ledger{}
+	}
+	return d.hub.Spent()
+}
+
+// Close closes the journal.
+func (d *Desk) Close() error {
+	if d.file == nil {
+		return nil
+	}
+	return d.file.Close()
+}
