@@ -6,7 +6,6 @@ package ground
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed" // for the template
 	"encoding/csv"
 	"encoding/json"
@@ -115,7 +114,7 @@ func (d *Draft) newsTables() []File {
 			published = item.published.UTC().Format(time.RFC3339)
 		}
 		if item.picture != "" {
-			alt = cmp.Or(item.alt, "A news picture, with no description")
+			alt = item.alt
 		}
 		if item.text != "" {
 			script = append(script, []string{item.text, item.picture, alt})

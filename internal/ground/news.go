@@ -23,8 +23,9 @@ import (
 )
 
 const (
-	mostFeed   = 32 << 20 // bytes
-	itemLength = 279      // characters that a page shows whole, with an ellipsis
+	mostFeed = 32 << 20 // bytes
+	// The characters of a post and of alt text that a page shows whole, with an ellipsis.
+	itemLength, altLength = 279, 199
 )
 
 // An Item is one piece of news.
@@ -178,7 +179,7 @@ func tidyItems(items, more []Item) []Item {
 		seen[item.text] = true
 	}
 	for _, item := range more {
-		item.title, item.summary, item.alt = textOf(item.title), textOf(item.summary), sim.Line(textOf(item.alt), itemLength)
+		item.title, item.summary, item.alt = textOf(item.title), textOf(item.summary), sim.Line(textOf(item.alt), altLength)
 		if item.text, item.wording = item.title, "as published"; item.summary != item.title {
 			item.text = strings.Trim(item.title+" — "+item.summary, " —")
 		}
