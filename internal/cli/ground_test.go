@@ -21,6 +21,28 @@ import (
 	"github.com/throng/throng/internal/llm/llmtest"
 )
 
+func TestGeneratedLivesReplayOfflineAndAnswerInterviews(t *testing.T) {
+	u := newUser(t)
+	var interview atomic.Value
+	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		if strings.Contains(r.User, "Who are you?") {
+			interview.Store(r.User)
+		}
+		return llmtest.Valid(r)
+	}})
+	u.throng(0, on(server, "--set", "population.generate=true", "--set", "population.size=10", "--set", "steps=2")...)
+	before := server.Requests()
+	if u.throng(0, "replay", "study.throng"); server.Requests() != before {
+		t.Error("the replay made calls")
+	}
+	u.throng(0, "ask", "study.throng", "Who are you?", "--agent", "3", "--base-url", server.URL)
+	asked, _ := interview.Load().(string)
+	life := u.results("study.throng").Text("SELECT name, story FROM lives WHERE agent = 3 AND source = 'model'")
+	if name, story, _ := strings.Cut(life, "|"); story == "" || !strings.Contains(asked, name) || !strings.Contains(asked, story) {
+		t.Errorf("the life %q is not in the interview: %s", life, asked)
+	}
+}
+
 const passage = "my purple tandem bicycle finally lost its third wheel"
 
 // dump has twelve authors, who name each other in every way, and some who are to be left out.
@@ -30,7 +52,7 @@ func dump() (records []map[string]string) {
 		for _, text := range []string{
 			fmt.Sprintf("%s on ride %d, says %s", passage, i, strings.ToLower(next)),
 			"Ask /u/zq_stranger or @zqother@zq.social about " + []string{"gardens", "chess"}[i%2] + `, or Zq\_stranger`,
-			"I am at https://reddit.com/user/" + self + " and zq@mail.example",
+			"I am at https://reddit.com/user/" + self + " and zq@mail.example\n&gt; a quoted remark",
 		} {
 			records = append(records, map[string]string{"author": self, "body": text})
 		}
@@ -113,6 +135,8 @@ func TestGroundKeepsNoHandleOrPassageAndRepeatsNoCall(t *testing.T) {
 			t.Errorf("a handle was sent: %s", r.User)
 		}
 		switch {
+		case strings.Contains(r.User, "quoted remark"):
+			t.Error("another's words were taken for the author's")
 		case r.IsProbe():
 			return llmtest.Valid(r)
 		case strings.Contains(r.User, "ride 7,"):
@@ -172,6 +196,7 @@ func TestGroundSchedulesAFeedWithItsPictures(t *testing.T) {
 	r := u.results("town.throng")
 	r.Want("SELECT world, step, content FROM posts WHERE agent = 100", "mastodon|0|First; mastodon|16|Second — Tea & cake; mastodon|32|Third")
 	r.Want("SELECT count(*) FROM events WHERE agent = 100", "3")
+	r.Want("SELECT step, alt FROM post_images", "0|A dark square")
 
 	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
 		if headline, ok := strings.CutPrefix(r.User, "Headline: "); ok && strings.Contains(r.System, "Ely") {

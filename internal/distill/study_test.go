@@ -33,10 +33,12 @@ func surrogateFor(t *testing.T, study string, server *llmtest.Server, samples in
 	must(err)
 	d.Sample.Taught, d.Sample.HeldOut = samples, samples/4
 	must(d.Draw(t.Context()))
-	_, err = d.Open(t.Context())
-	must(err)
-	must(d.Ask(t.Context()))
-	must(d.Close())
+	if server != nil {
+		_, err = d.Teacher.Recall(t.Context(), d.Sample.Errands())
+		must(err)
+		must(d.Teacher.Ask(t.Context()))
+		must(d.Teacher.Close())
+	}
 	file, err := d.Train()
 	must(err)
 	must(os.WriteFile(d.Out, file.Encode(), 0o600))

@@ -36,7 +36,7 @@ type Census struct {
 
 // ReadPosts draws up to most of the authors who have the fewest posts or more,
 // and gives each a pseudonym and a plain summary. It holds only the file's
-// handles and a few posts of those drawn, and forgets the handles with the draft.
+// handles and a few posts of those drawn, and keeps no handle afterwards.
 func (d *Draft) ReadPosts(ctx context.Context, path string, most, fewest int) error {
 	census, accounts, handles := &Census{}, map[string]account{}, scrubber{}
 	notes, err := eachPost(ctx, path, func(p post) {
@@ -71,8 +71,7 @@ func (d *Draft) ReadPosts(ctx context.Context, path string, most, fewest int) er
 	if err != nil {
 		return err
 	}
-	d.Census, d.handles, d.Notes = census, handles, append(d.Notes, notes...)
-	d.People = summarise(histories)
+	d.Census, d.People, d.Notes = census, summarise(histories), append(d.Notes, notes...)
 	return nil
 }
 
@@ -127,7 +126,7 @@ func readHistories(ctx context.Context, path string, chosen []string, handles sc
 	for i, posts := range histories {
 		own := regexp.MustCompile("(?i)" + regexp.QuoteMeta(keyOf(chosen[i])))
 		for n, text := range posts {
-			text = handles.scrub(quotation.ReplaceAllString(plain(text), ""))
+			text = handles.scrub(text)
 			if len(keyOf(chosen[i])) >= 6 { // long enough to be known inside another word
 				text = own.ReplaceAllString(text, someone)
 			}

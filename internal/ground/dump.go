@@ -33,6 +33,9 @@ type post struct {
 	aliases      []string // the author's other handles and ids
 }
 
+// quotation matches a line of somebody else's words.
+var quotation = regexp.MustCompile(`(?m)^[ \t]*(>|&gt;).*$`)
+
 // postOf reads a record, whose values are looked up by the first of some names that it has.
 func postOf(value func(names ...string) string) post {
 	var p post
@@ -42,6 +45,9 @@ func postOf(value func(names ...string) string) post {
 		}
 	}
 	for _, text := range []string{value("title"), value(textKeys...)} {
+		if strings.Contains(text, ">") || strings.Contains(text, "&gt;") {
+			text = quotation.ReplaceAllString(text, "")
+		}
 		if !withdrawn(text) {
 			p.text = strings.TrimSpace(p.text + "\n" + text)
 		}

@@ -31,7 +31,6 @@ type Draft struct {
 	News        []Item
 	Notes       []string
 
-	handles  scrubber
 	pictures []File
 }
 

@@ -14,7 +14,12 @@ import (
 	"time"
 )
 
-const keyVariable = "NEWSAPI_KEY"
+const (
+	keyVariable = "NEWSAPI_KEY"
+	// A shorter key is a placeholder, and hiding it would garble the news.
+	shortestKey   = 8
+	mostFruitless = 3 // pages
+)
 
 // A newsPage is a reply from NewsAPI.
 type newsPage struct {
@@ -50,20 +55,23 @@ func (d *Draft) readNewsAPI(ctx context.Context, web *Web, u *url.URL, most int)
 	if strings.EqualFold(u.Hostname(), "newsapi.org") {
 		u.Scheme = "https"
 	}
-	query.Set("pageSize", cmp.Or(query.Get("pageSize"), strconv.Itoa(min(most, 100))))
+	query.Set("pageSize", cmp.Or(query.Get("pageSize"), "100"))
 	first, _ := strconv.Atoi(query.Get("page"))
-	for n, listed := max(first, 1), 0; len(items) < most; n++ {
+	for n, listed, fruitless := max(first, 1), 0, 0; len(items) < most; n++ {
 		query.Set("page", strconv.Itoa(n))
 		u.RawQuery = query.Encode()
 		body, err := web.get(ctx, fetch{url: u, typed: true, key: key, most: mostFeed})
 		var page newsPage
-		malformed := json.Unmarshal(bytes.ReplaceAll(body, []byte(key), []byte("[key]")), &page) // a server may echo it
+		if len(key) >= shortestKey { // a server may echo it
+			body = bytes.ReplaceAll(body, []byte(key), []byte("[key]"))
+		}
+		malformed := json.Unmarshal(body, &page)
 		switch {
 		case page.Code == "maximumResultsReached" && len(items) > 0:
 			d.note("NewsAPI gives this key no more than the first %d articles", listed)
 			return items, nil
 		case page.Status == "error":
-			return nil, fmt.Errorf("NewsAPI says %s: %.300s", page.Code, page.Message)
+			return nil, fmt.Errorf("NewsAPI says %s: %.300s", page.Code, strings.ReplaceAll(page.Message, key, "[key]"))
 		case err != nil:
 			return nil, errors.New(strings.ReplaceAll(err.Error(), key, "[key]"))
 		case malformed != nil || page.Status != "ok":
@@ -71,7 +79,13 @@ func (d *Draft) readNewsAPI(ctx context.Context, web *Web, u *url.URL, most int)
 		}
 		had := len(items)
 		items, listed = tidyItems(items, page.items()), listed+len(page.Articles)
-		if len(items) == had || listed >= page.TotalResults {
+		if len(items) == had {
+			fruitless++
+		}
+		if len(page.Articles) == 0 || listed >= page.TotalResults {
+			break
+		} else if fruitless == mostFruitless {
+			d.note("NewsAPI gave %d pages with nothing new, so no more were asked for", fruitless)
 			break
 		}
 	}

@@ -106,7 +106,7 @@ func (d *Draft) Summaries(model string) []errand.Errand {
 		var kept summary
 		errands[i].Request = ask("Posts:\n- "+strings.Join(p.posts, "\n- "), func(s summary) error {
 			for _, text := range []*string{&s.Interests, &s.Views, &s.Style} {
-				if *text = sim.Line(d.handles.scrub(*text), sentenceLength); !word.MatchString(*text) {
+				if *text = sim.Line(*text, sentenceLength); !word.MatchString(*text) {
 					return errors.New("no field may be empty")
 				}
 			}

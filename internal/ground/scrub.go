@@ -17,7 +17,6 @@ const someone, address = "[someone]", "[address]"
 var (
 	// word matches a word, or one character of a script that is written without spaces.
 	word      = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
-	quotation = regexp.MustCompile(`(?m)^[ \t]*>.*$`)
 	mention   = regexp.MustCompile(`(?i)(?:/?\bu/|/user/|\br/u_|@)([\pL\pN_-]+(?:[.@][\pL\pN_-]+)*)`)
 	addresses = regexp.MustCompile(strings.Join([]string{
 		`(?i:\b(?:[a-z]+://|www\.)\S+)`,

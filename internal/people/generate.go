@@ -116,16 +116,17 @@ type subject struct {
 }
 
 type biography struct {
-	Name    string `json:"name" about:"a given name and a family name"`
-	Past    string `json:"past" about:"one sentence that starts \"You grew up\""`
-	Present string `json:"present" about:"one sentence that starts \"These days you\""`
-	Hope    string `json:"hope" about:"one sentence that starts \"You hope\""`
+	Name    string `json:"name" about:"their full name: first name, then surname"`
+	Past    string `json:"past" about:"one full sentence that tells them where and how they grew up"`
+	Present string `json:"present" about:"one full sentence that tells them how they spend their days"`
+	Hope    string `json:"hope" about:"one full sentence that tells them what they hope for"`
 	ruled   bool
 }
 
 func (b *Biographer) kind() *sim.Kind[subject, biography] {
 	p := b.People
-	prompt := "Invent a name and a short life story for the fictional person described below. Keep to every fact given, and add concrete, everyday details."
+	prompt := "Invent a name and a short life story for the fictional person described below. Keep to every fact given, and add concrete, everyday details. " +
+		`Address the person as "you", never "I".`
 	return &sim.Kind[subject, biography]{
 		Name: "generate", Prompt: prompt, Impersonal: true, Rule: p.plainBiography,
 		Show: func(s *subject) string {
@@ -134,7 +135,7 @@ func (b *Biographer) kind() *sim.Kind[subject, biography] {
 				text = "The setting: " + p.setting + "\n" + text
 			}
 			if p.cell(s.agent, p.name) == nil {
-				text += fmt.Sprintf("\nIf it suits them, their family name starts with %c.", s.initial)
+				text += fmt.Sprintf("\nIf it suits them, their surname starts with %c.", s.initial)
 			}
 			return text
 		},
@@ -196,7 +197,7 @@ func (*Biographer) Step(*sim.Step) error { return nil }
 func (a *biography) story() string {
 	sentences := []string{a.Past, a.Present, a.Hope}
 	for i, text := range sentences {
-		text = sim.Line(text, sentenceLimit)
+		text = strings.TrimRight(sim.Line(text, sentenceLimit), ",;")
 		if strings.TrimRightFunc(text, unicode.IsPunct) == text {
 			text += "."
 		}
