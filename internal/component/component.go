@@ -17,7 +17,7 @@ const Name = "components"
 
 const (
 	observationsKept  = 8
-	observationLength = 240
+	observationLength = 600
 )
 
 // World is a psyche.Faculty. It steps after the others, and before the probes.
@@ -84,7 +84,7 @@ func (w *World) Start(env *sim.Env) error {
 func (w *World) reserve(env *sim.Env) error {
 	memory, disk := float64(len(w.agents)*(100+24*len(w.slots))), 0.0
 	if w.observed != nil {
-		memory += float64(len(w.agents) * observationsKept * observationLength)
+		memory += float64(len(w.agents) * observationsKept * observationLength / 2)
 	}
 	for _, s := range w.slots {
 		size, refreshes := float64(len(s.members)*(s.Length+len(s.question)+50)), 0
@@ -162,7 +162,7 @@ func digest(text string) uint64 {
 
 // Undergo keeps an agent's latest experiences, if a component reads them.
 func (w *World) Undergo(_ *sim.Step, e sim.Experience) {
-	if w.observed != nil && w.thoughts[e.Agent] != nil {
+	if w.observed != nil && e.Text != "" && w.thoughts[e.Agent] != nil {
 		lines := append(w.observed[e.Agent], sim.Line(e.Text, observationLength))
 		w.observed[e.Agent] = slices.Delete(lines, 0, max(len(lines)-observationsKept, 0))
 	}

@@ -75,6 +75,16 @@ func TestObservationsAreTheLatestFew(t *testing.T) {
 	r.Want("SELECT count(*), max(length(request) - length(replace(request, 'bell', 'bel'))) FROM calls WHERE purpose = 'components.reflect'", "9|8")
 }
 
+func TestMemoriesAreRecalledForTheQuestion(t *testing.T) {
+	var timeline []string
+	for _, text := range []string{"The mill burnt", "The ferry sank", "Rain", "Snow", "Hail"} {
+		timeline = append(timeline, "{step: 0, agent: Al, do: message, with: {content: "+text+"}}")
+	}
+	r := studytest.Run(t, study(t, `news: {ask: "What of the {each}", each: [mill, ferry], inputs: memories, where: agent == 0}`),
+		studytest.On(numbering(t), "memory.recall=1", "timeline=["+strings.Join(timeline, ", ")+"]"))
+	r.Want("SELECT item, request LIKE '%burnt%', request LIKE '%sank%' FROM components JOIN calls USING (call) ORDER BY components.rowid", "mill|0|0; ferry|0|0; mill|1|0; ferry|0|1")
+}
+
 func TestEachItemReadsItsOwnAndHiddenOnesStayOutOfPrompts(t *testing.T) {
 	r := studytest.Run(t, study(t, `record: {ask: "The record of {each}", each: [Ann, Cy], hidden: true}`,
 		`view: {ask: "On {each} now", each: [Cy, Ann], inputs: record}`, "choice: {ask: Which?, inputs: record}"), studytest.On(numbering(t)))

@@ -41,9 +41,10 @@ type Note struct {
 	Importance float64 // from 0 to 1; kept to the nearest hundredth
 }
 
-// Without settings, an agent keeps this many deeds. It always keeps this many tidings.
+// Without settings, an agent keeps this many deeds and experiences. It always keeps this many tidings.
 const (
 	deedsKept = 3
+	seenKept  = 6
 	heardKept = 3
 )
 
@@ -63,6 +64,7 @@ type Bank struct {
 type store struct {
 	// The short-term buffer. Tidings are apart, so that a busy agent does not lose them sooner.
 	heard, lately []Note
+	seen          []Note // without long-term memory; with it they are in lately
 	// The stream: a text's id and a trace for each memory.
 	ids      []uint32
 	traces   []trace
@@ -102,6 +104,9 @@ func (b *Bank) Add(a sim.Agent, n Note) {
 	if b.config != nil {
 		kept = b.config.ShortTerm
 		n.Text = b.texts[b.archive(m, n)]
+	} else if n.Kind == Seen {
+		m.seen = latest(m.seen, n, seenKept)
+		return
 	}
 	switch n.Kind {
 	case Heard:

@@ -23,6 +23,7 @@ func (b *Bank) Describe(to *strings.Builder, cue Cue, step int) {
 	m := b.of(cue.Agent)
 	b.List(to, "You remember:", InOrder(b.Recall(cue, step)))
 	b.List(to, "What you have heard lately:", m.heard)
+	b.List(to, "What has happened around you:", m.seen)
 	b.List(to, "Lately:", m.lately)
 }
 

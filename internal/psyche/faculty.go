@@ -27,6 +27,16 @@ func (p *Psyche) Undergo(s *sim.Step, e sim.Experience) {
 	if p.memories.Config() != nil && e.Text != "" {
 		p.remember(s, e.Agent, memory.Seen, sim.Line(e.Text, seenLength), e.Importance)
 	}
+	p.passOn(s, e)
+}
+
+// Notice is Undergo, but the experience is remembered even without long-term memory, and at greater length.
+func (p *Psyche) Notice(s *sim.Step, e sim.Experience) {
+	p.remember(s, e.Agent, memory.Seen, sim.Line(e.Text, 2*seenLength), e.Importance)
+	p.passOn(s, e)
+}
+
+func (p *Psyche) passOn(s *sim.Step, e sim.Experience) {
 	for _, f := range p.faculties {
 		f.Undergo(s, e)
 	}

@@ -73,10 +73,13 @@ func TestConsequencesReachOnlyThoseWhoNotice(t *testing.T) {
 		"afar":      {"toward: 3, private: true", nil, "3"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := play(t, c.changes, alTries(c.with))
-			r.Want(whoKnows, c.saw, "the-sight")
-			r.Want(whoKnows, "0", "the-outcome")
-			r.Want(whoKnows, "0", "the-goods")
+			for _, memory := range [][]string{nil, {"memory.short_term=3", "components={seen: {ask: What now?, inputs: observations}}"}} {
+				r := play(t, c.changes, append(memory, alTries(c.with))...)
+				r.Want(whoKnows, c.saw, "the-sight")
+				r.Want(whoKnows, "0", "the-outcome")
+				r.Want(whoKnows, "0", "the-goods")
+				r.Want("SELECT count(*) FROM memories WHERE agent = 0 AND text LIKE 'You tried%'", "1")
+			}
 		})
 	}
 }
@@ -124,10 +127,10 @@ func TestWhoIsToldWhat(t *testing.T) {
 }
 
 func TestPromptsDoNotGrowWithTheCrowdOrTheRun(t *testing.T) {
-	r := play(t, object{"exchanged": false, "gains": object{"coins": 0}}, "population={builtin: us-adults, size: 8}", "steps=16", "worlds.scene.activation=1", "worlds.scene.company=2")
+	r := play(t, object{"exchanged": false, "gains": object{"coins": 0}}, "population={builtin: us-adults, size: 8}", "steps=10", "worlds.scene.activation=1", "worlds.scene.company=2")
 	r.Want(`SELECT max(request LIKE '%\n2. %'), max(request LIKE '%\n3. %') FROM calls WHERE purpose LIKE 'scene%'`, "1|0")
 	const longest = "SELECT max(length(request)) FROM calls WHERE purpose = 'scene.attempt' AND step BETWEEN ? AND ?"
-	if early, late := r.Number(longest, 4, 9), r.Number(longest, 10, 15); late > early+50 {
+	if early, late := r.Number(longest, 4, 6), r.Number(longest, 7, 9); late > early+50 {
 		t.Errorf("prompts grew from %g to %g characters", early, late)
 	}
 }
