@@ -73,6 +73,13 @@ func TestEventsMoveEachEmotion(t *testing.T) {
 	}
 }
 
+func TestBadNewsFrightensAndGoodNewsCheers(t *testing.T) {
+	for valence, want := range map[string]string{"-1": "1|0|1", "0": "0|0|1", "1": "0|1|1"} {
+		run(t, quarrel, "timeline=[{step: 0, do: broadcast, with: {content: The river has risen, valence: "+valence+"}}]").
+			Want("SELECT DISTINCT fear > 0, joy > 0, surprise > 0 FROM emotions", want)
+	}
+}
+
 func TestCharacterChangesWhatRulesDo(t *testing.T) {
 	const (
 		acts     = "SELECT count(*) FROM events WHERE ok AND action IN (%s)"

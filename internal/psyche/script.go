@@ -18,12 +18,15 @@ type tidings struct {
 	// Topic and Stance tell rules what the text claims.
 	Topic  string
 	Stance *float64 `min:"-1" max:"1"`
+	// Valence tells the rules for emotions how bad or good the news is.
+	Valence float64 `min:"-1" max:"1"`
 }
 
 type hearing struct {
-	agent sim.Agent
-	text  string
-	claim sim.Claim
+	agent   sim.Agent
+	text    string
+	claim   sim.Claim
+	valence float64
 }
 
 type reaction struct {
@@ -53,6 +56,9 @@ func (p *Psyche) offer(env *sim.Env) {
 			if length := utf8.RuneCountInString(t.Content); strings.TrimSpace(t.Content) == "" || length > heardLength {
 				return nil, sim.BadSetting("content", "it has %d characters; give 1 to %d", length, heardLength)
 			}
+			if _, felt := sim.Find[sim.Character](env); t.Valence != 0 && !felt {
+				return nil, sim.BadSetting("valence", "agents have no emotions for it to move; add psyche: {} to the study")
+			}
 			claim, err := p.ReadScripted(t.Content, t.Topic, t.Stance)
 			heading := channel.heading
 			if t.From != "" {
@@ -60,7 +66,7 @@ func (p *Psyche) offer(env *sim.Env) {
 			}
 			text := heading + ": “" + sim.Line(t.Content, heardLength) + "”"
 			return func(s *sim.Step, agents []sim.Agent) error {
-				return p.tell(s, hear, agents, channel.action, hearing{text: text, claim: claim})
+				return p.tell(s, hear, agents, channel.action, hearing{text: text, claim: claim, valence: t.Valence})
 			}, err
 		})
 	}
@@ -82,6 +88,9 @@ func (p *Psyche) tell(s *sim.Step, hear *sim.Kind[hearing, reaction], agents []s
 	}
 	for _, d := range decisions {
 		p.remember(s, d.Agent, memory.Heard, news.text, heardImportance)
+		for _, f := range p.faculties { // not by Undergo, which would remember it again
+			f.Undergo(s, sim.Experience{Agent: d.Agent, Other: sim.Nobody, Text: news.text, Said: news.text, Valence: news.valence, Importance: heardImportance})
+		}
 		s.Event(sim.Event{Agent: d.Agent, Action: action, Target: sim.NoTarget, Reason: d.Answer.Reason, Call: d.Call})
 		if d.Status == sim.OK {
 			p.Restate(s, d.Agent, d.Answer.Attitudes)

@@ -105,7 +105,7 @@ func (r *review) noteIdle() {
 		r.noteGiven(under, keys)
 	}
 	if !some(func(c *cell) bool { return len(c.ruled) > 0 || c.assumed }) {
-		r.noteGiven(under, "topics.*.susceptibility topics.*.for topics.*.against probes.*.topic worlds.*.rules psyche.rules psyche.goals.*.topic psyche.goals.*.stance worlds.game.trust worlds.game.fairness")
+		r.noteGiven(under, "topics.*.susceptibility topics.*.for topics.*.against probes.*.topic worlds.*.rules psyche.rules timeline.*.with.valence psyche.goals.*.topic psyche.goals.*.stance worlds.game.trust worlds.game.fairness")
 	}
 }
 
