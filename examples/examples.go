@@ -4,7 +4,9 @@ package examples
 
 import "embed"
 
-// Files holds each example as NAME.yaml, and the surrogates that they use.
+//go:generate go run ./internal/paint
+
+// Files holds each example as NAME.yaml, and the surrogates and pictures that they use.
 //
-//go:embed *.yaml *.surrogate
+//go:embed *.yaml *.surrogate *.png
 var Files embed.FS
