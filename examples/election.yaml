@@ -37,7 +37,11 @@ topics:
   voting:
     statement: This election is worth voting in
     initial: clamp(normal(0.3, 0.4), -1, 1)
-#MEMORY
+
+memory:
+  context: ["You live in Saltmere, a river town whose only bridge has been shut for a year. On Friday it elects a mayor: Ilse Varrow or Tobias Quennell."]
+  formative: {roles: {partisan: [Ilse Varrow had your bar's late licence taken away.]}}
+  reflect_every: 2d
 #PSYCHE
 components:
   candidates:
