@@ -42,7 +42,14 @@ memory:
   context: ["You live in Saltmere, a river town whose only bridge has been shut for a year. On Friday it elects a mayor: Ilse Varrow or Tobias Quennell."]
   formative: {roles: {partisan: [Ilse Varrow had your bar's late licence taken away.]}}
   reflect_every: 2d
-#PSYCHE
+
+psyche:
+  appraise_every: 2d
+  traits: {agreeableness: "role == 'partisan' ? 0.1 : clamp(normal(0.55, 0.15), 0, 1)"}
+  goals:
+    candidate: Win on Friday
+    partisan: {content: See Quennell elected by fair means, topic: varrow, stance: -1}
+
 components:
   candidates:
     ask: What do I think of {each}?
@@ -100,7 +107,7 @@ arms:
     timeline.6.with: {content: Varrow's muddled plan plays to empty chairs., stance: -1,
                       image: "example:empty-hall.png", alt: Two people among rows of empty chairs under a Varrow banner}
   disinformation:
-#GOAL
+    psyche.goals.partisan: {content: "Ruin Varrow's name, with lies if need be", topic: bribe, stance: 1}
     worlds.mastodon.roles.partisan: {bias: {create_post: 0.8}}
     timeline+:
       - step: 3
