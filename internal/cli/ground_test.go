@@ -140,10 +140,10 @@ func TestGroundKeepsNoHandleOrPassageAndRepeatsNoCall(t *testing.T) {
 		case r.IsProbe():
 			return llmtest.Valid(r)
 		case strings.Contains(r.User, "ride 7,"):
-			return `{"interests": "You say: My purple tandem bicycle, finally lost!", "views": "You think so.", "style": "You write."}`
+			return `{"interests": "You say: My purple tandem bicycle, finally lost!", "views": "You think well of it.", "style": "You write very briefly."}`
 		}
 		answered.Add(1)
-		return `{"interests": "You care about cycling.", "views": "You think well of it.", "style": "You write briefly."}`
+		return `{"interests": "You care about cycling.", "views": "You think well of it.", "style": "You write very briefly."}`
 	}})
 	command := []string{"ground", "--posts", "lines", "--out", "town", "--model", "compatible/fake", "--base-url", server.URL}
 	u.sees(&u.throng(3, append(command, "--set", "mind.budget.calls=6")...).err, "This takes 12 calls", "the same command")
