@@ -1,7 +1,10 @@
 package memory_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"hash/crc32"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/studytest"
+	"github.com/throng/throng/internal/vec"
 	"github.com/throng/throng/sim"
 )
 
@@ -38,6 +42,20 @@ func (w *bustle) Step(s *sim.Step) error {
 	return nil
 }
 
+// embedWidely serves bags of words 384 wide, since the fake server's own are too
+// narrow to tell thousands of texts apart.
+func embedWidely(w http.ResponseWriter, r llmtest.Request) bool {
+	var data []map[string]any
+	for _, text := range r.Input {
+		vector := make([]int, 384)
+		for _, word := range vec.Words(text) {
+			vector[crc32.ChecksumIEEE([]byte(word))%384]++
+		}
+		data = append(data, map[string]any{"embedding": vector})
+	}
+	return data != nil && json.NewEncoder(w).Encode(map[string]any{"data": data}) == nil
+}
+
 func TestAFactOfStepOneReachesThePromptAtStep500(t *testing.T) {
 	study := studytest.Write(t, `population: {add: [{name: Eve}]}
 steps: 501
@@ -47,7 +65,7 @@ probes:
   key: {ask: "Where has Dai hid the key? Under which flowerpot?", choices: [known, unknown], every: 50}
   rain: {ask: "Will it rain?", choices: [wet, dry], every: 50}`)
 	for _, sets := range [][]string{nil, {embeddings}} {
-		options := studytest.On(llmtest.New(t, llmtest.Options{}), sets...)
+		options := studytest.On(llmtest.New(t, llmtest.Options{Respond: embedWidely}), sets...)
 		options.Worlds = []throng.WorldType{{Name: "bustle", New: func() sim.World { return &bustle{} }}}
 		r := studytest.Run(t, study, options)
 		r.Want("SELECT count(*) FROM memories", "5011")
@@ -185,12 +203,12 @@ func TestRunsRepeatAndEmbedByTheBatch(t *testing.T) {
 func TestSettingsReachPromptsAndInterviews(t *testing.T) {
 	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
 		if strings.Contains(string(r.Schema), `"memories"`) {
-			return `{"memories": [" ", "In 1990 I won a goat.", "One too many."]}`
+			return `{"memories": ["0", "In 1990 I won a goat.", "One memory too many."]}`
 		}
 		return llmtest.Valid(r)
 	}})
 	r := studytest.Run(t, studytest.Write(t, town), studytest.On(server, "language=Welsh", "culture=A mining valley", "memory.context=The vote is on Friday.",
-		"memory.formative={roles: {miner: You survived a cave-in.}, column: past, generate: 1}", "components.self={ask: Who am I?}"))
+		"memory.formative={roles: {miner: You survived a cave-in.}, column: past, generate: 1}", "components.self={ask: Who am I?, inputs: [memories]}"))
 	for text, want := range map[string]string{"cave-in": "1; 2", "(long ago) You once lived in Peru.": "0", "won a goat": "0; 1; 2", "too many": ""} {
 		r.Want("SELECT agent FROM calls WHERE purpose = 'probes.belief' AND instr(request, ?) ORDER BY agent", want, text)
 	}
@@ -209,8 +227,8 @@ func TestReflectionRevisesAttitudesOnlyByAnAnswer(t *testing.T) {
 	r := studytest.Run(t, study, throng.Options{})
 	r.Want(changes, "1|0.15; 3|0.252") // 0.15 + 0.85 × 0.15 × 0.8
 	r.Want("SELECT step, agent FROM memories WHERE kind = 'insight'", "3|0")
-	studytest.Run(t, study, studytest.Sets("memory={}")).Want(changes, "1|0.15")
-	studytest.Run(t, study, studytest.Sets("memory.formative.roles.nurse=The hospital is not about to close")).Want(changes, "1|0.15; 3|0.138")
+	studytest.Run(t, study, studytest.Sets("memory.reflect_every=0s")).Want(changes, "1|0.15")
+	studytest.Run(t, study, studytest.Sets("memory.formative.roles.nurse=The hospital is not about to close")).Want(changes, "1|0.15; 3|0.144") // 0.35 of a hearing against, then 0.4 for
 
 	for reply, want := range map[string][2]string{
 		`{"insight": "They mean to shut it.", "attitudes": {"closure": 10}}`: {"3|1", "3|reflect"},
@@ -235,7 +253,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		"memory={relevance: 0, recency: 0, importance: 0}": "nothing ranks memories",
 		"memory.half_life=0s":                              "memory.half_life",
 		"memory.reflect_every=1d":                          "ends before the first reflection",
-		"memory={forget_below: 0.5}":                       "add reflect_every",
+		"memory={forget_below: 0.5, reflect_every: 0s}":    "add reflect_every",
 		"memory.formative.roles.minor=Hello":               "miner",
 		"memory.formative.column=story":                    `column named "story"`,
 		`memory.context=[" "]`:                             "0 characters",
@@ -265,11 +283,12 @@ probes: {cats: {ask: Are cats best?, choices: [yes, no], topic: cats}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(filepath.Dir(study), "cats.surrogate"), file.Encode(), 0o600); err != nil {
+	path := filepath.Join(t.TempDir(), "cats.surrogate")
+	if err := os.WriteFile(path, file.Encode(), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for set, want := range map[string]string{"seed=2": "", "language=Spanish": "French", "culture=Senegal": "Quebec", "culture=null": "Quebec"} {
-		_, err := studytest.Try(t, study, studytest.Sets("mind.surrogate=cats.surrogate", set))
+		_, err := studytest.Try(t, study, studytest.Sets("mind.surrogate="+path, set))
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", set, err)
 		}

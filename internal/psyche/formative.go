@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/suggest"
+	"github.com/throng/throng/internal/vec"
 	"github.com/throng/throng/sim"
 )
 
@@ -26,7 +27,7 @@ type upbringing struct {
 }
 
 type recollection struct {
-	Memories []string `json:"memories" about:"one sentence about one event in your past"`
+	Memories []string `json:"memories" about:"a full sentence that starts with I, about one event in your past"`
 }
 
 func (u *upbringing) Start(env *sim.Env) error {
@@ -106,20 +107,20 @@ func (u *upbringing) byColumn(env *sim.Env, column string) error {
 
 var sentence = regexp.MustCompile(`(?m)\S.*?(?:[.!?](?:\s|$)|。|$)`)
 
-// reminisceKind has an agent tell its own past. Without an answer it has no such
-// memories. The rule invents nothing: it takes the persona's first sentences.
+// reminisceKind has an agent tell its own past. A single word is no memory, and without
+// an answer it has none. The rule invents nothing: it takes the persona's first sentences.
 func reminisceKind(people sim.People, count int) *sim.Kind[sim.Agent, recollection] {
 	return &sim.Kind[sim.Agent, recollection]{
 		Name:   "reminisce",
 		Prompt: "You are the person described below. Tell of particular events in your earlier life that made you who you are. Make them fit the description.",
 		Show: func(*sim.Agent) string {
-			return fmt.Sprintf("What happened in your past that shaped you? Give %d, each starting with when it was.", count)
+			return fmt.Sprintf("Tell %d of your own memories from years ago. In each, say what you did or what happened to you.", count)
 		},
 		Rule: func(a *sim.Agent, _ sim.Rand) recollection {
 			return recollection{sentence.FindAllString(people.Persona(*a), count)}
 		},
 		Check: func(_ *sim.Agent, r *recollection) error {
-			if strings.TrimSpace(strings.Join(r.Memories, "")) == "" {
+			if r.Memories = slices.DeleteFunc(r.Memories, func(text string) bool { return len(vec.Words(text)) < 2 }); len(r.Memories) == 0 {
 				return errors.New("there is no memory in it")
 			}
 			return nil
@@ -143,7 +144,7 @@ func (u *upbringing) Step(s *sim.Step) error {
 			s.NoAnswer(d.Agent, d.Status, d.Call)
 			continue
 		}
-		told := slices.DeleteFunc(d.Answer.Memories, func(text string) bool { return strings.TrimSpace(text) == "" })
+		told := d.Answer.Memories
 		u.give(s, d.Agent, told[:min(len(told), u.psyche.memories.Config().Formative.Generate)])
 		s.Event(sim.Event{Agent: d.Agent, Action: u.kind.Name, Target: sim.NoTarget, Call: d.Call})
 	}
