@@ -2,10 +2,11 @@ package throng_test
 
 import (
 	"context"
-	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -39,9 +40,9 @@ func BenchmarkMemory(b *testing.B) {
 	sentence := func(words int) string {
 		var text strings.Builder
 		for range words {
-			fmt.Fprintf(&text, "word%d ", vocabulary.Uint64())
+			text.WriteString("word" + strconv.FormatUint(vocabulary.Uint64(), 10) + " ")
 		}
-		return strings.TrimSpace(text.String())
+		return strings.Clone(strings.TrimSpace(text.String()))
 	}
 	for _, by := range []string{"embeddings", "words"} {
 		b.Run(by, func(b *testing.B) {
@@ -65,14 +66,18 @@ func BenchmarkMemory(b *testing.B) {
 			var stats runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&stats)
+			var times []time.Duration
 			for b.Loop() {
 				for _, cue := range cues {
+					start := time.Now()
 					if len(bank.Recall(cue, each)) != bank.Config().Recall {
 						b.Fatal("too few memories came back")
 					}
+					times = append(times, time.Since(start))
 				}
 			}
-			micros := b.Elapsed().Seconds() * 1e6 / float64(b.N*agents)
+			slices.Sort(times)
+			micros := times[len(times)/2].Seconds() * 1e6 // the median
 			atMost(b, float64(stats.HeapInuse)/(1<<30), 1, "GiB-held")
 			if by == "words" {
 				b.ReportMetric(micros, "µs/retrieval")

@@ -151,16 +151,15 @@ probes: {belief: {ask: Is the hospital closing?, choices: [likely, unlikely], to
 func TestAnInterviewRecallsWhatTheRunWouldHave(t *testing.T) {
 	for _, sets := range [][]string{nil, {embeddings}} {
 		server := llmtest.New(t, llmtest.Options{})
-		// Relevance only breaks ties, since a probe and an interview word their question differently.
-		r := studytest.Run(t, studytest.Write(t, platform), studytest.On(server, append(sets, "memory.relevance=0.0001")...))
-		state := func(prompt string) string {
-			_, rest, _ := strings.Cut(prompt, "You remember:")
-			lines, _, _ := strings.Cut(rest, "It is now")
-			return lines
+		r := studytest.Run(t, studytest.Write(t, platform), studytest.On(server, sets...))
+		split := func(request string) (state, view string) {
+			state, rest, _ := strings.Cut(r.Text("SELECT ? ->> '$.messages[1].content'", request), "It is now")
+			_, view, _ = strings.Cut(rest, "\n")
+			return state, strings.TrimSpace(view)
 		}
-		inRun := state(r.Text("SELECT request FROM calls WHERE purpose = 'probes.belief' AND agent = 3 AND step = 7"))
-		if asked := state(interview(t, r, server, ask.Selection{Agents: []string{"3"}}, "Is the hospital closing?")); asked != inRun || asked == "" {
-			t.Errorf("in the run:%s\nin the interview:%s", inRun, asked)
+		inRun, view := split(r.Text("SELECT request FROM calls WHERE purpose = 'probes.belief' AND agent = 3 AND step = 7"))
+		if asked, _ := split(interview(t, r, server, ask.Selection{Agents: []string{"3"}}, view)); asked != inRun || !strings.Contains(asked, "You remember:") {
+			t.Errorf("in the run:\n%s\nin the interview:\n%s", inRun, asked)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (x *vectorIndex) prime(ctx context.Context, queries []string) error {
 		}
 		for i, v := range vectors {
 			if x.width == 0 {
-				x.width = len(v)
+				x.width, x.table = len(v), make([]int8, 0, rows*len(v))
 			}
 			switch {
 			case len(v) != x.width:
