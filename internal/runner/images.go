@@ -7,14 +7,12 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// hasImages reports whether a run may show a picture. A platform declares its
-// kind even if it has none, so that a route can hold in every arm.
-func hasImages(in *instance) bool {
-	return slices.ContainsFunc(in.worlds, func(w sim.NamedWorld) bool {
-		if platform, ok := w.World.(*social.World); ok {
-			return platform.HasImages()
-		}
-		return slices.ContainsFunc(in.run.Catalog().Forms, func(f sim.Form) bool { return f.World == w.Name && f.Visual })
+// mayShow reports whether a run has pictures for a form to show. A platform
+// declares its kind even if it has none, so that a route can hold in every arm.
+func (in *instance) mayShow(form sim.Form) bool {
+	return form.Visual && !slices.ContainsFunc(in.worlds, func(w sim.NamedWorld) bool {
+		platform, ok := w.World.(*social.World)
+		return ok && w.Name == form.World && !platform.HasImages()
 	})
 }
 

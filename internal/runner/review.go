@@ -65,7 +65,7 @@ func (r *review) add(in *instance) error {
 	if len(plan.Cells) == 0 {
 		plan.Balance = in.people.Balance()
 	}
-	r.images = r.images || hasImages(in)
+	r.images = r.images || slices.ContainsFunc(in.run.Catalog().Forms, in.mayShow)
 	described := describe(in)
 	if err := checkOutcomes(r.plan.Design.Base, in, described); err != nil {
 		return err

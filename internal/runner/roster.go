@@ -24,7 +24,9 @@ type roster struct {
 
 func rosterOf(in *instance) roster {
 	r := roster{acts: map[string]bool{}}
-	forms := slices.DeleteFunc(slices.Clone(in.run.Catalog().Forms), func(form sim.Form) bool { return !mayAsk(in.cell, form) })
+	forms := slices.DeleteFunc(slices.Clone(in.run.Catalog().Forms), func(form sim.Form) bool {
+		return !mayAsk(in.cell, form) || form.Visual && !in.mayShow(form)
+	})
 	if len(forms) == 0 { // a world need not declare its kinds
 		forms = []sim.Form{{}}
 	}
@@ -122,7 +124,7 @@ func (r *review) noteIdleMind() {
 		idle(m.RetrainEvery > 0, "mind.retrain_every", "it needs a surrogate, mind.audit, and more steps than it counts")
 		idle(m.Cache > 0, "mind.cache", "it reuses what a language model in mind.model answered in earlier steps, and there is nothing of the kind")
 		for _, route := range m.Routes {
-			idle(true, route.Key(), "its share is 0, or earlier routes take all that it could")
+			idle(true, route.Key(), "its share is 0, its kinds never arise, or earlier routes take all that it could")
 		}
 		if m.Cache > 0 && m.Model != study.Rules && m.Embeddings == "" {
 			r.note("without mind.embeddings, the cache compares prompts by their words alone, and cannot see most numbers, word order or “not”; mind.audit measures the harm")

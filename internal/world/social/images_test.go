@@ -152,6 +152,12 @@ func TestARouteGivesRulesAgentsEyes(t *testing.T) {
 	r := studytest.Run(t, inGallery(t, ""), studytest.Sets(route))
 	r.Want("SELECT DISTINCT kind, mind FROM decisions ORDER BY 1", "impression|compatible/eyes; visit|rules")
 	r.Want("SELECT purpose, count(*) FROM calls GROUP BY 1", "format|1; twitter.impression|2")
+
+	r = studytest.Run(t, inGallery(t, ""), studytest.Sets(route, "timeline="))
+	r.Want("SELECT mind FROM runs", "rules")
+	if notes := strings.Join(r.Analyse().Notes, "\n"); !strings.Contains(notes, "mind.routes.eyes has no effect") {
+		t.Errorf("with no pictures: %s", notes)
+	}
 }
 
 func TestTheCacheTellsPicturesApart(t *testing.T) {
