@@ -200,7 +200,7 @@ func TestGroundSchedulesAFeedWithItsPictures(t *testing.T) {
 
 	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
 		if headline, ok := strings.CutPrefix(r.User, "Headline: "); ok && strings.Contains(r.System, "Ely") {
-			return marshal(map[string]string{"post": map[byte]string{'F': "First in Ely", 'S': "Second in Ely"}[headline[0]]})
+			return marshal(map[string]string{"post": map[byte]string{'F': "First it happens in Ely https://a.example", 'S': "Then again in Ely", 'T': "https://a.example/b/c/d"}[headline[0]]})
 		}
 		return llmtest.Valid(r)
 	}})
@@ -209,7 +209,7 @@ func TestGroundSchedulesAFeedWithItsPictures(t *testing.T) {
 	rewrite = append(rewrite, "--model", "compatible/fake", "--base-url", server.URL)
 	u.sees(&u.throng(1, rewrite...).err, "1 of 3", "max_failures")
 	u.throng(0, append(rewrite, "--set", "mind.max_failures=0.5")...)
-	if got := string(u.read("ely/news.csv")); got != "content,image,alt\nFirst in Ely,,\nSecond in Ely,,\n" {
+	if got := string(u.read("ely/news.csv")); got != "content,image,alt\nFirst it happens in Ely,,\nThen again in Ely,,\n" {
 		t.Errorf("the script is %q", got)
 	}
 	u.sees(bytes.NewBuffer(u.read("ely/news-sources.csv")), "rewritten by compatible/fake", "left out")

@@ -204,8 +204,9 @@ func (d *Draft) Rewritings(model, setting string) []errand.Errand {
 		item := &d.News[i]
 		var post string
 		errands[i].Request = ask("Headline: "+item.title+"\nSummary: "+item.summary, func(r rewriting) error {
-			if post = sim.Line(r.Post, itemLength); !word.MatchString(post) || post == item.title || post == item.summary {
-				return errors.New(`"post" must be the item rewritten for the setting`)
+			post = sim.Line(link.ReplaceAllString(r.Post, ""), itemLength) // a link would be made up
+			if len(word.FindAllString(post, -1)) < fewestWords || post == item.title || post == item.summary {
+				return errors.New(`"post" must be the item rewritten for the setting, in whole sentences`)
 			}
 			return nil
 		})

@@ -18,8 +18,9 @@ var (
 	// word matches a word, or one character of a script that is written without spaces.
 	word      = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
 	mention   = regexp.MustCompile(`(?i)(?:/?\bu/|/user/|\br/u_|@)([\pL\pN_-]+(?:[.@][\pL\pN_-]+)*)`)
+	link      = regexp.MustCompile(`(?i:\b(?:[a-z]+://|www\.)\S+)`)
 	addresses = regexp.MustCompile(strings.Join([]string{
-		`(?i:\b(?:[a-z]+://|www\.)\S+)`,
+		link.String(),
 		`@?[\pL\pN._%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+`,
 		`(?i:\b[\w-]+(?:\.[\w-]+)*\.(?:[a-z]{2,}/\S*|(?:com|org|net|edu|gov|io|social|co\.uk)\b))`,
 		`\+\d[\d ().-]{7,}\d|\(?\b\d{3,5}\)?[ .-]?\d{3,4}[ .-]?\d{3,4}\b`,
