@@ -15,7 +15,7 @@ population:
 network: {generate: barabasi-albert, m: 3}
 
 mind:
-  surrogate: example:billion.surrogate   # throng distill opinion --model ollama/smollm2:135m --samples 900 --held-out 300
+  surrogate: example:billion.surrogate   # throng distill opinion --model ollama/smollm2:135m --samples 600 --held-out 300
 
 worlds:
   opinion:
