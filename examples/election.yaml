@@ -1,7 +1,8 @@
 # Run it:                 throng run election.yaml
 # With a language model:  throng estimate election.yaml --model openai/gpt-4o-mini
 # The town and its people are invented. Under rules a text moves its readers toward its
-# stance, which is an assumption; what the run adds is how far each text gets.
+# stance, which is an assumption; what the run adds is how far each text gets. Rules know no
+# link between topics, so believing in the bribe moves no vote: that takes a model.
 name: election
 about: Saltmere elects a mayor. What do a slanted newspaper and a forged cheque do to the vote?
 replicates: 8
@@ -64,6 +65,7 @@ worlds:
     activation: 0.5
     roles:
       candidate: {bias: {create_post: 0.8}}
+      partisan: {bias: {create_post: 0.8}}
       news: {actions: [do_nothing]}     # it prints only what the timeline gives it
     images:
       library:
@@ -107,8 +109,7 @@ arms:
     timeline.6.with: {content: Varrow's muddled plan plays to empty chairs., stance: -1,
                       image: "example:empty-hall.png", alt: Two people among rows of empty chairs under a Varrow banner}
   disinformation:
-    psyche.goals.partisan: {content: "Ruin Varrow's name, with lies if need be", topic: bribe, stance: 1}
-    worlds.mastodon.roles.partisan: {bias: {create_post: 0.8}}
+    psyche.goals.partisan: {content: "See Quennell elected, with lies if need be", topic: varrow, stance: -1}
     timeline+:
       - step: 3
         every: 2

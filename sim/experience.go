@@ -15,6 +15,8 @@ type Experience struct {
 	Importance float64
 	// Direct says that Other aimed it at the agent, as a reply is and a post is not.
 	Direct bool
+	// Own says that it is the outcome of what the agent itself did.
+	Own bool
 	// Said is Other's own words, if it spoke, and Claim what rules make of them.
 	// A claim with a stance of 0 is none.
 	Said  string

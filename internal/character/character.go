@@ -195,6 +195,9 @@ func (l *Life) reserve(env *sim.Env) error {
 
 // Start declares the metrics, the appraisal and the timeline's actions.
 func (l *Life) Start(env *sim.Env) error {
+	if l.AppraiseEvery != nil && *l.AppraiseEvery > env.Clock.StepLength*time.Duration(env.Clock.Steps) {
+		return sim.BadSetting("appraise_every", "the run ends before the first appraisal, so nothing would move an emotion; shorten this, or add steps")
+	}
 	l.declareMetrics(env)
 	l.appraisalKind(1).Declare(env)
 	l.offer(env)

@@ -181,6 +181,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	for set, want := range map[string]string{
 		"psyche.traits.opennes=1":                                        `"openness"`,
 		"psyche.traits.openness=5":                                       "psyche.traits.openness: for agent 0: 5 is not from 0 to 1",
+		"psyche.appraise_every=300d":                                     "psyche.appraise_every: the run ends",
 		"psyche.calm=0h":                                                 "psyche.calm",
 		"psyche.goals.major=Win":                                         `"mayor"`,
 		"psyche.trust_in.none=agent > 9":                                 "no agent passes",
@@ -193,4 +194,38 @@ func TestBadSettingsAreRefused(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", set, err, want)
 		}
 	}
+}
+
+func TestNobodyLearnsASecretFromSomeoneWhoDoesNotKnowIt(t *testing.T) {
+	const study = `
+population: {add: [{name: Ann}, {name: Bo}]}
+network: {generate: roles, follow: {person: {person: 1}}}
+psyche: {secrets: {fund: {content: The mayor stole from the church fund, keywords: [fund]}}}
+worlds: {twitter: {activation: 1, actions: [do_nothing]}}`
+	const confide, post = "{step: 0, agent: Ann, do: confide, with: {secret: fund}}, ", "{step: 0, agent: Ann, do: create_post, with: {content: %s}}"
+	for timeline, want := range map[string]float64{
+		fmt.Sprintf(post, "Give to the church fund"):              0,
+		confide + fmt.Sprintf(post, "Ask where the Funds went"):   1,
+		confide + fmt.Sprintf(post, "I got a refund"):             0.5,
+		fmt.Sprintf(post, "The mayor stole from the church fund"): 0.5,
+	} {
+		near(t, timeline, metric(run(t, study, "timeline=["+timeline+"]"), "psyche.knows.fund", 0), want)
+	}
+}
+
+func TestASceneSpreadsSecretsAndAnAgentDoesNotPersuadeItself(t *testing.T) {
+	r := run(t, `
+population: {add: [{name: Ann}, {name: Bo}]}
+topics: {theft: {statement: The mayor stole from the church fund, initial: "-0.5"}}
+memory: {reflect_every: 1h}
+psyche: {secrets: {fund: The mayor stole from the church fund}}
+worlds:
+  scene:
+    setting: A town.
+    activation: 1
+    rules: {tell: {attempt: I whisper that the mayor stole money from the church., private: true, weight: agent == 0}}
+timeline: [{step: 0, agent: Ann, do: confide, with: {secret: fund}}]`)
+	r.Want("SELECT agent, kind, other FROM secrets WHERE world = 'scene' ORDER BY agent", "0|told|1; 1|learnt|0")
+	r.Want("SELECT agent, kind FROM statements", "0|lie")
+	r.Want("SELECT agent, value > -0.5 FROM attitudes ORDER BY agent", "0|0; 1|1")
 }

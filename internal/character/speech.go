@@ -2,6 +2,7 @@ package character
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,14 +21,15 @@ const (
 
 type secret struct {
 	Secret
-	words   []string
-	subject sim.Agent             // or Nobody
-	shared  map[[2]sim.Agent]bool // pairs of whom the first knows that the second knows
+	words    []string
+	keywords *regexp.Regexp        // nil if there are none
+	subject  sim.Agent             // or Nobody
+	shared   map[[2]sim.Agent]bool // pairs of whom the first knows that the second knows
 }
 
 func (l *Life) startSecrets(env *sim.Env) (err error) {
 	for _, given := range l.Secrets {
-		s := secret{given, vec.Words(given.Content), sim.Nobody, map[[2]sim.Agent]bool{}}
+		s := secret{given, vec.Words(given.Content), atWordStart(given.Keywords), sim.Nobody, map[[2]sim.Agent]bool{}}
 		switch length := utf8.RuneCountInString(s.Content); {
 		case length > secretLength:
 			return sim.BadSetting("secrets."+s.Name, "it has %d characters; give at most %d", length, secretLength)
@@ -45,20 +47,34 @@ func (l *Life) startSecrets(env *sim.Env) (err error) {
 	return nil
 }
 
-// toldBy reports whether a text gives the secret away.
+// atWordStart matches any of some words, with any ending, so "fund" is in "funds"
+// but not in "refund". Scripts without spaces have no such boundary.
+func atWordStart(words []string) *regexp.Regexp {
+	if len(words) == 0 {
+		return nil
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = regexp.QuoteMeta(word)
+	}
+	return regexp.MustCompile(`(?i)(?:^|[^\p{Latin}\p{Greek}\p{Cyrillic}])(?:` + strings.Join(quoted, "|") + ")")
+}
+
+// toldBy reports whether a text gives the secret away, if its speaker knows that.
 func (s *secret) toldBy(text string) bool {
-	if len(s.Keywords) > 0 {
-		lower := strings.ToLower(text)
-		return text == s.Content || slices.ContainsFunc(s.Keywords, func(word string) bool { return strings.Contains(lower, strings.ToLower(word)) })
+	if s.keywords != nil {
+		return strings.Contains(text, s.Content) || s.keywords.MatchString(text)
 	}
 	shared := slices.DeleteFunc(vec.Words(text), func(word string) bool { return !slices.Contains(s.words, word) })
 	return float64(len(shared)) >= giveaway*float64(len(s.words))
 }
 
-// overhear lets an agent learn the secrets in what was said to it.
+// overhear lets an agent learn the secrets in what was said to it. From someone
+// who does not know one, only its very words count: the rest is coincidence.
 func (l *Life) overhear(s *sim.Step, e sim.Experience) {
 	for i := range l.secrets {
-		if e.Said != "" && l.secrets[i].toldBy(e.Said) {
+		knows := e.Other != sim.Nobody && slices.Contains(l.people[e.Other].secrets, i)
+		if knows && l.secrets[i].toldBy(e.Said) || strings.Contains(e.Said, l.secrets[i].Content) {
 			l.learn(s, e.Agent, e.Other, i)
 		}
 	}

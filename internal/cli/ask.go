@@ -47,7 +47,7 @@ func (a *askCommand) Run(c *console) (err error) {
 	if mind == analysis.Rules {
 		c.tell("Note: rules can only state an attitude, and quote a long-term memory. For an answer in the agent's words, add --model, as in --model ollama/qwen3:8b.")
 	} else if panel.Cell.Record != "all" {
-		c.tell("Note: record: %s stored no memories, so agents answer from their personas and attitudes alone.", panel.Cell.Record)
+		c.tell("Note: record: %s stored no memories, so agents answer without any.", panel.Cell.Record)
 	}
 	interviews, err := panel.Interview(c.ctx, a.Question, client, mind)
 	switch {

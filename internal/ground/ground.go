@@ -82,7 +82,7 @@ var studyTemplate string
 
 // Files returns the folder's contents, the study last.
 func (d *Draft) Files() ([]File, error) {
-	const steps, crowd, follows = 48, 100, 10
+	const day, crowd, follows = 48, 100, 10
 	files, posted := slices.Clone(d.pictures), len(d.Posted())
 	agents := crowd
 	if len(d.People) > 0 {
@@ -95,10 +95,14 @@ func (d *Draft) Files() ([]File, error) {
 	if len(d.News) > 0 {
 		files = append(files, d.newsTables()...)
 	}
+	steps, rows, every := day, (posted+day-1)/day, max(1, (day+posted/2)/max(posted, 1))
+	if posted > 0 { // the run ends when the news does
+		steps = every * ((posted + rows - 1) / rows)
+	}
 	var study bytes.Buffer
 	err := template.Must(template.New(StudyFile).Parse(studyTemplate)).Execute(&study, map[string]any{
 		"Name": d.Name, "World": d.World, "People": len(d.People), "Plain": d.Plain(), "News": posted, "Steps": steps, "Crowd": crowd,
-		"Follow": min(0.4, follows/float64(agents)), "Every": max(1, steps/max(posted, 1)), "Rows": (posted + steps - 1) / steps,
+		"Follow": min(0.4, follows/float64(agents)), "Every": every, "Rows": rows,
 	})
 	return append(files, File{StudyFile, study.Bytes()}), err
 }

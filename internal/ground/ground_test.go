@@ -12,7 +12,7 @@ import (
 
 func TestScrubbingLeavesNoWayToAPerson(t *testing.T) {
 	handles := scrubber{}
-	for _, handle := range []string{"_Cool_Guy-9", "Jane Doe", "alice", "the", "12", "山田太郎", "someone"} {
+	for _, handle := range []string{"_Cool_Guy-9", "Jane Doe", "alice", "BigRiverFan", "the", "12", "山田太郎", "someone"} {
 		handles.add(handle)
 	}
 	for text, want := range map[string]string{
@@ -23,6 +23,7 @@ func TestScrubbingLeavesNoWayToAPerson(t *testing.T) {
 		"@bob@mas.to bob.x@mail.co.uk t.me/bob bobsblog.com": "[address] [address] [address] [address]",
 		"[me](https://x.com/bob) www.bob.fr":                 "[me]([address] [address]",
 		"(555) 123-4567, +44 20 7946 0958, 12 Old Mill Road": "[address], [address], [address]",
+		"555-0134, 06 12 34 56 78 #teamBigRiverFan":          "[address], [address] #[someone]",
 		"昨日山田太郎に会った":                                         "昨日[someone]に会った",
 	} {
 		if got := handles.scrub(text); got != want {

@@ -23,7 +23,7 @@ var (
 		link.String(),
 		`@?[\pL\pN._%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+`,
 		`(?i:\b[\w-]+(?:\.[\w-]+)*\.(?:[a-z]{2,}/\S*|(?:com|org|net|edu|gov|io|social|co\.uk)\b))`,
-		`\+\d[\d ().-]{7,}\d|\(?\b\d{3,5}\)?[ .-]?\d{3,4}[ .-]?\d{3,4}\b`,
+		`\+\d[\d ().-]{7,}\d|\(?\b\d{3,5}\)?[ .-]?\d{3,4}[ .-]?\d{3,4}\b|\b\d{3}-\d{4}\b|\b0\d(?:[ .-]\d\d){4}\b`,
 		`\b\d+\w? (?:\p{Lu}\pL+ ){1,3}(?i:street|st|avenue|ave|road|rd|lane|ln|drive|dr|boulevard|blvd|court|way)\b`,
 	}, "|"))
 )
@@ -73,7 +73,8 @@ func (s scrubber) scrub(text string) string {
 	for i := 0; i < len(words); i++ {
 		for last := min(i+mostWords, len(words)) - 1; last >= i; last-- {
 			from, to := words[i][0], words[last][1]
-			if span := text[max(from-1, 0):min(to+1, len(text))]; span != someone && span != address && s[strings.ToLower(text[from:to])] {
+			span, key := text[max(from-1, 0):min(to+1, len(text))], strings.ToLower(text[from:to])
+			if span != someone && span != address && (s[key] || last == i && s.within(key)) {
 				out.WriteString(text[copied:from] + someone)
 				copied, i = to, last
 				break
@@ -81,6 +82,19 @@ func (s scrubber) scrub(text string) string {
 		}
 	}
 	return out.String() + text[copied:]
+}
+
+// within reports whether a long handle is part of a word, as in a hashtag.
+func (s scrubber) within(word string) bool {
+	const shortest, longest = 8, 40 // bytes
+	for from := range len(word) {
+		for to := from + shortest; to <= min(from+longest, len(word)); to++ {
+			if s[word[from:to]] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // longestEcho is the most words in a row that a summary may share with a post.

@@ -32,7 +32,11 @@ func (p *Psyche) Undergo(s *sim.Step, e sim.Experience) {
 
 // Notice is Undergo, but the experience is remembered even without long-term memory, and at greater length.
 func (p *Psyche) Notice(s *sim.Step, e sim.Experience) {
-	p.remember(s, e.Agent, memory.Seen, sim.Line(e.Text, 2*seenLength), e.Importance)
+	kind := memory.Seen
+	if e.Own {
+		kind = memory.Deed
+	}
+	p.remember(s, e.Agent, kind, sim.Line(e.Text, 2*seenLength), e.Importance)
 	p.passOn(s, e)
 }
 

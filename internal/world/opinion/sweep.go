@@ -14,7 +14,7 @@ type sweeper struct {
 	network sim.Network
 	shift   uint
 	lots    []lot[note]
-	scratch sync.Pool
+	scratch *sync.Pool // apart, since the runtime holds on to a pool, and so to all that it is part of
 }
 
 const (
@@ -35,7 +35,7 @@ func newSweeper(s *sim.Step, network sim.Network, agents, agentsPerTie int) *swe
 	return &sweeper{
 		s: s, network: network, shift: bucketShift(agents, 16),
 		lots:    make([]lot[note], lotsFor(agents, agentsPerTie)),
-		scratch: sync.Pool{New: func() any { return new([2][]note) }},
+		scratch: &sync.Pool{New: func() any { return new([2][]note) }},
 	}
 }
 

@@ -79,7 +79,7 @@ func (w *World) carryOut(s *sim.Step, t *trial, v *verdict, call sim.Call) {
 	kind, other, witnesses := cmp.Or(v.Kind, otherKind), t.other(), t.witnesses(v)
 	outcome, seen := sim.Line(v.Outcome, textLength), sim.Line(v.Seen, textLength)
 	exchanged := v.Exchanged && other != sim.Nobody
-	own := sim.Experience{Agent: t.agent, Other: other, Valence: -0.2, Importance: 0.5, Text: "You tried “" + t.Text + "”"}
+	own := sim.Experience{Agent: t.agent, Other: other, Own: true, Valence: -0.2, Importance: 0.5, Text: "You tried “" + t.Text + "”"}
 	if other != sim.Nobody {
 		own.Text += " with " + w.name(other)
 	}
@@ -104,8 +104,11 @@ func (w *World) carryOut(s *sim.Step, t *trial, v *verdict, call sim.Call) {
 	if exchanged {
 		change = w.gain(other, -1, v.Gains)
 	}
+	if w.character != nil && !t.scripted && len(witnesses) > 0 {
+		w.character.Speak(s, sim.Utterance{Agent: t.agent, To: other, Private: t.Private, Text: t.Text, Claim: w.psyche.Read(t.Text)})
+	}
 	for _, a := range witnesses {
-		noticed := sim.Experience{Agent: a, Other: t.agent, Importance: 0.3, Text: fmt.Sprintf("You noticed %s: “%s”", w.name(t.agent), seen)}
+		noticed := sim.Experience{Agent: a, Other: t.agent, Said: seen, Importance: 0.3, Text: fmt.Sprintf("You noticed %s: “%s”", w.name(t.agent), seen)}
 		if a == other {
 			noticed.Text, noticed.Direct, noticed.Valence, noticed.Importance = fmt.Sprintf("%s turned to you: “%s”%s", w.name(t.agent), seen, change), true, valences[v.Effect], 0.6
 		}

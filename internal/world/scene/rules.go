@@ -70,6 +70,11 @@ func (w *World) checkMove(m Move) error {
 	if _, err := suggest.Index("kind", cmp.Or(m.Kind, otherKind), w.kindNames()); err != nil {
 		return &sim.SettingError{Key: "kind", Err: err}
 	}
+	for _, q := range w.Quantities {
+		if amount := m.Gains[q.Name]; max(amount, -amount) > q.Most {
+			return sim.BadSetting("gains."+q.Name, "one attempt can gain or lose at most %d; lower it, or raise the quantity's most", q.Most)
+		}
+	}
 	return cmp.Or(fits("attempt", m.Attempt, textLength), w.checkGains(m.Gains))
 }
 

@@ -24,8 +24,9 @@ type World struct {
 	Company    int     `min:"1" max:"20"`             // the most people that an attempt can involve, besides its maker
 	Rules      []Move  // only rules read these
 
-	people sim.People
-	psyche sim.Psyche
+	people    sim.People
+	psyche    sim.Psyche
+	character sim.Character // nil unless the study has one
 	crowd
 	ledger
 	moves     []move
@@ -57,6 +58,7 @@ func New() sim.World { return &World{Activation: 0.5, Company: 5} }
 // Start places the agents and gives them their holdings.
 func (w *World) Start(env *sim.Env) error {
 	w.people, w.psyche, w.judged = env.People, env.Psyche, map[sim.Agent]uint32{}
+	w.character, _ = sim.Find[sim.Character](env)
 	if strings.TrimSpace(w.Setting) == "" {
 		return sim.BadSetting("setting", "it is missing or blank; say where and when the scene is")
 	}

@@ -69,7 +69,7 @@ func (w *World) prepareHappening(h happening) (sim.Act, error) {
 		for _, a := range slices.DeleteFunc(slices.Clone(agents), func(a sim.Agent) bool { return place >= 0 && int(w.at[a]) != place }) {
 			s.Event(sim.Event{Agent: a, Action: "happen", Target: sim.NoTarget, Data: string(data)})
 			if change := w.gain(a, 1, h.Gains); text != "" {
-				w.psyche.Notice(s, sim.Experience{Agent: a, Other: sim.Nobody, Importance: 0.6, Text: "This happened: “" + text + "”" + change})
+				w.psyche.Notice(s, sim.Experience{Agent: a, Other: sim.Nobody, Said: text, Importance: 0.6, Text: "This happened: “" + text + "”" + change})
 			}
 		}
 		return nil
