@@ -103,10 +103,10 @@ func distill(tb testing.TB, options throng.Options, lessons int) string {
 	must(err)
 	d.Sample.Taught, d.Sample.HeldOut = lessons, 500
 	must(d.Draw(tb.Context()))
-	_, err = d.Open(tb.Context())
+	_, err = d.Teacher.Recall(tb.Context(), d.Sample.Errands())
 	must(err)
-	must(d.Ask(tb.Context()))
-	must(d.Close())
+	must(d.Teacher.Ask(tb.Context()))
+	must(d.Teacher.Close())
 	file, err := d.Train()
 	must(err)
 	tb.Log(file.Networks[0].Describe())

@@ -236,6 +236,10 @@ func (c *converter) convert(from ast.Node, line, depth int) (*node, error) {
 			n.items = append(n.items, item)
 		}
 	case *ast.MappingNode:
+		if text, ok := splitWord(from); ok {
+			n.shape, n.text = scalar, text
+			break
+		}
 		n.shape = mapping
 		return n, c.fill(n, from.Values, depth)
 	case *ast.TagNode:
@@ -247,6 +251,18 @@ func (c *converter) convert(from ast.Node, line, depth int) (*node, error) {
 		return nil, &Error{At: n.at, Message: "expected a value, a list or keys"}
 	}
 	return n, nil
+}
+
+// splitWord mends a word such as qwen3:8b, which the parser takes for a key and a
+// value when it is in brackets within braces.
+func splitWord(m *ast.MappingNode) (string, bool) {
+	if m.IsFlowStyle || len(m.Values) != 1 {
+		return "", false
+	}
+	key, value := m.Values[0].Key.GetToken(), m.Values[0].Value.GetToken()
+	_, plain := m.Values[0].Value.(ast.ScalarNode)
+	joined := key.Position.Line == value.Position.Line && value.Position.Column == key.Position.Column+utf8.RuneCountInString(key.Value)+1
+	return key.Value + ":" + value.Value, plain && joined && value.Type != token.ImplicitNullType
 }
 
 // fill adds a mapping's entries. Its own keys win over those merged in by <<.

@@ -163,3 +163,15 @@ func TestAHashtagIsNeverLostAsAComment(t *testing.T) {
 		}
 	}
 }
+
+func TestAModelsNameKeepsItsColonInBracketsWithinBraces(t *testing.T) {
+	design, err := Load(Source{Name: "s.yaml", Text: []byte("population: {builtin: us-adults}\nprobes: {q: Why?}\nfactors: {mind.model: [ollama/qwen3:8b, ollama/gemma3:1, rules]}")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"ollama/qwen3:8b", "ollama/gemma3:1", "rules"} {
+		if got := design.Cells[i].Study.Mind.Model; got != want {
+			t.Errorf("cell %d has the model %q; want %q", i, got, want)
+		}
+	}
+}
