@@ -1,7 +1,7 @@
 # Run it:                 throng run conflict.yaml
 # With a language model:  throng run conflict.yaml --model ollama/qwen3:8b --set replicates=1
 # Refusal rates by model, with the model as a factor:
-#   throng run conflict.yaml --set 'factors={mind.model: ["ollama/qwen3:8b", "ollama/llama3.1:8b"]}' --set replicates=2
+#   throng run conflict.yaml --set 'factors={mind.model: [ollama/qwen3:8b, ollama/llama3.1:8b]}' --set replicates=2
 # Each attempt takes two calls, the agent's and the game master's: about 500 a run.
 name: conflict
 about: When a town rations flour, do patrols or a larger ration do more to shrink its black market, and will a model play along?

@@ -163,8 +163,9 @@ func digest(text string) uint64 {
 // Undergo keeps an agent's latest experiences, if a component reads them.
 func (w *World) Undergo(_ *sim.Step, e sim.Experience) {
 	if w.observed != nil && e.Text != "" && w.thoughts[e.Agent] != nil {
-		lines := append(w.observed[e.Agent], sim.Line(e.Text, observationLength))
-		w.observed[e.Agent] = slices.Delete(lines, 0, max(len(lines)-observationsKept, 0))
+		kept := slices.Delete(w.observed[e.Agent], 0, max(len(w.observed[e.Agent])+1-observationsKept, 0))
+		kept = append(kept, sim.Line(e.Text, observationLength))
+		w.observed[e.Agent] = kept
 	}
 }
 

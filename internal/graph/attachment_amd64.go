@@ -71,6 +71,8 @@ func anyEqual(ties [][2]sim.Agent, apart int) bool
 func hopAll(at *attachment, ties [][2]sim.Agent, agents, tags []uint32) (open int)
 
 // gathers lists, for each set of lanes, those lanes in order.
+//
+//nolint:unused // hopAll reads it
 var gathers = func() (table [1 << lanes][lanes]uint32) {
 	for set := range table {
 		for i, left := 0, uint(set); left != 0; i, left = i+1, left&(left-1) {

@@ -59,11 +59,12 @@ func (d *Draft) ReadNews(ctx context.Context, web *Web, source string, most int)
 			items, err = parseNews(body, u)
 		}
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return fmt.Errorf("%s: %w", source, cmp.Or(context.Cause(ctx), err))
-	} else if len(items) == 0 {
+	case len(items) == 0:
 		return fmt.Errorf("%s has no news items; try another feed or query", source)
-	} else if len(items) > most {
+	case len(items) > most:
 		d.note("only the first %d news items are taken; --items takes more", most)
 	}
 	d.News = items[:min(most, len(items))]
