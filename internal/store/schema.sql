@@ -98,7 +98,10 @@ CREATE TABLE _pages (run INTEGER, step INTEGER, world TEXT, agent INTEGER, sourc
 CREATE VIEW impressions AS
   SELECT run, step, world, agent, CAST(j.value ->> 0 AS INTEGER) AS post, CAST(j.value ->> 1 AS INTEGER) AS position,
     CAST(j.value ->> 2 AS INTEGER) AS score, CAST(j.value ->> 3 AS REAL) AS rank, iif(j.value ->> 4, 'promoted', source) AS source
-  FROM _pages, json_each(posts) j;
+  FROM _pages, json_each(posts) j
+  -- This adds no row. It has SQLite unpack the pages once for a join, and not once for each row that they are joined to.
+  UNION ALL SELECT CAST(0 AS INTEGER), CAST(0 AS INTEGER), CAST('' AS TEXT), CAST(0 AS INTEGER), CAST(0 AS INTEGER), CAST(0 AS INTEGER),
+    CAST(0 AS INTEGER), CAST(0 AS REAL), '' WHERE 0;
 CREATE TABLE post_stats (
   run INTEGER, step INTEGER, world TEXT, post INTEGER, score INTEGER, size INTEGER, depth INTEGER, breadth INTEGER, reached INTEGER, virality REAL
 );
