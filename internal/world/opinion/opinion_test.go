@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -211,17 +212,19 @@ func TestAMissingAnswerMovesNobodyAndCountsInNoMetric(t *testing.T) {
 }
 
 func TestBadSettingsAreRefused(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(512 << 20)) // so that the same studies are too large on any machine
 	for sets, want := range map[string]string{
 		"worlds.opinion.topic=":                           "give a statement",
 		"worlds.opinion.topic=mon;topics.moon=It is made": `"moon"`,
 		"network=":                                         "add a network",
 		"worlds.opinion.influencers=0.0001":                "0 of the 1000 agents",
 		"worlds.opinion.rules.openness=age":                "rules.openness",
-		"population.size=2e9":                              "takes up to 4294967295",
-		"population.size=1e9":                              "a run needs at least",
-		"population.size=1e9;record=metrics;probes.p=Why?": "a run needs at least",
-		"population.size=1e9;record=metrics;timeline=[{step: 1, do: broadcast, with: {content: Hello}}]": "a run needs at least",
-		"population.size=3e9;record=metrics": "takes up to 2147483647 agents",
+		"population.size=2e9;record=metrics":               "takes up to 4294967295",
+		"population.size=3e9;record=metrics":               "takes up to 2147483647 agents",
+		"population.size=1e7":                              "a run needs at least",
+		"population.size=1e9;record=metrics":               "a run needs at least",
+		"population.size=2e7;record=metrics;probes.p=Why?": "a run needs at least",
+		"population.size=4e7;record=metrics;timeline=[{step: 1, do: broadcast, with: {content: Hello}}]": "a run needs at least",
 	} {
 		if _, err := studytest.Try(t, studytest.Write(t, study), studytest.Sets(strings.Split(sets, ";")...)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v; want %q", sets, err, want)
