@@ -1,5 +1,7 @@
 package sim
 
+import "math"
+
 // A Choice lets a surrogate learn a kind of decision, as a pick among a few
 // labels in a situation that is a few numbers.
 type Choice[V, A any] struct {
@@ -47,28 +49,35 @@ func (b *batch[V, A]) Read(from, to int, inputs []float32) {
 	}
 }
 
+// Choose keeps the drawing in loops that make no calls, which are twice as fast.
 func (b *batch[V, A]) Choose(from, to int, chances []float32, stride int) {
-	choice, decisions := b.kind.Choice, b.decisions[from:to]
-	draws, answer, end := b.draws, choice.Answer, (len(choice.Labels)-1)*stride
-	for i := range decisions {
-		d := &decisions[i]
-		r := draws.For(d.Agent, d.N)
-		// A stream's state is random already, and its draws are left for Answer.
-		left, label := float32(int32(r.state>>40))/(1<<24), 0
-		for at := i; at < end; at += stride {
-			left -= chances[at]
-			label += count(left >= 0)
+	var streams [256]Rand
+	var labels [len(streams)]int32
+	choice, draws := b.kind.Choice, b.draws
+	for first := from; first < to; first += len(streams) {
+		decisions := b.decisions[first:min(first+len(streams), to)]
+		for i := range decisions {
+			d := &decisions[i]
+			streams[i], d.Status, d.Call = draws.For(d.Agent, d.N), OK, 0
 		}
-		d.Answer, d.Status, d.Call = answer(&d.View, label, r), OK, 0
+		drawLabels(labels[:len(decisions)], &streams, chances[first-from:], stride, len(choice.Labels))
+		for i := range decisions {
+			decisions[i].Answer = choice.Answer(&decisions[i].View, int(labels[i]), streams[i])
+		}
 	}
 }
 
-// count is 1 for true. It compiles to no branch, which chance would defeat.
-func count(truth bool) int {
-	if truth {
-		return 1
+// drawLabels uses each stream's state, which is random already, and leaves its draws for the answer.
+func drawLabels(labels []int32, streams *[256]Rand, chances []float32, stride, choices int) {
+	end := (choices - 1) * stride
+	for i := range labels {
+		left, label := float32(int32(streams[i].state>>40))/(1<<24), int32(choices-1)
+		for at := i; at < end; at += stride {
+			left -= chances[at]
+			label -= int32(math.Float32bits(left) >> 31) // a branch would be mispredicted
+		}
+		labels[i] = label
 	}
-	return 0
 }
 
 func (b *batch[V, A]) Label(i int) (picked, unchanged int) {

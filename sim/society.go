@@ -132,7 +132,13 @@ const (
 
 // StanceOf cuts the range of attitudes into thirds.
 func StanceOf(attitude float64) Stance {
-	return Stance(count(attitude > 1.0/3) - count(attitude < -1.0/3))
+	switch {
+	case attitude > 1.0/3:
+		return Agree
+	case attitude < -1.0/3:
+		return Disagree
+	}
+	return Neutral
 }
 
 func (s Stance) String() string { return [...]string{"disagree", "neutral", "agree"}[s+1] }

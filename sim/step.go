@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -77,19 +78,25 @@ func (s *Step) Tasks(n int, f func(i int)) {
 		return
 	}
 	defer s.run.tasking.Store(false)
-	var next atomic.Int64
-	work := func() (err error) {
+	// Each worker starts on a share of its own, and the caller is the first. So a
+	// task tends to get the core that had it last time, where its memory is.
+	taken := make([]atomic.Int64, workers)
+	work := func(worker int) (err error) {
 		defer catch(&err)
-		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-			f(i)
+		for turn := range workers {
+			share := (worker + turn) % workers
+			next := func() int { return share*n/workers + int(taken[share].Add(1)) - 1 }
+			for i := next(); i < (share+1)*n/workers; i = next() {
+				f(i)
+			}
 		}
 		return nil
 	}
 	var group errgroup.Group
-	for range workers {
-		group.Go(work)
+	for worker := 1; worker < workers; worker++ {
+		group.Go(func() error { return work(worker) })
 	}
-	if err := group.Wait(); err != nil {
+	if err := cmp.Or(work(0), group.Wait()); err != nil {
 		panic(err) // on the step's own goroutine, where the run reports it
 	}
 }

@@ -64,7 +64,7 @@ type Pool struct {
 	added   int
 	weights []float64 // of the rows, with mean 1
 	sample  int       // agents before the added ones
-	picker  alias     // nil if row i is agent i
+	picker  *alias    // nil if row i is agent i
 	margins []margin
 	follows [][2]sim.Agent
 	name    *column   // nil if there is none

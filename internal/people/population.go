@@ -115,14 +115,20 @@ func (p *Population) Scope() formula.Scope {
 }
 
 // An alias table picks by weight in constant time (Vose's method).
-type alias []aliasSlot
+type alias struct {
+	size  uint64
+	slots []aliasSlot // nil if the weights are equal
+}
 
 // Slot i gives i with probability keep, in units of 2^-32, and other otherwise.
 type aliasSlot struct{ keep, other uint32 }
 
 // newAlias takes weights whose mean is 1.
-func newAlias(weights []float64) alias {
-	t, left := make(alias, len(weights)), slices.Clone(weights)
+func newAlias(weights []float64) *alias {
+	if slices.Min(weights) == slices.Max(weights) {
+		return &alias{size: uint64(len(weights))}
+	}
+	t, left := make([]aliasSlot, len(weights)), slices.Clone(weights)
 	var light, heavy []int
 	for i, w := range weights {
 		if t[i].other = uint32(i); w < 1 {
@@ -138,13 +144,16 @@ func newAlias(weights []float64) alias {
 			light, heavy = append(light, donor), heavy[1:]
 		}
 	}
-	return t
+	return &alias{uint64(len(t)), t}
 }
 
 // pick takes a slot from 64 random bits, and from what is left of them, which side of it.
-func (t alias) pick(random uint64) int {
-	slot, rest := bits.Mul64(random, uint64(len(t)))
-	keep, picked := t[slot].keep, uint64(t[slot].other)
+func (t *alias) pick(random uint64) int {
+	slot, rest := bits.Mul64(random, t.size)
+	if t.slots == nil {
+		return int(slot)
+	}
+	keep, picked := t.slots[slot].keep, uint64(t.slots[slot].other)
 	kept := uint64(int64(rest>>32-uint64(keep)) >> 63) // all ones or none; a branch would be mispredicted
 	return int(picked ^ (picked^slot)&kept)
 }

@@ -13,7 +13,7 @@ import (
 // spends a quarter of its time on page faults. No memory is taken: a block is
 // allocated untouched and freed at once, and its addresses keep the advice.
 func expectHeap(bytes int64) {
-	if bytes < 256<<20 {
+	if bytes < 32<<20 {
 		return
 	}
 	var block strings.Builder // which, unlike make, never clears what it allocates

@@ -10,6 +10,9 @@ import (
 func prefetch(at unsafe.Pointer)
 
 //go:noescape
+func claim(at unsafe.Pointer, bytes int)
+
+//go:noescape
 func dotLanesAVX(a, b []float32) float32
 
 func dotLanes(a, b []float32) float32 {

@@ -6,10 +6,45 @@
 	VMULPS offset(DI), Y8, Y9; \
 	VADDPS Y9, sum, sum
 
-// SCALE adds eight weights of the row at AX, times the input in Y4, to a sum.
-#define SCALE(offset, sum) \
-	VMULPS offset(AX), Y4, Y5; \
-	VADDPS Y5, sum, sum
+// BIAS starts a case's 32 sums.
+#define BIAS(a, b, c, d) \
+	VMOVUPS (R11), a;   \
+	VMOVUPS 32(R11), b; \
+	VMOVUPS 64(R11), c; \
+	VMOVUPS 96(R11), d
+
+// PICK adds the row that an input picks among those at R14, of which there are
+// DX, and fetches the row of the input that is R13 bytes on.
+#define PICK(input, a, b, c, d) \
+	VCVTTSS2SIQ (input)(R13*1), AX; \
+	IMULQ       R9, AX;             \
+	PREFETCHT0  (R14)(AX*1);        \
+	PREFETCHT0  64(R14)(AX*1);      \
+	VCVTTSS2SIQ (input), AX;        \
+	CMPQ        AX, DX;             \
+	JAE         beyond;             \
+	IMULQ       R9, AX;             \
+	VADDPS      (R14)(AX*1), a, a;   \
+	VADDPS      32(R14)(AX*1), b, b; \
+	VADDPS      64(R14)(AX*1), c, c; \
+	VADDPS      96(R14)(AX*1), d, d
+
+// SCALE adds the row at R14, times an input.
+#define SCALE(input, a, b, c, d) \
+	VBROADCASTSS (input), Y8;     \
+	VMULPS       (R14), Y8, Y9;   \
+	VADDPS       Y9, a, a;        \
+	VMULPS       32(R14), Y8, Y9; \
+	VADDPS       Y9, b, b;        \
+	VMULPS       64(R14), Y8, Y9; \
+	VADDPS       Y9, c, c;        \
+	VMULPS       96(R14), Y8, Y9; \
+	VADDPS       Y9, d, d
+
+// KEEP rectifies eight sums, and stores them in hidden.
+#define KEEP(sum, offset) \
+	VMAXPS  Y10, sum, sum; \
+	VMOVUPS sum, offset(DI)
 
 // TERM takes the series in Y3 one term further, at the fraction in Y1.
 #define TERM(constant) \
@@ -23,7 +58,7 @@ TEXT ·groupAVX2(SB), NOSPLIT, $0-89
 	MOVQ   p+0(FP), R8
 	MOVQ   Perceptron_Width(R8), R9
 	SHLQ   $2, R9                   // bytes in a row
-	VXORPS Y7, Y7, Y7
+	VXORPS Y10, Y10, Y10
 	XORQ   R10, R10                 // bytes into a row
 
 	// Rows are fetched two groups ahead, R13 bytes of inputs on, if there are that many.
@@ -40,52 +75,44 @@ stripe:
 	LEAQ (DI)(R10*8), DI
 	MOVQ Perceptron_Rows(R8), R11
 	ADDQ R10, R11
-	MOVQ $const_Group, R12
+	MOVQ $(const_Group/2), R12
 
-case:
-	VMOVUPS (R11), Y0
-	VMOVUPS 32(R11), Y1
-	VMOVUPS 64(R11), Y2
-	VMOVUPS 96(R11), Y3
-	MOVQ    Perceptron_Slots(R8), BX
-	MOVQ    (Perceptron_Slots+8)(R8), CX
+	// Two cases share each turn, with their inputs at SI and R15.
+pair:
+	BIAS(Y0, Y1, Y2, Y3)
+	BIAS(Y4, Y5, Y6, Y7)
+	MOVQ Perceptron_Slots(R8), BX
+	MOVQ (Perceptron_Slots+8)(R8), CX
+	LEAQ (SI)(CX*4), R15
 
 slot:
-	MOVQ        Slot_Levels(BX), DX
-	TESTQ       DX, DX
-	JZ          number
-	VCVTTSS2SIQ (SI), AX
-	CMPQ        AX, DX
-	JAE         beyond
-	VCVTTSS2SIQ (SI)(R13*1), DX
-	ADDQ        Slot_First(BX), DX
-	IMULQ       R9, DX
-	PREFETCHT0  (R11)(DX*1)
-	PREFETCHT0  64(R11)(DX*1)
-	ADDQ        Slot_First(BX), AX
-	IMULQ       R9, AX
-	ADDQ        R11, AX
-	VADDPS      (AX), Y0, Y0
-	VADDPS      32(AX), Y1, Y1
-	VADDPS      64(AX), Y2, Y2
-	VADDPS      96(AX), Y3, Y3
+	MOVQ  Slot_First(BX), R14
+	IMULQ R9, R14
+	ADDQ  R11, R14
+	MOVQ  Slot_Levels(BX), DX
+	TESTQ DX, DX
+	JZ    number
+	PICK(SI, Y0, Y1, Y2, Y3)
+	PICK(R15, Y4, Y5, Y6, Y7)
 
 added:
 	ADDQ    $4, SI
+	ADDQ    $4, R15
 	ADDQ    $Slot__size, BX
 	DECQ    CX
 	JNZ     slot
-	VMAXPS  Y7, Y0, Y0
-	VMAXPS  Y7, Y1, Y1
-	VMAXPS  Y7, Y2, Y2
-	VMAXPS  Y7, Y3, Y3
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 256(DI)
-	VMOVUPS Y2, 512(DI)
-	VMOVUPS Y3, 768(DI)
-	ADDQ    $32, DI
+	KEEP(Y0, 0)
+	KEEP(Y1, 256)
+	KEEP(Y2, 512)
+	KEEP(Y3, 768)
+	KEEP(Y4, 32)
+	KEEP(Y5, 288)
+	KEEP(Y6, 544)
+	KEEP(Y7, 800)
+	MOVQ    R15, SI
+	ADDQ    $64, DI
 	DECQ    R12
-	JNZ     case
+	JNZ     pair
 	ADDQ    $(4*const_Stripe), R10
 	CMPQ    R10, R9
 	JB      stripe
@@ -195,15 +222,9 @@ divide:
 	RET
 
 number:
-	MOVQ         Slot_First(BX), AX
-	IMULQ        R9, AX
-	ADDQ         R11, AX
-	VBROADCASTSS (SI), Y4
-	SCALE(0, Y0)
-	SCALE(32, Y1)
-	SCALE(64, Y2)
-	SCALE(96, Y3)
-	JMP          added
+	SCALE(SI, Y0, Y1, Y2, Y3)
+	SCALE(R15, Y4, Y5, Y6, Y7)
+	JMP added
 
 beyond:
 	VZEROUPPER

@@ -12,6 +12,7 @@ import (
 // one-way its followers, apart from other influencers.
 type audiences struct {
 	roles     roles
+	signposts []uint32
 	starts    []uint32 // by rank: where its audience begins in listeners, and then the end
 	listeners []sim.Agent
 }
@@ -45,7 +46,7 @@ func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audience
 		}
 	})
 	err = w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
-		ties = r.keepTo(1, r.keepFrom(1, ties))
+		ties = r.keepTo(1, r.keepFrom(ties))
 		if notes = appendReversed(notes, ties); mutual {
 			notes = append(notes, ties...)
 		}
@@ -69,7 +70,7 @@ func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audience
 	}, func(notes []note) { r.enrol(notes, starts[1:], listeners) }, between(0.45, 1))
 	tidy(agents)
 	between(1, 1)(1)
-	return &audiences{r, starts, listeners}, err
+	return &audiences{r, r.signposts(influencers), starts, listeners}, err
 }
 
 // tidy frees garbage in a very large run. Go would wait until there was as much
@@ -83,18 +84,18 @@ func tidy(agents int) {
 // The functions below take most of a large network's time. They filter by
 // arithmetic, since a branch on a role would be mispredicted.
 
-// keepFrom keeps, in place, the ties whose follower's [roles.bit] is as given.
-func (r roles) keepFrom(bit int, ties [][2]sim.Agent) [][2]sim.Agent {
+// keepFrom keeps, in place, the ties whose follower is an influencer.
+func (r roles) keepFrom(ties [][2]sim.Agent) [][2]sim.Agent {
 	kept := 0
 	for _, tie := range ties {
 		ties[kept] = tie
-		kept += 1 ^ bit ^ r.bit(tie[0])
+		kept += r.bit(tie[0])
 	}
 	return ties[:kept]
 }
 
-// keepTo does the same by followee. Those lie far apart, so they are looked up in
-// a loop of their own, where the waits for memory overlap.
+// keepTo keeps those whose followee's [roles.bit] is as given. Followees lie far apart,
+// so they are looked up in a loop of their own, where the waits for memory overlap.
 func (r roles) keepTo(bit int, ties [][2]sim.Agent) [][2]sim.Agent {
 	var members [256]uint32
 	kept := 0

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"sync"
+	"sync/atomic"
 
 	"github.com/throng/throng/sim"
 )
@@ -12,20 +13,23 @@ import (
 // A desk is one core's lists and counts. The counts of all desks add up to the
 // same however the work was shared out.
 type desk struct {
+	taken     atomic.Bool
 	agents    []sim.Agent
 	meetings  []meeting
 	decisions []sim.Decision[view, answer]
-	busy      []uint64
+	waiting   []meeting
 
 	// Over the round.
-	speakers               int
-	outcomes               [outcomes]uint64
-	digest                 uint64
-	persuasion, resistance []rate // by profile
+	speakers int
+	outcomes [outcomes]uint64
+	digest   uint64
+
+	// By profile, since they were last drained.
+	persuasion, resistance []rate
 }
 
 // A rate counts, in its low half, the meetings in which the two differed, and in its
-// high half the hits among those. A round has no more meetings than a half can hold.
+// high half the hits among those.
 type rate uint64
 
 // outcomes is how many ways a meeting can go: two stances before, and one after.
@@ -52,35 +56,40 @@ var persuading, resisting, outcomeData = func() (persuading, resisting [outcomes
 	return persuading, resisting, data
 }()
 
-func (d *desk) count(v *view, outcome int) {
-	high, low := bits.Mul64(uint64(v.listener)<<32|uint64(v.speaker), 0x9e3779b97f4a7c15+2*uint64(outcome))
-	d.digest += high ^ low
-	d.outcomes[outcome]++
-	d.persuasion[v.speakerProfile] += persuading[outcome]
-	d.resistance[v.listenerProfile] += resisting[outcome]
+func (d *desk) count(decisions []sim.Decision[view, answer]) {
+	digest, persuasion, resistance := d.digest, d.persuasion, d.resistance
+	for i := range decisions {
+		v := &decisions[i].View
+		outcome := outcomeOf(v, sim.Stance(decisions[i].Answer.Stance))
+		speaker, listener := &persuasion[v.speakerProfile], &resistance[v.listenerProfile] // before any write, which reads would wait for
+		high, low := bits.Mul64(uint64(v.listener)<<32|uint64(v.speaker), 0x9e3779b97f4a7c15+2*uint64(outcome))
+		digest += high ^ low
+		d.outcomes[outcome]++
+		*speaker += persuading[outcome]
+		*listener += resisting[outcome]
+	}
+	d.digest = digest
 }
 
-// desks makes a desk for each core that asks.
+// desks makes a desk for each core that asks, and tends to give a core the same one.
 type desks struct {
-	profiles  int
-	mu        sync.Mutex
-	all, idle []*desk
+	profiles int
+	mu       sync.Mutex
+	all      []*desk
 }
 
 func (ds *desks) take() *desk {
 	ds.mu.Lock()
 	defer ds.mu.Unlock()
-	if len(ds.idle) == 0 {
-		ds.all = append(ds.all, &desk{persuasion: make([]rate, ds.profiles), resistance: make([]rate, ds.profiles)})
-		return ds.all[len(ds.all)-1]
+	for _, d := range ds.all {
+		if !d.taken.Swap(true) {
+			return d
+		}
 	}
-	d := ds.idle[len(ds.idle)-1]
-	ds.idle = ds.idle[:len(ds.idle)-1]
+	d := &desk{persuasion: make([]rate, ds.profiles), resistance: make([]rate, ds.profiles)}
+	d.taken.Store(true)
+	ds.all = append(ds.all, d)
 	return d
 }
 
-func (ds *desks) leave(d *desk) {
-	ds.mu.Lock()
-	defer ds.mu.Unlock()
-	ds.idle = append(ds.idle, d)
-}
+func (d *desk) leave() { d.taken.Store(false) }

@@ -2,13 +2,15 @@ package opinion
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/throng/throng/sim"
 )
 
 type measures struct {
-	census census
+	census    census
+	undrained uint64 // meetings that are in the desks' rates
 	// Over the run.
 	totals                 [outcomes]uint64
 	persuasion, resistance [][2]float64 // by profile: hits, and meetings in which the two differed
@@ -81,9 +83,8 @@ func (m *measures) closeRound(s *sim.Step, desks []*desk) {
 		}
 		digest, speakers = digest+d.digest, speakers+d.speakers
 		d.digest, d.speakers, d.outcomes = 0, 0, [outcomes]uint64{}
-		drain(d.persuasion, m.persuasion)
-		drain(d.resistance, m.resistance)
 	}
+	m.undrained += all
 	m.rounds.Add(s, roundRow{speakers, int(all), fmt.Sprintf("%016x", digest)})
 	eachOutcome(func(outcome int, held, heard, after sim.Stance) {
 		if count := counts[outcome]; count > 0 {
@@ -115,8 +116,33 @@ func (w *World) measure(s *sim.Step) {
 	}
 	put("interactions", all)
 	put("change_rate", changed/all)
+	w.measureRates(s)
+}
+
+// measureRates goes by profile only when it must, since draining takes the desks'
+// rates out of their cores' caches: for weights, at the end, or before one can overflow.
+func (w *World) measureRates(s *sim.Step) {
+	m := &w.measures
+	if !w.weighted() && s.Index < s.Clock.Steps-1 && m.undrained+uint64(len(w.audiences.listeners)) <= math.MaxUint32 {
+		s.Measure(s.World+".persuasion", m.overall(&persuading))
+		s.Measure(s.World+".resistance", m.overall(&resisting))
+		return
+	}
+	for _, d := range w.desks.all {
+		drain(d.persuasion, m.persuasion)
+		drain(d.resistance, m.resistance)
+	}
+	m.undrained = 0
 	w.measureRate(s, "persuasion", m.persuasion)
 	w.measureRate(s, "resistance", m.resistance)
+}
+
+func (m *measures) overall(rates *[outcomes]rate) float64 {
+	var hits, differed uint64
+	for outcome, r := range rates {
+		hits, differed = hits+m.totals[outcome]*uint64(r>>32), differed+m.totals[outcome]*uint64(uint32(r))
+	}
+	return float64(hits) / float64(differed)
 }
 
 func drain(rates []rate, into [][2]float64) {

@@ -111,7 +111,7 @@ func (w *World) reserve(env *sim.Env) error {
 		return 12 * min(ties, float64(lotsFor(env.People.Len(), agentsPerTie)*tiesPerLot))
 	}
 	ranking, running := agents+swept(roomy), 4*heard+max(swept(cramped), agents/4+12*min(meetings, meetingsAtOnce))
-	memory := agents/4 + 4*float64(w.influencers()) + max(ranking, running) + 100*float64(env.People.Profiles())
+	memory := agents/4 + 4.25*float64(w.influencers()) + max(ranking, running) + 100*float64(env.People.Profiles())
 	if env.Detailed() {
 		memory += 50*agents + 400*meetings
 	}

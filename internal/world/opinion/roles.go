@@ -24,13 +24,22 @@ func (r roles) rank(a sim.Agent) uint32 {
 	return b.before + uint32(bits.OnesCount32(b.members&(1<<(a%perWord)-1)))
 }
 
-// find returns the influencer of a rank. It must not come before from.
-func (r roles) find(rank uint32, from sim.Agent) sim.Agent {
-	// No block holds more than perWord, so this skips only blocks that come before it.
-	i := int(from / perWord)
-	for skip := 1; skip > 0; i += skip {
-		skip = int(rank-r[i].before) / perWord
+// signpostEvery is how many ranks lie between two signposts.
+const signpostEvery = 16
+
+// signposts returns the block of every signpostEvery'th rank.
+func (r roles) signposts(influencers int) []uint32 {
+	blocks := make([]uint32, 0, influencers/signpostEvery+1)
+	for i, b := range r {
+		for len(blocks)*signpostEvery < int(b.before)+bits.OnesCount32(b.members) {
+			blocks = append(blocks, uint32(i))
+		}
 	}
+	return blocks
+}
+
+// find returns the influencer of a rank, which is in block i or a later one.
+func (r roles) find(rank uint32, i int) sim.Agent {
 	for i+1 < len(r) && r[i+1].before <= rank {
 		i++
 	}

@@ -1,7 +1,6 @@
 package opinion
 
 import (
-	"math/bits"
 	"slices"
 	"strconv"
 
@@ -35,11 +34,12 @@ func (w *World) play(s *sim.Step) error {
 		lots := w.lots[:min(lotsOfMeetings, (draws-first+perLot-1)/perLot)]
 		s.Tasks(len(lots), func(i int) {
 			d := w.desks.take()
-			defer w.desks.leave(d)
+			defer d.leave()
 			d.meetings = d.meetings[:0]
 			for draw := first + i*perLot; draw < min(first+(i+1)*perLot, draws); draw++ {
 				w.listMeetings(s, d, draw)
 			}
+			vec.Claim(lots[i].items)
 			lots[i].sort(d.meetings, shift)
 		})
 		if err := w.decideAll(s, lots, shift); err != nil {
@@ -57,9 +57,9 @@ func (w *World) listMeetings(s *sim.Step, d *desk, draw int) {
 	d.speakers += len(drawn)
 	rank := func(i int) uint32 { return uint32(first) + uint32(drawn[min(i, len(drawn)-1)]) }
 	d.agents = resize(d.agents, len(drawn))
-	for i, a := 0, sim.Agent(0); i < len(drawn); i++ {
-		a = au.roles.find(rank(i), a)
-		d.agents[i] = a
+	for i := range d.agents {
+		vec.Prefetch(&au.roles[au.signposts[rank(i+ahead)/signpostEvery]])
+		d.agents[i] = au.roles.find(rank(i), int(au.signposts[rank(i)/signpostEvery]))
 	}
 	for i, speaker := range d.agents {
 		vec.Prefetch(&au.starts[rank(i+2*ahead)])
@@ -80,12 +80,12 @@ func (w *World) listMeetings(s *sim.Step, d *desk, draw int) {
 // decideAll takes the buckets on several cores if it can. A model instead gets
 // them in turn, in waves large enough to keep its server busy.
 func (w *World) decideAll(s *sim.Step, lots []lot[meeting], shift uint) error {
-	const smallWave, largeWave = 2048, 1 << 15
+	const smallWave, largeWave = 512, 1 << 15
 	used := (w.society.People.Len()-1)>>shift + 1
 	errs := make([]error, used)
 	decideOne := func(bucket, wave int) {
 		d := w.desks.take()
-		defer w.desks.leave(d)
+		defer d.leave()
 		d.meetings = gather(d.meetings[:0], lots, bucket)
 		w.stances.fetch(bucket<<shift, (bucket+1)<<shift, len(d.meetings))
 		errs[bucket] = w.decide(s, d, wave)
@@ -117,52 +117,76 @@ func (w *World) decide(s *sim.Step, d *desk, wave int) error {
 }
 
 // fillWave makes decisions of the meetings that can be decided together, as no
-// two have one listener, and returns the rest.
+// two have one listener, and returns the rest. Here and in apply, each loop does
+// one thing, so that its values stay in registers and its waits for memory overlap.
 func (w *World) fillWave(d *desk, meetings []meeting) (waiting []meeting) {
-	// A bit stands for several listeners, so a few wait who need not. That changes nothing.
-	busy := resize(d.busy, 1<<bits.Len(uint(len(meetings))))
-	clear(busy)
-	decisions, taken, people := resize(d.decisions, len(meetings)), 0, w.society.People
-	waiting = meetings[:0]
-	for i := range meetings {
-		listener, speaker, said := meetings[i][0], meetings[i][1], meetings[i][2]
-		word, bit := &busy[int(listener/64)&(len(busy)-1)], uint64(1)<<(listener%64)
-		if *word&bit != 0 {
-			waiting = append(waiting, meetings[i])
-			continue
-		}
-		*word |= bit
-		next := &decisions[taken]
-		next.Agent, next.N, next.Status = listener, uint32(speaker), sim.Unasked
-		v := &next.View
-		v.listener, v.speaker, v.speakerProfile, v.heard = listener, speaker, uint32(said/4), sim.Stance(said%4)-1
-		taken++
-	}
-	d.busy, d.decisions = busy, decisions[:taken]
-	// In loops of their own, the waits for memory overlap.
-	for i, stances := 0, w.stances; i < taken; i++ {
-		decisions[i].View.held = stances.get(decisions[i].Agent)
-	}
-	for i := range decisions[:taken] {
+	d.waiting = resize(d.waiting, len(meetings))
+	taken := separate(meetings, d.waiting)
+	d.decisions = resize(d.decisions, taken)
+	decisions, people := d.decisions, w.society.People
+	word(decisions, meetings, w.stances)
+	for i := range decisions {
 		decisions[i].View.listenerProfile = uint32(people.Profile(decisions[i].Agent))
 	}
-	return waiting
+	return d.waiting[:len(meetings)-taken]
+}
+
+// separate keeps each listener's first meeting in place, moves the rest to
+// waiting, and returns how many it kept.
+func separate(meetings, waiting []meeting) (kept int) {
+	// A mark stands for several listeners, so a few wait who need not. That changes nothing.
+	var busy [1 << 13]bool
+	for i := range meetings {
+		listener, speaker, said := meetings[i][0], meetings[i][1], meetings[i][2]
+		if mark := &busy[int(listener)%len(busy)]; *mark {
+			waiting[i-kept] = meetings[i]
+		} else {
+			meetings[kept][0], meetings[kept][1], meetings[kept][2], *mark = listener, speaker, said, true
+			kept++
+		}
+	}
+	return kept
+}
+
+func word(decisions []sim.Decision[view, answer], meetings []meeting, stances stances) {
+	meetings = meetings[:len(decisions)]
+	for i := range decisions {
+		next, listener, speaker, said := &decisions[i], meetings[i][0], meetings[i][1], meetings[i][2]
+		next.Agent, next.N, next.Status = listener, uint32(speaker), sim.Unasked
+		v := &next.View
+		v.listener, v.speaker, v.speakerProfile, v.held, v.heard = listener, speaker, uint32(said/4), stances.get(listener), sim.Stance(said%4)-1
+	}
 }
 
 // apply moves the listeners who have answered, and counts and records the meetings.
 func (w *World) apply(s *sim.Step, d *desk) {
-	stances, detailed := w.stances, s.Detailed()
-	for i := range d.decisions {
-		decision := &d.decisions[i]
-		if decision.Status != sim.OK {
-			s.NoAnswer(decision.Agent, decision.Status, decision.Call)
-			continue
+	answered := d.decisions
+	for i := range answered {
+		if answered[i].Status != sim.OK || i == 0 && s.Detailed() {
+			answered = w.record(s, answered)
+			break
 		}
-		v, after := &decision.View, sim.Stance(decision.Answer.Stance)
-		outcome := outcomeOf(v, after)
-		stances.move(v.listener, v.held, after)
-		if d.count(v, outcome); detailed {
-			s.Detail(sim.Event{Agent: v.listener, Action: "listen", Target: int64(v.speaker), Value: float64(after), Call: decision.Call, Data: outcomeData[outcome]})
+	}
+	w.stances.follow(answered)
+	d.count(answered)
+}
+
+func unanswered(d sim.Decision[view, answer]) bool { return d.Status != sim.OK }
+
+// record gives each decision its event, and returns those that were answered.
+func (w *World) record(s *sim.Step, decisions []sim.Decision[view, answer]) []sim.Decision[view, answer] {
+	for _, d := range decisions {
+		if v, after := &d.View, sim.Stance(d.Answer.Stance); unanswered(d) {
+			s.NoAnswer(d.Agent, d.Status, d.Call)
+		} else if s.Detailed() {
+			s.Detail(sim.Event{Agent: v.listener, Action: "listen", Target: int64(v.speaker), Value: float64(after), Call: d.Call, Data: outcomeData[outcomeOf(v, after)]})
 		}
+	}
+	return slices.DeleteFunc(decisions, unanswered)
+}
+
+func (ss stances) follow(decisions []sim.Decision[view, answer]) {
+	for i := range decisions {
+		ss.move(decisions[i].Agent, decisions[i].View.held, sim.Stance(decisions[i].Answer.Stance))
 	}
 }

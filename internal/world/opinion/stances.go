@@ -24,8 +24,8 @@ func (ss stances) get(a sim.Agent) sim.Stance {
 // quicker than so many reads at random.
 func (ss stances) fetch(from, to, reads int) {
 	const perLine = 8 // words
-	for i := from / perWord; i < min(to/perWord, len(ss)) && reads*perLine*perWord > to-from; i += perLine {
-		vec.Prefetch(&ss[i])
+	if reads*perLine*perWord > to-from {
+		vec.Claim(ss[from/perWord : min(to/perWord, len(ss))])
 	}
 }
 
