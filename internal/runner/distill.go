@@ -28,9 +28,6 @@ type Distillation struct {
 	plan *Plan
 }
 
-// sampledPeople is the most agents in a run that situations are sampled from.
-const sampledPeople = 20_000
-
 // LoadDistillation reads and checks a study. Its first cell's model is the
 // teacher, and whatever else would answer in its runs is ignored.
 func LoadDistillation(ctx context.Context, name string, options Options) (_ *Distillation, err error) {
@@ -39,7 +36,7 @@ func LoadDistillation(ctx context.Context, name string, options Options) (_ *Dis
 	if err != nil {
 		return nil, err
 	}
-	first, shrunk := design.Base.Mind, false
+	first, shrunk := design.Base.Mind, shrink(design, oversize)
 	d := &Distillation{Out: cmp.Or(options.Out, design.Base.Name+".surrogate")}
 	d.Teacher = newDesk(d.Out+".calls", design.Base, options)
 	for _, c := range design.Cells {
@@ -51,13 +48,10 @@ func LoadDistillation(ctx context.Context, name string, options Options) (_ *Dis
 				return nil, s.Blame("population", &sim.SettingError{Key: "generate", Err: errGenerated})
 			}
 			s.Mind = study.Mind{Config: first.Config, Budget: first.Budget, MaxFailures: first.MaxFailures}
-			if size := s.Population.Size; size != nil && *size > sampledPeople && s.Network.File == "" {
-				s.Population.Size, shrunk = new(sampledPeople), true
-			}
 		}
 	}
 	if d.plan, err = check(ctx, design, fromDisk(design), options, measureCapacity("")); err != nil && shrunk {
-		return nil, fmt.Errorf("%w (situations are sampled from runs of %d people)", err, sampledPeople)
+		return nil, fmt.Errorf("%w (situations are sampled from runs of %d people)", err, miniaturePeople)
 	} else if err != nil {
 		return nil, err
 	}

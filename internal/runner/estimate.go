@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -64,7 +63,7 @@ const (
 // Estimate rehearses the study twice, with the tersest and the most talkative
 // answers, and measures the prompts. latency is a call's time, or 0 for a guess.
 func (p *Plan) Estimate(ctx context.Context, latency time.Duration) (Estimate, error) {
-	p, factor, err := p.miniature(ctx)
+	p, factor, caveat, err := p.miniature(ctx)
 	if err != nil {
 		return Estimate{}, err
 	}
@@ -88,8 +87,8 @@ func (p *Plan) Estimate(ctx context.Context, latency time.Duration) (Estimate, e
 		scale = scale.times(Range{0.9, 1.05})
 	}
 	e.add(p, terse, talkative, scale)
-	if factor > 1 {
-		e.Caveats = append(e.Caveats, fmt.Sprintf("A run of %d people was rehearsed, and multiplied up. That overstates what does not grow with the population, such as a sample of fixed size, and the time of a study that makes no calls.", rehearsedPeople))
+	if caveat != "" {
+		e.Caveats = append(e.Caveats, caveat)
 	}
 	if slices.ContainsFunc(p.studies(), hasConditions) {
 		e.Caveats = append(e.Caveats, "The timeline has conditions. The ends of each range take them as never met and as always met.")

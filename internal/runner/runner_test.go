@@ -179,3 +179,20 @@ func checkEstimates(tb testing.TB, shrunk bool) {
 		}
 	}
 }
+
+func TestAnEstimateSaysWhenItCannotShrinkAPopulation(t *testing.T) {
+	study := studytest.Write(t, "population: {builtin: us-adults}\nrecord: metrics\nprobes: {p: {ask: Well?, sample: 5}}\ntimeline: [{step: 0, agent: 0, do: message, with: {content: Hi}}]")
+	for want, sets := range map[string][]string{
+		"20000 people was rehearsed, and multiplied up": {"population.size=30000"},
+		"All 30000 people were rehearsed":               {"population.size=30000", "timeline.0.agent=29999"},
+		"2000000 people are too many to rehearse":       {"population.size=2000000", "timeline.0.agent=29999"},
+	} {
+		plan, err := runner.Load(t.Context(), study, runner.Options{Sets: sets})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if estimate, err := plan.Estimate(t.Context(), 0); !strings.Contains(fmt.Sprint(estimate.Caveats, err), want) {
+			t.Errorf("%v gave %v and %v, not %q", sets, estimate.Caveats, err, want)
+		}
+	}
+}

@@ -66,18 +66,6 @@ func (c *Cell) fingerprint(keep func(*node) *node) string {
 	return fmt.Sprintf("%s\nfrom step %d\n%s", before, c.FromStep, after)
 }
 
-// childKeys lists a mapping's keys, or a list's indexes.
-func (n *node) childKeys() []string {
-	if n == nil {
-		return nil
-	}
-	keys := n.keys
-	for i := 0; n.shape == list && i < len(n.items); i++ {
-		keys = append(keys, toJSON(i))
-	}
-	return keys
-}
-
 // Part spells out what is given under a top-level key, as JSON.
 func (s *Study) Part(key string) string { return s.root.child(key).String() }
 

@@ -5,7 +5,6 @@ package game
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -57,7 +56,7 @@ type lab struct {
 	sim.Society
 	endowment, groupSize int
 	multiplier           float64
-	trust, fairness      []float64     // by agent
+	trust, fairness      []float32     // by agent
 	character            sim.Character // nil unless the study has it
 }
 
@@ -79,10 +78,10 @@ func (w *World) Start(env *sim.Env) (err error) {
 		multiplier: cmp.Or(w.Multiplier, d.defaults.Multiplier),
 	}
 	l.character, _ = sim.Find[sim.Character](env)
-	if l.trust, err = disposition(env, "trust", cmp.Or(w.Trust, d.defaults.Trust)); err != nil {
+	if l.trust, err = env.Column("trust", cmp.Or(w.Trust, d.defaults.Trust), 1); err != nil {
 		return err
 	}
-	if l.fairness, err = disposition(env, "fairness", cmp.Or(w.Fairness, d.defaults.Fairness)); err != nil {
+	if l.fairness, err = env.Column("fairness", cmp.Or(w.Fairness, d.defaults.Fairness), 1); err != nil {
 		return err
 	}
 	w.round, err = d.start(env, l)
@@ -119,27 +118,6 @@ func (d design) reserve(env *sim.Env) error {
 		memory, disk[sim.RecordAll] = memory+agents*600, rounds*40
 	}
 	return env.Reserve(memory, disk)
-}
-
-// disposition evaluates a formula for every agent. It is nil without a formula.
-func disposition(env *sim.Env, key, formula string) ([]float64, error) {
-	if formula == "" {
-		return nil, nil
-	}
-	of, err := env.Formula(env.World+"."+key, formula, nil)
-	if err != nil {
-		return nil, &sim.SettingError{Key: key, Err: err}
-	}
-	values := make([]float64, env.People.Len())
-	for a := range values {
-		if values[a], err = of(sim.Agent(a)); err == nil && (values[a] < 0 || values[a] > 1) {
-			err = fmt.Errorf("%.3g is not from 0 to 1; rescale it, or write clamp(..., 0, 1)", values[a])
-		}
-		if err != nil {
-			return nil, sim.BadSetting(key, "for agent %d: %w", a, err)
-		}
-	}
-	return values, nil
 }
 
 // everyone lists the agents by id.
