@@ -132,7 +132,11 @@ func (p *Panel) choose(s Selection) (agents []sim.Agent, err error) {
 	if len(agents) > 0 {
 		return agents, nil
 	}
-	where, err := p.society.Scope.Compile(cmp.Or(s.Where, "true"), nil)
+	characters, err := p.characterScope(s.Where)
+	if err != nil {
+		return nil, fmt.Errorf("--where: %w", err)
+	}
+	where, err := slices.Concat(p.society.Scope, characters).Compile(cmp.Or(s.Where, "true"), nil)
 	for i := 0; err == nil && i < len(names); i++ {
 		var passes bool
 		if passes, err = where.True(i); passes {

@@ -28,14 +28,18 @@ func (p *Panel) restoreFaculties() error {
 }
 
 // replay scans some columns of the rows that the panel's agents had in a table
-// by its step, oldest first, and calls each after every one. A table that was
-// never written has none. order names the column that counts rows: rowid, or a view's own.
+// by its step, oldest first, and calls each after every one. Until they are chosen,
+// it scans everyone's. A table that was never written has none.
+// order names the column that counts rows: rowid, or a view's own.
 func (p *Panel) replay(table, columns, order string, into []any, each func()) error {
 	var exists bool
 	if err := p.file.Each([]any{&exists}, func() {}, "SELECT count(*) > 0 FROM sqlite_schema WHERE name = ?", table); err != nil || !exists {
 		return err
 	}
-	chosen, _ := json.Marshal(p.Agents) // numbers
-	return p.file.Each(into, each, "SELECT "+columns+" FROM "+table+" WHERE run = ? AND step <= ? AND agent IN (SELECT value FROM json_each(?)) ORDER BY "+order,
-		p.Run.ID, p.Step, string(chosen))
+	query, args := "SELECT "+columns+" FROM "+table+" WHERE run = ? AND step <= ?", []any{p.Run.ID, p.Step}
+	if p.Agents != nil {
+		chosen, _ := json.Marshal(p.Agents) // numbers
+		query, args = query+" AND agent IN (SELECT value FROM json_each(?))", append(args, string(chosen))
+	}
+	return p.file.Each(into, each, query+" ORDER BY "+order, args...)
 }

@@ -2,6 +2,8 @@ package character_test
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -124,5 +126,27 @@ func TestInterviewsRestoreWhatTheRunHeld(t *testing.T) {
 		if !strings.Contains(all, want) {
 			t.Errorf("no prompt had %q", want)
 		}
+	}
+}
+
+func TestAnInterviewsFilterReadsWhatTheRunsDid(t *testing.T) {
+	filters := []string{"psyche.joy > 0.2", "psyche.openness > 0.5", "psyche.trust > 0.5", "psyche.acquaintances > 9", "psyche.knows.s == 1", "psyche.goal == 'Win'"}
+	sets := []string{"steps=5", "psyche={secrets: {s: The mill is sold}, trust_in: {all: agent >= 0}}",
+		"timeline=[{step: 1, sample: 9, do: confide, with: {secret: s}}, {step: 2, every: 2, sample: 7, do: set_goal, with: Win}]"}
+	for i, filter := range filters {
+		sets = append(sets, fmt.Sprintf("metrics.m%d={mean: %q}", i, filter))
+	}
+	r := run(t, town, sets...)
+	for i, filter := range filters {
+		panel, err := ask.Convene(r.File, ask.Selection{Step: new(3), Where: filter})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want := int(math.Round(60 * metric(r, fmt.Sprint("m", i), 3))); len(panel.Agents) != want || want == 60 {
+			t.Errorf("%d agents have %s, and %d of 60 had in the run", len(panel.Agents), filter, want)
+		}
+	}
+	if _, err := ask.Convene(r.File, ask.Selection{Where: "psyche.trust_in.all > 0"}); err == nil || !strings.Contains(err.Error(), "filter on psyche.trust,") {
+		t.Errorf("a filter on trust_in gave %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/formula"
 	"github.com/throng/throng/sim"
 )
 
@@ -120,9 +121,19 @@ type Past struct {
 	Replay func(table, columns string, into []any, each func()) error
 }
 
-// Restore reads characters from their tables, and returns what words them for a prompt.
-func Restore(config Config, past Past) (func(*strings.Builder, sim.Agent, sim.Focus), error) {
-	m := &minds{config.filled(), past.StepLength, past.Step, past.Topics, func(a sim.Agent) string { return past.Names[a] }, make([]person, len(past.Names))}
+// Restored is characters as they were at a step. Its scope has no trust_in, since
+// no table says who was in each group.
+type Restored interface {
+	Describe(*strings.Builder, sim.Agent, sim.Focus)
+	Scope() formula.Scope
+}
+
+// Restore reads characters from their tables.
+func Restore(config Config, past Past) (Restored, error) {
+	config.TrustIn = nil
+	l := &Life{}
+	m := &l.minds
+	*m = minds{config.filled(), past.StepLength, past.Step, past.Topics, func(a sim.Agent) string { return past.Names[a] }, make([]person, len(past.Names))}
 	var (
 		a          sim.Agent
 		read       person
@@ -135,7 +146,7 @@ func Restore(config Config, past Past) (func(*strings.Builder, sim.Agent, sim.Fo
 		return more
 	}
 	traits, emotions := traitsOf(&read.traits), emotionsOf(&read.emotions)
-	return m.Describe, errors.Join(
+	return l, errors.Join(
 		past.Replay("traits", "agent, trust, "+strings.Join(traitNames[:], ", "), into(traits[:], &a, &read.baseTrust), func() {
 			m.people[a].traits, m.people[a].baseTrust = read.traits, read.baseTrust
 		}),

@@ -107,7 +107,10 @@ func (p *Population) LivesDigest() string {
 // An agent whose answer is missing keeps its drawn persona and has no story.
 type Biographer struct {
 	People *Population
-	table  sim.Table[life]
+	// Language and Culture are the study's, and may be empty.
+	Language, Culture string
+
+	table sim.Table[life]
 }
 
 type subject struct {
@@ -127,13 +130,11 @@ func (b *Biographer) kind() *sim.Kind[subject, biography] {
 	p := b.People
 	prompt := "Invent a name and a short life story for the fictional person described below. Keep to every fact given, and add concrete, everyday details. " +
 		`Address the person as "you", never "I".`
+	background := b.background()
 	return &sim.Kind[subject, biography]{
 		Name: "generate", Prompt: prompt, Impersonal: true, Rule: p.plainBiography,
 		Show: func(s *subject) string {
-			text := `The person is told: "` + p.Persona(s.agent) + `"`
-			if p.setting != "" {
-				text = "The setting: " + p.setting + "\n" + text
-			}
+			text := background + `The person is told: "` + p.Persona(s.agent) + `"`
 			if p.cell(s.agent, p.name) == nil {
 				text += fmt.Sprintf("\nIf it suits them, their surname starts with %c.", s.initial)
 			}
@@ -146,6 +147,19 @@ func (b *Biographer) kind() *sim.Kind[subject, biography] {
 			return nil
 		},
 	}
+}
+
+// background words what all lives have in common, as whole lines.
+func (b *Biographer) background() (lines string) {
+	add := func(format, given string) {
+		if given != "" {
+			lines += fmt.Sprintf(format, sim.Line(given, len(given)))
+		}
+	}
+	add("The setting: %s\n", b.People.setting)
+	add("The culture that the person lives in: %s\n", b.Culture)
+	add("The person speaks %s. Write the story in %[1]s, but keep the keys as they are given.\n", b.Language)
+	return lines
 }
 
 // Start implements [sim.World].

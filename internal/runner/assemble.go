@@ -74,7 +74,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 		}
 	}
 	if a.people.Generates() {
-		a.add(people.Name, &people.Biographer{People: a.people})
+		a.add(people.Name, &people.Biographer{People: a.people, Language: s.Language, Culture: s.Culture})
 	}
 	if err := a.addPeople(); err != nil {
 		return nil, err

@@ -51,6 +51,9 @@ func (r *review) add(in *instance) error {
 	if first := r.plan.cells[0]; c.source == first.source && in.people.Generates() && c.models && first.models && c.Before.Part("mind") != first.Before.Part("mind") {
 		r.note("arms whose model or sampling settings differ each generate their own lives, unless a route gives the kind population the same ones in all")
 	}
+	if in.people.Generates() && c.models && c.Study.Milieu() != r.plan.cells[0].Study.Milieu() {
+		r.note("arms whose language or culture differ each generate their own lives, so their agents differ in names and stories too")
+	}
 	for _, p := range c.Study.Probes {
 		if p.Topic == "" && slices.ContainsFunc(c.ruled, func(purpose string) bool { return strings.HasPrefix(purpose, probe.Name+".") }) {
 			r.caution(fmt.Sprintf("probe %s is answered at random, because it has no topic", p.Name))
