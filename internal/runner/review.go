@@ -16,9 +16,10 @@ import (
 // A review looks over each cell once it is built. It describes the cell for
 // readers of the results, and notes what the user might not expect.
 type review struct {
-	plan     *Plan
-	images   bool             // some cell has a picture
-	readable map[string]*cell // under rules, by all that rules can read of them
+	plan        *Plan
+	images      bool             // some cell has a picture
+	readable    map[string]*cell // under rules, by all that rules can read of them
+	temperament temperament
 }
 
 func newReview(p *Plan) *review {
@@ -65,6 +66,7 @@ func (r *review) add(in *instance) error {
 		}
 	}
 	r.noteMemory(in)
+	r.temperament.add(in)
 	if len(plan.Cells) == 0 {
 		plan.Balance = in.people.Balance()
 	}
@@ -109,6 +111,8 @@ func (r *review) noteIdle() {
 	}
 	if !some(func(c *cell) bool { return len(c.ruled) > 0 || c.assumed }) {
 		r.noteGiven(under, "topics.*.susceptibility topics.*.for topics.*.against probes.*.topic worlds.*.rules psyche.rules timeline.*.with.valence psyche.goals.*.topic psyche.goals.*.stance worlds.game.trust worlds.game.fairness")
+	} else {
+		r.noteIdleTemperament()
 	}
 }
 

@@ -40,19 +40,21 @@ func rosterOf(in *instance) roster {
 // mayAsk reports whether a cell has what brings a form's decisions about. A few
 // kinds are declared in every study, and asked in few.
 func mayAsk(c *cell, form sim.Form) bool {
-	scripts := func(actions ...string) bool {
-		return slices.ContainsFunc(c.Timeline(), func(e timeline.Scheduled) bool { return slices.Contains(actions, e.Do) })
-	}
 	policy := "worlds." + form.World + ".moderation.policy"
 	switch form.Purpose() {
 	case psyche.Name + ".hear":
-		return len(c.Study.Topics) > 0 && scripts("broadcast", "message")
+		return len(c.Study.Topics) > 0 && c.scripts("broadcast", "message")
 	case "twitter.interview", "reddit.interview", "mastodon.interview":
-		return scripts("interview", "from_table")
+		return c.scripts("interview", "from_table")
 	case "twitter.judge", "reddit.judge", "mastodon.judge":
-		return c.Before.Has(policy) || c.Study.Has(policy) || scripts("set")
+		return c.Before.Has(policy) || c.Study.Has(policy) || c.scripts("set")
 	}
 	return true
+}
+
+// scripts reports whether the cell's timeline has any of the actions.
+func (c *cell) scripts(actions ...string) bool {
+	return slices.ContainsFunc(c.Timeline(), func(e timeline.Scheduled) bool { return slices.Contains(actions, e.Do) })
 }
 
 // add follows every path through a mixture, and returns its name.

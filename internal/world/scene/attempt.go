@@ -24,6 +24,11 @@ type attempt struct {
 	Private   bool          `json:"private"`
 	Next      string        `json:"next"` // a place
 	Attitudes sim.Attitudes `json:"attitudes"`
+
+	// Only rules set these.
+	move     *Move
+	claim    *sim.Claim     // nil if it is to be read from the text
+	withheld *sim.Utterance // what the agent kept to itself
 }
 
 // attemptKind asks what an agent tries. Without an answer there is nothing to
@@ -42,7 +47,7 @@ func (w *World) attemptKind() *sim.Kind[situation, attempt] {
 		Name:   "attempt",
 		Prompt: "You are the person described below, in the scene described below. Say what this person would really try next. Do not say how it turns out.",
 		Fields: append(fields, w.psyche.Question()...),
-		Show:   w.showSituation, Rule: w.pickMove,
+		Show:   w.showSituation, Rule: w.attemptByRule,
 		Others: func(v *situation) []sim.Agent { return v.company },
 		Check: func(v *situation, a *attempt) error {
 			if strings.TrimSpace(a.Text) == "" {

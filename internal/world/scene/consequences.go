@@ -105,10 +105,11 @@ func (w *World) carryOut(s *sim.Step, t *trial, v *verdict, call sim.Call) {
 		change = w.gain(other, -1, v.Gains)
 	}
 	if w.character != nil && !t.scripted && len(witnesses) > 0 {
-		w.character.Speak(s, sim.Utterance{Agent: t.agent, To: other, Private: t.Private, Text: t.Text, Claim: w.psyche.Read(t.Text)})
+		w.character.Speak(s, sim.Utterance{Agent: t.agent, To: other, Private: t.Private, Text: t.Text, Claim: w.claimIn(t, t.Text)})
 	}
+	claim := w.claimIn(t, seen)
 	for _, a := range witnesses {
-		noticed := sim.Experience{Agent: a, Other: t.agent, Said: seen, Importance: 0.3, Text: fmt.Sprintf("You noticed %s: “%s”", w.name(t.agent), seen)}
+		noticed := sim.Experience{Agent: a, Other: t.agent, Said: seen, Claim: claim, Importance: 0.3, Text: fmt.Sprintf("You noticed %s: “%s”", w.name(t.agent), seen)}
 		if a == other {
 			noticed.Text, noticed.Direct, noticed.Valence, noticed.Importance = fmt.Sprintf("%s turned to you: “%s”%s", w.name(t.agent), seen, change), true, valences[v.Effect], 0.6
 		}

@@ -18,6 +18,7 @@ type Move struct {
 	Alone   bool   // it is aimed at nobody, so its gains are not another's losses
 	Private bool
 	Kind    string
+	Topic   string   // on which the agent adds its view
 	Success *float64 `min:"0" max:"1"`
 	Gains   gains    // on success
 }
@@ -25,6 +26,7 @@ type Move struct {
 type move struct {
 	Move
 	words  []string
+	topic  int
 	weight func(sim.Agent) (float64, error)
 }
 
@@ -48,10 +50,14 @@ func (w *World) startMoves(env *sim.Env) error {
 		if err != nil {
 			err = &sim.SettingError{Key: "weight", Err: err}
 		}
+		topic, unknown := w.findTopic(m.Topic)
+		if unknown != nil {
+			err = &sim.SettingError{Key: "topic", Err: unknown}
+		}
 		if err := cmp.Or(err, w.checkMove(m)); err != nil {
 			return &sim.SettingError{Key: "rules." + m.Name, Err: err}
 		}
-		w.moves = append(w.moves, move{m, vec.Words(m.Attempt), func(a sim.Agent) (float64, error) { weighed = a; return weight(a) }})
+		w.moves = append(w.moves, move{m, vec.Words(m.Attempt), topic, func(a sim.Agent) (float64, error) { weighed = a; return weight(a) }})
 	}
 	// A formula that fails at the start is found before any call is paid for.
 	for a := 0; a < env.People.Len() && len(w.moves) > 0; a++ {
@@ -92,20 +98,11 @@ func (w *World) weigh(a sim.Agent) ([]float64, error) {
 	return weights, nil
 }
 
-// pickMove draws a move by weight, someone nearby to aim it at, and a place to go next.
-func (w *World) pickMove(v *situation, r sim.Rand) attempt {
-	m, weights := idling, slices.Clone(v.weights)
-	for i := range weights {
-		if len(v.company) == 0 && !w.moves[i].Alone {
-			weights[i] = 0
-		}
-	}
-	if slices.ContainsFunc(weights, func(weight float64) bool { return weight > 0 }) {
-		m = w.moves[r.Pick(weights)].Move
-	}
-	a := attempt{Text: m.Attempt, Private: m.Private}
-	if !m.Alone && len(v.company) > 0 {
-		a.Toward = 1 + r.IntN(len(v.company))
+// attemptByRule has an agent pass on a secret, or else make a move, and draws a place to go next.
+func (w *World) attemptByRule(v *situation, r sim.Rand) attempt {
+	a, tells := w.gossip(v, &r)
+	if !tells {
+		a = w.pickMove(v, &r)
 	}
 	if len(w.Places) > 1 {
 		a.Next = w.Places[r.IntN(len(w.Places))].Name
@@ -113,22 +110,46 @@ func (w *World) pickMove(v *situation, r sim.Rand) attempt {
 	return a
 }
 
+// pickMove draws by weight a move that the agent can make, and someone nearby to aim it at.
+func (w *World) pickMove(v *situation, r *sim.Rand) attempt {
+	m, weights := &move{Move: idling, topic: sim.NoTopic}, slices.Clone(v.weights)
+	for i, m := range w.moves {
+		if len(v.company) == 0 && !m.Alone || m.topic != sim.NoTopic && w.side(v.agent, m.topic) == 0 {
+			weights[i] = 0
+		}
+	}
+	if slices.ContainsFunc(weights, func(weight float64) bool { return weight > 0 }) {
+		m = &w.moves[r.Pick(weights)]
+	}
+	a := attempt{Text: m.Attempt, Private: m.Private, move: &m.Move}
+	if !m.Alone && len(v.company) > 0 {
+		a.Toward = 1 + r.IntN(len(v.company))
+	}
+	if m.topic != sim.NoTopic {
+		return w.voice(trial{situation: *v, attempt: a}, m.topic, r)
+	}
+	return a
+}
+
 // nearestMove is the move that has most of its words in common with a text, if that is over a third of all they have.
-func (w *World) nearestMove(text string) Move {
-	nearest, best, words := idling, 1.0/3, vec.Words(text)
+func (w *World) nearestMove(text string) *Move {
+	nearest, best, words := &idling, 1.0/3, vec.Words(text)
 	for _, m := range w.moves {
 		shared := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !slices.Contains(m.words, word) }))
 		if overlap := float64(shared) / float64(len(words)+len(m.words)-shared); overlap > best {
-			nearest, best = m.Move, overlap
+			nearest, best = &m.Move, overlap
 		}
 	}
 	return nearest
 }
 
-// judgeByRule gives an attempt the chance and the gains of the nearest move. It
+// judgeByRule gives an attempt the chance and the gains of its move, or the nearest. It
 // fails if those gains cannot be covered. The one it is aimed at always notices.
 func (w *World) judgeByRule(t *trial, r sim.Rand) verdict {
-	m := w.nearestMove(t.Text)
+	m := t.move
+	if m == nil {
+		m = w.nearestMove(t.Text)
+	}
 	v := verdict{Kind: m.Kind, Outcome: "It goes as you meant.", Succeeds: true, Gains: m.Gains, Exchanged: !m.Alone, Seen: t.Text}
 	if r.Float64() >= *cmp.Or(m.Success, new(usualSuccess)) || w.shortfall(t, &v) != "" || len(m.Gains) > 0 && !m.Alone && t.Toward == 0 {
 		v.Outcome, v.Succeeds, v.Gains = "Nothing comes of it.", false, nil

@@ -147,6 +147,9 @@ func (w *World) Step(s *sim.Step) error {
 			continue
 		}
 		w.psyche.Restate(s, d.Agent, d.Answer.Attitudes)
+		if kept := d.Answer.withheld; kept != nil {
+			w.character.Speak(s, *kept)
+		}
 		trials = append(trials, trial{situation: d.View, attempt: d.Answer, call: d.Call})
 	}
 	if err := w.try(s, trials); err != nil {

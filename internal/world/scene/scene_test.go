@@ -173,6 +173,7 @@ func TestFaultsNameTheirKey(t *testing.T) {
 		"worlds.scene.rules.m={attempt: I sing, gains: {coin: 1}}":                  `did you mean "coins"?`,
 		"worlds.scene.rules.m={attempt: I sing, weight: coins - 6}":                 "rules.m.weight: for agent 0 it is -1",
 		"worlds.scene.rules.m={attempt: I sing, gains: {coins: 50}}":                "gains.coins: one attempt can gain or lose at most",
+		"worlds.scene.rules.m={attempt: I sing, topic: tax}":                        "rules.m.topic: ",
 		"worlds.scene.rules={m: I sing, n: I sing!}":                                "rules.n.attempt",
 		alTries("toward: Ed"):                                                       `with.toward: 0 agents are known as "Ed"`,
 		"timeline=[{step: 0, agent: 0, do: happen}]":                                "nothing would happen",

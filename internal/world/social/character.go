@@ -81,6 +81,15 @@ func (p *platform) tend(v *view, r sim.Rand) (_ answer, acts bool) {
 	return answer{}, false
 }
 
+// Speech reports whether rules can have an agent tell someone its view, and a secret.
+func (w *World) Speech() (views, secrets bool) {
+	p := w.platform
+	for _, a := range actions {
+		views = views || a.speaks() && a.aim != nothing && p.conduct.all.has(a.name)
+	}
+	return views && len(p.Psyche.Topics()) > 0, p.conduct.all.has(sendMessage)
+}
+
 // voice has the rule's text say what the agent would tell whoever it addresses.
 func (p *platform) voice(v *view, said answer, r *sim.Rand) answer {
 	if said.claim == nil || said.claim.Topic == sim.NoTopic {
