@@ -15,6 +15,13 @@ import (
 //	oneof:"a b c"     the allowed words
 //	study:"live"      may change between steps, so Step must read it afresh
 //	study:"required"  must be given
+//
+// Mark text that is meant for a model with what rules make of it, here and in an
+// action's arguments. Arms that differ in nothing else then get a caution under rules.
+//
+//	rules:"nothing"   they ignore it
+//	rules:"presence"  only that it is given, and how many texts a list has
+//	rules:"claim"     only what [Psyche.Read] finds in it
 type World interface {
 	// Start checks settings, declares tables, metrics, kinds and actions, and
 	// builds state. It runs once all worlds exist, and asks no mind.

@@ -24,7 +24,7 @@ type Config struct {
 
 // A Goal is what an agent wants. Topic and Stance tell rules what it would have others believe.
 type Goal struct {
-	Content string `study:"required,shorthand"`
+	Content string `study:"required,shorthand" rules:"nothing"`
 	Topic   string
 	Stance  *float64 `min:"-1" max:"1"`
 }
@@ -35,8 +35,8 @@ type Relationships struct {
 	// Fade is the time in which strength halves, and Forgive that in which trust
 	// goes half way back to that in strangers.
 	Fade, Forgive *time.Duration
-	Keep          int `min:"1" max:"1000"` // for each agent
-	Shown         int `min:"1" max:"20"`   // in a prompt
+	Keep          int `min:"1" max:"1000"`               // for each agent
+	Shown         int `min:"1" max:"20" rules:"nothing"` // in a prompt
 }
 
 // A Group is people in whom trust is measured.
@@ -48,7 +48,7 @@ type Group struct {
 // A Secret is something that agents can be told in confidence.
 type Secret struct {
 	Name    string `study:"name"`
-	Content string `study:"required,shorthand"`
+	Content string `study:"required,shorthand" rules:"claim"`
 	About   string // the id or name of whom it discredits
 	// Keywords give it away, any one of them. Without them, most of its words do.
 	Keywords []string

@@ -107,7 +107,7 @@ func (l *Life) prepareFeel(formulas map[string]string) (sim.Act, error) {
 type relation struct {
 	Other           string   `study:"required"`
 	Strength, Trust *float64 `min:"0" max:"1"`
-	History         string
+	History         string   `rules:"nothing"`
 }
 
 func (l *Life) prepareRelate(r relation) (sim.Act, error) {

@@ -22,7 +22,7 @@ type Config struct {
 	// HalfLife is the age at which a memory's recency is a half.
 	HalfLife time.Duration
 	// Context is what everyone knows, and has in every prompt.
-	Context   []string
+	Context   []string `rules:"nothing"`
 	Formative Formative
 	// ReflectEvery is the time between reflections; 0 for none.
 	ReflectEvery time.Duration
@@ -32,9 +32,9 @@ type Config struct {
 
 // Formative says what agents remember from before the run.
 type Formative struct {
-	Roles    map[string][]string
-	Column   string // of the profiles
-	Generate int    `min:"0" max:"10"` // how many each agent tells from its persona
+	Roles    map[string][]string `rules:"claim"`
+	Column   string              // of the profiles
+	Generate int                 `min:"0" max:"10"` // how many each agent tells from its persona
 }
 
 // Defaults are the settings of `memory: {}`.

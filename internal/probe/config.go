@@ -12,11 +12,11 @@ import (
 // Config is one entry under probes. With no choices, scale or number, the
 // answer is free text.
 type Config struct {
-	Name     string `study:"name"`
-	Ask      string `study:"required,shorthand"`
-	Choices  []string
+	Name     string    `study:"name"`
+	Ask      string    `study:"required,shorthand" rules:"nothing"`
+	Choices  []string  `rules:"presence"`
 	Multiple bool      // any number of the choices
-	Shuffle  *bool     // the order of choices, for each agent; the default is true
+	Shuffle  *bool     `rules:"nothing"` // the order of choices, for each agent; the default is true
 	Scale    []float64 // lowest and highest whole number
 	Number   []float64 // lowest and highest number
 	Topic    string    // the attitude that rules answer from

@@ -19,10 +19,10 @@ const Name = "psyche"
 // Topic is one entry under topics.
 type Topic struct {
 	Name      string `study:"name"`
-	Statement string `study:"required,shorthand"`
+	Statement string `study:"required,shorthand" rules:"nothing"`
 	Initial   string // a formula from -1 to 1; the default is 0
 	// For and Against are talking points. Only rules read them.
-	For, Against []string
+	For, Against []string `rules:"nothing"`
 	// Susceptibility is the share of the way to a claim's stance that meeting it
 	// moves an attitude, under rules.
 	Susceptibility *float64 `min:"0" max:"1"`

@@ -13,8 +13,8 @@ import (
 
 // tidings are the arguments of broadcast and message.
 type tidings struct {
-	Content string `study:"required"`
-	From    string
+	Content string `study:"required" rules:"nothing"`
+	From    string `rules:"nothing"`
 	// Topic and Stance tell rules what the text claims.
 	Topic  string
 	Stance *float64 `min:"-1" max:"1"`

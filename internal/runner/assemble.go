@@ -130,7 +130,8 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 			return nil, err
 		}
 	}
-	return in, script.Load(c.Timeline(), append(a.setters, in.run.Catalog().Actions...))
+	in.actions = append(a.setters, in.run.Catalog().Actions...)
+	return in, script.Load(c.Timeline(), in.actions)
 }
 
 // footprint is the bytes that agents take before any world has them.
@@ -274,6 +275,20 @@ func setter(t worldType, world sim.World) sim.Action {
 		change, err := study.CopyLive(world, fresh, slices.Sorted(maps.Keys(given)))
 		return func(*sim.Step, []sim.Agent) error { change(); return nil }, cmp.Or(err, vet(world, fresh))
 	}}
+}
+
+// arguments returns the value that a timeline entry's action would decode into.
+func (in *instance) arguments(entry timeline.Entry) (into any) {
+	world := entry.World
+	if entry.Do == "set" {
+		world = cmp.Or(world, psyche.Name)
+	}
+	for _, a := range in.actions {
+		if a.Name == entry.Do && a.World == cmp.Or(world, a.World) {
+			_, _ = a.Prepare(func(args any) error { into = cmp.Or(into, args); return errors.ErrUnsupported }) // so it goes no further
+		}
+	}
+	return into
 }
 
 func vet(running, next sim.World) error {

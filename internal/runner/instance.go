@@ -28,6 +28,7 @@ type instance struct {
 	degrees func() []uint32
 	psyche  *psyche.Psyche
 	worlds  []sim.NamedWorld // those that the study lists
+	actions []sim.Action     // that the timeline can script
 	scope   formula.Scope
 	defined []string // the names in scope that the study made
 	retunes []func() // to call at the arm's from_step

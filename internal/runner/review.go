@@ -135,7 +135,7 @@ func (r *review) noteRules(in *instance) {
 	if c.Study.Has("worlds.scene") {
 		r.note("rules cannot read a scene: what is attempted, and what comes of it, are the assumptions under worlds.scene.rules")
 	}
-	readable := c.RulesFingerprint()
+	readable := c.RulesFingerprint(study.Reader{Read: in.psyche.Read, Worlds: in.worlds, Arguments: in.arguments})
 	alike := map[sim.Claim]string{}
 	for _, reading := range in.psyche.Readings() {
 		readable += fmt.Sprint(reading.Claim)

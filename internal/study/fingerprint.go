@@ -24,32 +24,12 @@ func (s *Study) operational() []string {
 // Fingerprint spells out all that determines the cell's runs, apart from the
 // seed and the input files. Cells with equal ones are the same experiment.
 func (c *Cell) Fingerprint() string {
-	return c.fingerprint(func(root *node) *node { return root })
+	return c.fingerprint(func(s *Study) *node { return s.root })
 }
 
-// RulesFingerprint is Fingerprint without the wording and the model settings,
-// which rules cannot read.
-func (c *Cell) RulesFingerprint() string {
-	return c.fingerprint(func(root *node) *node {
-		unread := []string{"prompts", "language", "culture", "memory.context", "components", "population.persona", "population.setting", "psyche.relationships.shown", "worlds.opinion.language", "mind.vision", "mind.temperature", "mind.max_tokens", "mind.format", "mind.options"}
-		for section, keys := range map[string][]string{
-			"timeline": {"with.content", "with.quote_content", "with.from", "with.history", "with.image"},
-			"probes":   {"ask", "shuffle"},
-			"topics":   {"statement", "for", "against"},
-		} {
-			for _, entry := range root.child(section).childKeys() {
-				for _, key := range keys {
-					unread = append(unread, section+"."+entry+"."+key)
-				}
-			}
-		}
-		return root.without(append(unread, "worlds.scene.setting", "worlds.scene.laws", "worlds.scene.secrets")...)
-	})
-}
-
-func (c *Cell) fingerprint(keep func(*node) *node) string {
+func (c *Cell) fingerprint(keep func(*Study) *node) string {
 	essence := func(s *Study) string {
-		root := keep(s.root.without(s.operational()...))
+		root := keep(s).without(s.operational()...)
 		if len(root.child("mind").childKeys()) == 0 {
 			root = root.without("mind")
 		}

@@ -142,6 +142,19 @@ func (n *node) with(key string, value *node) *node {
 	return &changed
 }
 
+// edit returns a copy of the node in which the one at a dotted path, if any, is changed.
+func (n *node) edit(path string, change func(*node) *node) *node {
+	key, rest, deeper := strings.Cut(path, ".")
+	switch child := n.child(key); {
+	case child == nil:
+		return n
+	case deeper:
+		return n.with(key, child.edit(rest, change))
+	default:
+		return n.with(key, change(child))
+	}
+}
+
 // without returns a copy of the node that lacks the dotted paths.
 func (n *node) without(paths ...string) *node {
 	for _, path := range paths {

@@ -42,14 +42,14 @@ type Study struct {
 	Population people.Config `study:"required"`
 	Network    graph.Config
 	Topics     []psyche.Topic
-	Components []component.Config
+	Components []component.Config `rules:"nothing"`
 	Memory     memory.Config
-	Language   string
-	Culture    string
+	Language   string `rules:"nothing"`
+	Culture    string `rules:"nothing"`
 	Psyche     *character.Config
 	Treatments []treatment.Config
 	Mind       Mind
-	Prompts    map[string]map[string]Prompt // by world, then kind
+	Prompts    map[string]map[string]Prompt `rules:"nothing"` // by world, then kind
 	Worlds     []World
 	Timeline   []timeline.Entry
 	Probes     []probe.Config

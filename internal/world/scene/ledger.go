@@ -15,7 +15,7 @@ import (
 // A Quantity is something that agents hold in whole units, and never less than none of.
 type Quantity struct {
 	Name    string `study:"name"`
-	About   string
+	About   string `rules:"nothing"`
 	Initial string `study:"shorthand"`     // a formula, which is rounded; the default is 0
 	Most    int    `min:"1" max:"1000000"` // that one attempt can gain or lose
 }

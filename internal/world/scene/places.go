@@ -11,7 +11,7 @@ import (
 // A Place is where agents can be. Only those in one place meet.
 type Place struct {
 	Name  string `study:"name"`
-	About string `study:"shorthand"`
+	About string `study:"shorthand" rules:"nothing"`
 	Where string // a filter: who starts here
 }
 

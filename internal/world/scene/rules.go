@@ -13,7 +13,7 @@ import (
 // rules judge it.
 type Move struct {
 	Name    string `study:"name"`
-	Attempt string `study:"required,shorthand"`
+	Attempt string `study:"required,shorthand" rules:"claim"`
 	Weight  string // a formula, which can read the agent's holdings; the default is 1
 	Alone   bool   // it is aimed at nobody, so its gains are not another's losses
 	Private bool

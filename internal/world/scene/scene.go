@@ -14,9 +14,9 @@ import (
 
 // World is one scene. Its exported fields are its keys in a study.
 type World struct {
-	Setting    string
-	Laws       []string `study:"live"` // how things work, as everyone knows
-	Secrets    []string `study:"live"` // what only the game master knows
+	Setting    string   `rules:"nothing"`
+	Laws       []string `study:"live" rules:"nothing"` // how things work, as everyone knows
+	Secrets    []string `study:"live" rules:"nothing"` // what only the game master knows
 	Places     []Place
 	Quantities []Quantity
 	Kinds      []Kind
@@ -40,7 +40,7 @@ type World struct {
 // A Kind is a heading under which the game master files attempts, so that they can be counted.
 type Kind struct {
 	Name  string `study:"name"`
-	About string `study:"required,shorthand"`
+	About string `study:"required,shorthand" rules:"nothing"`
 }
 
 // otherKind is for the attempts that fit none of the study's.

@@ -51,7 +51,7 @@ func (w *World) findAgent(reference string) (sim.Agent, error) {
 }
 
 type happening struct {
-	Content string
+	Content string `rules:"presence"`
 	Gains   gains
 	Place   string // only those of the agents who are there
 }

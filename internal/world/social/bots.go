@@ -9,9 +9,9 @@ import (
 // Bots are accounts that no mind runs. With neither posts nor Amplify, they do
 // only what the timeline says.
 type Bots struct {
-	Name     string `study:"name"`
-	Accounts string `study:"required,shorthand"` // a filter
-	Posts    []string
+	Name     string   `study:"name"`
+	Accounts string   `study:"required,shorthand"` // a filter
+	Posts    []string `rules:"presence"`
 	Topic    string   // with Stance, tells rules what the posts claim
 	Stance   *float64 `min:"-1" max:"1"`
 	// Rate is each account's chance of acting in a step.

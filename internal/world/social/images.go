@@ -14,13 +14,13 @@ import (
 type Images struct {
 	Library []LibraryImage
 	// Shared gives all viewers one neutral description, in place of an impression each.
-	Shared bool
+	Shared bool `rules:"nothing"`
 }
 
 // A LibraryImage is a picture that agents can attach. They choose it by its alt text.
 type LibraryImage struct {
-	Image  string `study:"required"`
-	Alt    string `study:"required"`
+	Image  string `study:"required" rules:"nothing"`
+	Alt    string `study:"required" rules:"nothing"`
 	Topic  string
 	Stance *float64 `min:"-1" max:"1"`
 }

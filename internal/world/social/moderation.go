@@ -14,11 +14,11 @@ type Moderation struct {
 	// Without a judge, that many flag it.
 	Reports  int           `min:"0"`
 	Keywords []string      // flag a post that holds one, in any case
-	Policy   string        // for a model to judge by; rules judge by the keywords
+	Policy   string        `rules:"presence"` // for a model to judge by; rules judge by the keywords
 	Delay    time.Duration // until a post is judged
 
-	Label    string   // shown with a flagged post
-	Downrank *float64 `min:"0" max:"1"` // multiplies its rank
+	Label    string   `rules:"presence"` // shown with a flagged post
+	Downrank *float64 `min:"0" max:"1"`  // multiplies its rank
 	Remove   bool
 	// BanAfter is how many flagged posts an account can write or repost before it is banned.
 	BanAfter int `min:"0"`

@@ -229,7 +229,7 @@ func (p *platform) interviewAll(s *sim.Step, kind *sim.Kind[question, response],
 
 // promotion is the arguments of promote.
 type promotion struct {
-	Content  string `study:"required"`
+	Content  string `study:"required" rules:"nothing"`
 	Topic    string
 	Stance   *float64 `min:"-1" max:"1"`
 	Audience string   // a filter; the default is everyone

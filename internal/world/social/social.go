@@ -40,7 +40,7 @@ type World struct {
 	SelfVotes bool
 
 	Subreddits []Subreddit
-	Products   []string
+	Products   []string `rules:"presence"`
 	Treatments []Treatment
 	Bots       []Bots
 	Moderation Moderation `study:"live"`

@@ -1,0 +1,96 @@
+package study
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+
+	"github.com/throng/throng/internal/timeline"
+	"github.com/throng/throng/sim"
+)
+
+// A Reader is what it takes to tell how much of a study rules can read.
+type Reader struct {
+	Read   func(text string) sim.Claim
+	Worlds []sim.NamedWorld
+	// Arguments returns a value of the type that an entry's "with" is decoded into.
+	Arguments func(timeline.Entry) any
+}
+
+// What rules cannot read, but no field's tag can say so of.
+var (
+	unreadKeys      = []string{"mind.vision", "mind.temperature", "mind.max_tokens", "mind.format", "mind.options", "worlds.opinion.language"}
+	unreadColumns   = []string{"persona", "bio"}
+	unreadArguments = []string{"content", "quote_content", "message", "prompt", "report_reason", "image", "alt"} // where they are a map
+)
+
+// RulesFingerprint is Fingerprint without what rules cannot read: the model's
+// settings, and what fields' rules tags leave out. See [sim.World].
+func (c *Cell) RulesFingerprint(r Reader) string {
+	return c.fingerprint(func(s *Study) *node {
+		root := r.legible(s.root, reflect.TypeFor[Study](), "").without(unreadKeys...)
+		if s.Memory.ReflectEvery == 0 { // only reflection acts on what is remembered
+			root = root.without("memory")
+		}
+		for i := range s.Population.Add {
+			root = root.edit("population.add."+strconv.Itoa(i), func(n *node) *node { return n.without(unreadColumns...) })
+		}
+		for _, w := range r.Worlds {
+			root = root.edit("worlds."+w.Name, func(n *node) *node { return r.legible(n, reflect.TypeOf(w.World), "") })
+		}
+		for i, entry := range s.Timeline {
+			root = root.edit("timeline."+strconv.Itoa(i)+".with", func(n *node) *node {
+				if t := reflect.TypeOf(r.Arguments(entry)); t != nil && t.Elem().Kind() == reflect.Struct {
+					return r.legible(n, t, "")
+				}
+				return n.without(unreadArguments...)
+			})
+		}
+		return root
+	})
+}
+
+// legible is what rules read of a node that decodes into a type, under a field's rules tag.
+func (r Reader) legible(n *node, t reflect.Type, reads string) *node {
+	switch kind := t.Kind(); {
+	case kind == reflect.Pointer:
+		return r.legible(n, t.Elem(), reads)
+	case kind == reflect.Struct && len(keysOf(t)) > 0:
+		return r.legibleStruct(n, t)
+	case (kind == reflect.Slice || kind == reflect.Map) && n.shape == scalar: // a list of one
+		return &node{shape: list, items: []*node{r.legible(n, t.Elem(), reads)}}
+	case kind == reflect.Slice || kind == reflect.Map:
+		read := &node{shape: n.shape, keys: n.keys}
+		for _, item := range n.items {
+			read.items = append(read.items, r.legible(item, t.Elem(), reads))
+		}
+		return read
+	case reads == "presence" && n.text != "":
+		return &node{shape: scalar, text: reads}
+	case reads == "claim":
+		return &node{shape: scalar, text: fmt.Sprint(r.Read(n.text))}
+	}
+	return n
+}
+
+// legibleStruct spells a shorthand out, so that the two ways to write it are alike.
+func (r Reader) legibleStruct(n *node, t reflect.Type) *node {
+	fields, read := keysOf(t), &node{shape: mapping}
+	for key, f := range fields {
+		if marked(f, "shorthand") && f.Type == reflect.TypeFor[Settings]() {
+			return n
+		} else if marked(f, "shorthand") && n.shape == scalar {
+			n = read.with(key, n)
+		}
+	}
+	for i, key := range n.keys {
+		f, known := fields[key]
+		if reads := f.Tag.Get("rules"); known && reads != "nothing" {
+			// Keys of which none is left are as good as not given, unless a pointer tells those apart.
+			if item := r.legible(n.items[i], f.Type, reads); item.shape != mapping || len(item.keys) > 0 || f.Type.Kind() != reflect.Struct {
+				read = read.with(key, item)
+			}
+		}
+	}
+	return read
+}
