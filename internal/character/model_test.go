@@ -150,3 +150,25 @@ func TestAnInterviewsFilterReadsWhatTheRunsDid(t *testing.T) {
 		t.Errorf("a filter on trust_in gave %v", err)
 	}
 }
+
+func TestEachEmotionTraitAndRelationReachesThePrompt(t *testing.T) {
+	const script = "timeline=[{step: 0, agent: Ann, do: %s, with: {%s: %%d}}]"
+	sets := []string{fmt.Sprintf(script, "relate", "other: Bob, trust"), fmt.Sprintf(script, "relate", "other: Bob, trust: 1, strength")}
+	for _, emotion := range strings.Fields("sadness joy fear disgust anger surprise") {
+		sets = append(sets, fmt.Sprintf(script, "feel", emotion))
+	}
+	for _, trait := range strings.Fields("openness conscientiousness extraversion agreeableness neuroticism") {
+		sets = append(sets, "psyche.traits."+trait+"=%d")
+	}
+	seen := map[string]string{}
+	for _, set := range sets {
+		prompt := func(level int) string {
+			return visitPrompt(onModel(t, quarrel, "", "steps=1", "timeline=[]", fmt.Sprintf(set, level)), 0)
+		}
+		low, high := prompt(0), prompt(1)
+		if low == high || seen[high] != "" {
+			t.Errorf("%s at 1 gives the same prompt as at 0, or as %q:\n%s", set, seen[high], high)
+		}
+		seen[high] = set
+	}
+}

@@ -135,6 +135,9 @@ func TestCharacterChangesPlayInGames(t *testing.T) {
 func TestAGoalIsArguedForWhateverTheAgentThinks(t *testing.T) {
 	r := run(t, town, "psyche.goals.person={content: Get the dam built, topic: dam, stance: 1}", "steps=3")
 	r.Want("SELECT DISTINCT agent % 2, stated, kind FROM statements ORDER BY 1", "0|1|sincere; 1|1|lie")
+	for goal, want := range map[string]string{"topic: dam, stance: -1": "dam|-1", "topic: tax, stance: 1": "tax|1"} {
+		run(t, town, "topics.tax=Rates must rise", "psyche.goals.person={content: Win, "+goal+"}", "steps=1", "worlds.twitter.actions=[create_post]").Want("SELECT DISTINCT topic, stated FROM statements", want)
+	}
 }
 
 func TestSecretsPassAlongTrustAndStayInTheirArm(t *testing.T) {

@@ -293,3 +293,26 @@ probes: {cats: {ask: Are cats best?, choices: [yes, no], topic: cats}}`)
 		}
 	}
 }
+
+func TestEachRankingKeyChangesPrompts(t *testing.T) {
+	study := studytest.Write(t, `population: {add: [{name: Eve}]}
+steps: 12
+memory: {short_term: 1, recall: 3, half_life: 4h, reflect_every: 6h}
+worlds: {bustle: {}}
+probes: {key: {ask: "Where has Dai hid the key?", choices: [known, unknown], every: 3}}`)
+	server := llmtest.New(t, llmtest.Options{})
+	prompts := func(sets ...string) string {
+		options := studytest.On(server, sets...)
+		options.Worlds = []throng.WorldType{{Name: "bustle", New: func() sim.World { return &bustle{} }}}
+		return studytest.Run(t, study, options).Text("SELECT request FROM calls WHERE purpose = 'probes.key' ORDER BY step")
+	}
+	usual := prompts()
+	if prompts("memory.relevance=3") != usual {
+		t.Fatal("a key at its default changed the prompts")
+	}
+	for _, set := range strings.Fields("short_term=3 recall=5 budget=100 relevance=0 recency=20 importance=20 half_life=1000h reflect_every=4h forget_below=1") {
+		if prompts("memory."+set) == usual {
+			t.Errorf("memory.%s changed no prompt", set)
+		}
+	}
+}
