@@ -38,8 +38,8 @@ timeline:
      with: {content: "We checked: three laboratories found the wells clean", topic: wells, stance: -1, budget: 60}}
 
 metrics:                        # by the camp that an agent started in
-  believers_trust: {mean: psyche.trust_in.checkers, where: agent % 2 == 0}
-  sceptics_trust: {mean: psyche.trust_in.checkers, where: agent % 2 == 1}
+  believers_trust: {mean: psyche.trust_in.checkers, where: agent % 2 == 0 && role != 'checker'}
+  sceptics_trust: {mean: psyche.trust_in.checkers, where: agent % 2 == 1 && role != 'checker'}
   believers_belief: {mean: wells, where: agent % 2 == 0 && role != 'checker'}
 
 arms:

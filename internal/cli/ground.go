@@ -53,6 +53,9 @@ func or(given *int, otherwise int) int {
 
 func (g *groundCommand) Run(c *console) error {
 	start := time.Now()
+	if _, err := os.Lstat(g.Out); errors.Is(err, os.ErrNotExist) {
+		defer func() { _ = os.Remove(g.Out) }() // which it does only if a failure left it empty
+	}
 	folder, err := g.folder()
 	if err != nil {
 		return badInput(err)

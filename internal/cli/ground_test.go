@@ -122,6 +122,13 @@ func TestGroundReadsEveryFormOfPostsAlike(t *testing.T) {
 	u.sees(&u.throng(2, "ground", "--posts", "cut.gz", "--out", "cut").err, "cut.gz", "again")
 	u.sees(&u.throng(2, "ground", "--posts", "cut.json", "--out", "cut").err, "cut.json", "again")
 	u.sees(&u.throng(2, "ground", "--posts", "lines", "--out", "cut", "--set", "steps=3").err, "no effect")
+	if err := os.WriteFile(u.path("feed.xml"), []byte(`<?xml version="1.0"?><rss/>`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	u.sees(&u.throng(2, "ground", "--posts", "feed.xml", "--out", "cut").err, "a news feed with --news")
+	if _, err := os.Stat(u.path("cut")); err == nil {
+		t.Error("a failure left its folder behind")
+	}
 
 	u.throng(0, "run", "out0/study.yaml")
 	u.results("out0.throng").Want("SELECT count(DISTINCT name), sum(persona LIKE '%chess%'), sum(profile ->> 'source' = 'plain') FROM agents", "12|6|12")

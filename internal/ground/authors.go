@@ -65,7 +65,7 @@ func (d *Draft) ReadPosts(ctx context.Context, path string, most, fewest int) er
 	if len(accounts) == 0 {
 		return fmt.Errorf("%s has no post with both an author and a text; name them %s, and title or %s", path, authorKeys[0], strings.Join(textKeys[:3], ", "))
 	} else if len(chosen) == 0 {
-		return fmt.Errorf("%s: of %d accounts, %d are bots and %d have under %d posts; lower --min-posts", path, census.Accounts, census.Bots, census.Quiet, fewest)
+		return fmt.Errorf("%s: no account is left (bots: %d; with under %d posts: %d); lower --min-posts", path, census.Bots, fewest, census.Quiet)
 	}
 	histories, err := readHistories(ctx, path, chosen, handles)
 	if err != nil {

@@ -60,7 +60,10 @@ func withdrawn(text string) bool {
 	return strings.HasPrefix(text, "[deleted") || strings.HasPrefix(text, "[removed") || strings.HasPrefix(text, "[ removed")
 }
 
-var jsonStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{)`)
+var (
+	jsonStart   = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{)`)
+	markupStart = regexp.MustCompile(`(?i)^\s*<(\?xml|rss|feed|!doctype|html)`)
+)
 
 // mostTable is the most bytes of a table, which unlike JSON is read whole.
 const mostTable = 900 << 20
@@ -83,6 +86,8 @@ func eachPost(ctx context.Context, path string, visit func(post)) (notes []strin
 	in := bufio.NewReaderSize(transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop)), 1<<16)
 	if start, _ := in.Peek(1024); jsonStart.Match(start) {
 		return nil, eachInJSON(ctx, path, in, visit)
+	} else if markupStart.Match(start) {
+		return nil, fmt.Errorf("%s is XML or a web page; give posts as JSON or a table, and a news feed with --news", path)
 	}
 	data, err := io.ReadAll(io.LimitReader(in, mostTable+1))
 	if err != nil {
