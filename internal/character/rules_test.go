@@ -221,7 +221,7 @@ func TestASceneSpreadsSecretsAndAnAgentDoesNotPersuadeItself(t *testing.T) {
 population: {add: [{name: Ann}, {name: Bo}]}
 topics: {theft: {statement: The mayor stole from the church fund, initial: "-0.5"}}
 memory: {reflect_every: 1h}
-psyche: {secrets: {fund: The mayor stole from the church fund}}
+psyche: {secrets: {fund: The mayor stole from the church fund}, rules: {gossip: 0}}
 worlds:
   scene:
     setting: A town.

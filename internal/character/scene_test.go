@@ -12,7 +12,7 @@ import (
 const square = `steps: 8
 population: {builtin: us-adults, size: 12}
 topics: {dam: {statement: The dam should be built, initial: "agent == 11 ? 0 : agent % 2 - 0.5", for: Build it, against: Stop it}}
-psyche: {secrets: {till: The treasurer took a coin from the till}}
+psyche: {secrets: {till: {content: The treasurer took a coin from the till}}}
 timeline: [{step: 0, agents: agent < 2, do: confide, with: {secret: till}}]
 worlds:
   scene:
@@ -46,12 +46,12 @@ func TestCheckNotesTheRulesThatCannotAct(t *testing.T) {
 		{"worlds.scene.rules.talk=I chat", "reticence deceit"},
 		{"timeline=[]", "gossip"},
 		{"timeline=[{step: 0, do: broadcast, with: {content: The treasurer took a coin from the till}}]", ""},
-		{"worlds={twitter: {actions: [create_comment]}}", "gossip"},
-		{"worlds={twitter: {actions: [send_message]}}", ""},
-		{"worlds={twitter: {actions: [create_post, like_post]}}", "reticence deceit gossip"},
-		{"worlds={game: {type: dictator}}", all},
-		{"worlds={game: {type: ultimatum}}", "learning reticence deceit gossip"},
-		{"worlds={game: {type: dictator}}; psyche.secrets.till={content: She stole, about: 3}", "reticence deceit gossip"},
+		{"worlds=; worlds={twitter: {actions: [create_comment]}}", "gossip"},
+		{"worlds=; worlds={twitter: {actions: [send_message]}}", ""},
+		{"worlds=; worlds={twitter: {actions: [create_post, like_post]}}", "reticence deceit gossip"},
+		{"worlds=; worlds={game: {type: dictator}}", all},
+		{"worlds=; worlds={game: {type: ultimatum}}", "learning reticence deceit gossip"},
+		{"worlds=; worlds={game: {type: dictator}}; psyche.secrets.till.about=3", "reticence deceit gossip"},
 		{"mind={model: ollama/m, routes: {r: {kind: psyche.appraise, model: rules}}}", "reticence deceit gossip"},
 		{"mind={model: ollama/m, routes: {r: {kind: scene.attempt, model: rules}}}", "sensitivity learning"},
 	} {

@@ -111,7 +111,7 @@ func TestGeneratingKeepsGivenNamesAndRefusesWhatCannotHold(t *testing.T) {
 
 func TestLivesAreGeneratedInTheStudysLanguageAndCulture(t *testing.T) {
 	r := studytest.Run(t, studytest.Write(t, town, "margins.csv", strings.Replace(townMargins, "spy", "cook", 1)),
-		studytest.On(biographer(t, new(atomic.Int64)), "population.size=3", "arms={plain: {}, welsh: {language: Welsh, culture: A chapel village}}"))
+		studytest.On(biographer(t, new(atomic.Int64)), "population.size=3", "arms=", "arms={plain: {}, welsh: {language: Welsh, culture: A chapel village}}"))
 	r.Want(`SELECT arm, count(*), sum(request LIKE '%story in Welsh%'), sum(request LIKE '%A chapel village%') FROM calls JOIN runs USING (run)
 		WHERE purpose = 'population.generate' GROUP BY run`, "plain|3|0|0; welsh|3|3|3")
 	if notes := strings.Join(r.Analyse().Notes, "\n"); !strings.Contains(notes, "arms whose language or culture differ") {

@@ -64,7 +64,7 @@ func (r *review) noteIdleTemperament() {
 			r.note(key + " has no effect, because it needs rules to answer " + needs)
 		}
 	}
-	const views = "where agents tell each other their views: a platform with topics and with comments, quotes or messages, or a scene's move with a topic"
+	const views = "for agents who tell each other their views: on a platform with topics and with comments, quotes or messages, or in a scene's move with a topic"
 	t := r.temperament
 	idle("sensitivity", t.sensitivity, "psyche.appraise, and something to stir agents: a platform, a scene, a game with others, or news")
 	idle("learning", t.learning, "psyche.appraise, and people to trust: a platform, a scene, or a secret about someone")

@@ -133,7 +133,7 @@ func (r *review) noteRules(in *instance) {
 		r.note("rules answer components by repeating an input, which is an assumption, and no rule reads those answers")
 	}
 	if c.Study.Has("worlds.scene") {
-		r.note("rules cannot read a scene: what is attempted, and what comes of it, are the assumptions under worlds.scene.rules")
+		r.note("rules cannot read a scene: what is attempted, and what comes of it, are the assumptions under worlds.scene.rules; they never refuse, so refusal rates are 0")
 	}
 	readable := c.RulesFingerprint(study.Reader{Read: in.psyche.Read, Worlds: in.worlds, Arguments: in.arguments})
 	alike := map[sim.Claim]string{}

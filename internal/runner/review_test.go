@@ -39,7 +39,7 @@ worlds:
   fair: {}
   twitter: {moderation: {keywords: [x], label: Disputed}, bots: {b: {accounts: agent == 1, posts: [Hello]}}}
   reddit: {moderation: {keywords: [x]}}
-  scene: {setting: A town, places: {inn: warm, mill: }, kinds: {trade: buying}, quantities: {coins: 5}, rules: {m: I sing}}
+  scene: {setting: A town, places: {inn: warm, mill: }, kinds: {trade: buying}, quantities: {coins: {initial: 5}}, rules: {m: I sing}}
 timeline:
   - {step: 0, agent: 0, do: cry, with: {words: Apples}}
   - {step: 0, agent: 0, world: twitter, do: send_message, with: {recipient_id: 1, message: Hello}}
@@ -47,8 +47,8 @@ timeline:
   - {step: 1, agent: 0, do: set_goal, with: Sleep}`)
 	for cautioned, changes := range map[bool][]string{
 		true: {
-			"worlds.scene.places.inn: cold", "worlds.scene.places.mill: {about: old}", "worlds.scene.kinds.trade: selling", "worlds.scene.laws: [No ale]",
-			"worlds.scene.quantities.coins: {initial: 5, about: gold}", "worlds.scene.rules.m: I hum", "worlds.twitter.moderation.label: False news",
+			"worlds.scene.places.inn: cold", "worlds.scene.quantities.coins: 5", "worlds.scene.places.mill: {about: old}", "worlds.scene.kinds.trade: selling", "worlds.scene.laws: [No ale]",
+			"worlds.scene.quantities.coins.about: gold", "worlds.scene.rules.m: I hum", "worlds.twitter.moderation.label: False news",
 			"worlds.twitter.bots.b.posts: Good day", "worlds.fair.banner: Welcome", "psyche.goals.person: Work", "psyche.secrets.s: The inn is sold",
 			"psyche.relationships.shown: 2", "memory.context: It is May", "population.add.0.persona: You are bold.", "probes.p.choices: [fine, poor]", "language: Welsh",
 			"timeline.0.with.words: Pears", "timeline.1.with.message: Good day", "timeline.2.with.laws: [No ale]", "timeline.3.with: Wake",

@@ -20,7 +20,6 @@ type Reader struct {
 // What rules cannot read, but no field's tag can say so of.
 var (
 	unreadKeys      = []string{"mind.vision", "mind.temperature", "mind.max_tokens", "mind.format", "mind.options", "worlds.opinion.language"}
-	unreadColumns   = []string{"persona", "bio"}
 	unreadArguments = []string{"content", "quote_content", "message", "prompt", "report_reason", "image", "alt"} // where they are a map
 )
 
@@ -33,7 +32,7 @@ func (c *Cell) RulesFingerprint(r Reader) string {
 			root = root.without("memory")
 		}
 		for i := range s.Population.Add {
-			root = root.edit("population.add."+strconv.Itoa(i), func(n *node) *node { return n.without(unreadColumns...) })
+			root = root.without("population.add." + strconv.Itoa(i) + ".persona")
 		}
 		for _, w := range r.Worlds {
 			root = root.edit("worlds."+w.Name, func(n *node) *node { return r.legible(n, reflect.TypeOf(w.World), "") })
