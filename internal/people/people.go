@@ -32,7 +32,7 @@ type Config struct {
 	Filter string
 	// Persona is a template such as "You are {age} years old." A sentence with
 	// a missing value is dropped.
-	Persona string `rules:"nothing"`
+	Persona string
 	// Name is the column of display names.
 	Name string
 	// Margins is a file of column, value, share. It rakes the weights of File or
@@ -43,7 +43,7 @@ type Config struct {
 	// Generate has the mind give each sampled agent a name and a life story.
 	Generate bool
 	// Setting tells a model where and when those lives are led.
-	Setting string `rules:"nothing"`
+	Setting string
 }
 
 // DefaultSize is the size of a population whose source has no rows of its own.

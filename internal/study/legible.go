@@ -17,9 +17,9 @@ type Reader struct {
 	Arguments func(timeline.Entry) any
 }
 
-// What rules cannot read, but no field's tag can say so of.
+// What rules cannot read, besides what fields' tags say.
 var (
-	unreadKeys      = []string{"mind.vision", "mind.temperature", "mind.max_tokens", "mind.format", "mind.options", "worlds.opinion.language"}
+	unreadKeys      = []string{"population.persona", "population.setting", "mind.vision", "mind.temperature", "mind.max_tokens", "mind.format", "mind.options", "worlds.opinion.language"}
 	unreadArguments = []string{"content", "quote_content", "message", "prompt", "report_reason", "image", "alt"} // where they are a map
 )
 
