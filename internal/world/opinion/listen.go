@@ -39,14 +39,15 @@ func (s *saidStance) UnmarshalJSON(data []byte) error {
 
 // listenKind is a listener's decision on hearing a speaker. Without an answer it
 // keeps its stance, and the meeting counts in no metric.
-func (w *World) listenKind(env *sim.Env, statement string) *sim.Kind[view, answer] {
-	words, statement := wordings[w.Language], sim.Line(statement, 1000)
+func (w *World) listenKind(env *sim.Env) *sim.Kind[view, answer] {
+	words, statement := wordings[w.Language], sim.Line(w.statement, 1000)
 	return &sim.Kind[view, answer]{
 		Name: "listen", Prompt: words.prompt,
 		Fields: []sim.Field{{Name: "stance", Type: sim.Text, Choices: stanceNames, About: words.about}},
 		Show: func(v *view) string {
 			return fmt.Sprintf(words.scene, statement, words.held[v.held+1], thirdPerson(env.People.Persona(v.speaker)), words.heard[v.heard+1])
 		},
+		Others: func(v *view) []sim.Agent { return []sim.Agent{v.speaker} },
 		Rule:   w.rule.answer,
 		Choice: listenChoice(statement + ", in " + w.Language),
 	}

@@ -38,12 +38,11 @@ type transitionRow struct {
 
 func newMeasures(env *sim.Env, statement string) measures {
 	declare := func(name, about string) { env.Metric(sim.Metric{Name: env.World + "." + name, About: about}) }
-	holding := [...]string{"disagree with", "are neutral on", "agree with"}
 	for i, stance := range slices.Backward(allStances[:]) {
-		declare(stance.String(), fmt.Sprintf("share of everyone who %s “%s”", holding[i], statement))
+		declare(stance.String(), fmt.Sprintf("share of everyone who %s “%s”", heardWords[i], statement))
 	}
 	for i, stance := range slices.Backward(allStances[:]) {
-		declare("listeners."+stance.String(), fmt.Sprintf("share of those who are not influencers who %s it", holding[i]))
+		declare("listeners."+stance.String(), fmt.Sprintf("share of those who are not influencers who %s it", heardWords[i]))
 	}
 	declare("interactions", "number of times so far that a listener has heard a speaker, and answered")
 	declare("change_rate", "share of those interactions in which the listener's stance changed")
@@ -98,7 +97,7 @@ func (m *measures) closeRound(s *sim.Step, desks []*desk) {
 func (w *World) measure(s *sim.Step) {
 	m := &w.measures
 	if m.closeRound(s, w.desks.all); w.weighted() {
-		m.census = w.takeCensus(s)
+		m.census = w.takeCensus(s) // since the desks count every listener as one
 	}
 	put := func(name string, value float64) { s.Measure(s.World+"."+name, value) }
 	var moves [3][3]float64

@@ -29,6 +29,8 @@ type World struct {
 	Rules    Assumptions
 
 	society   sim.Society
+	statement string
+	topic     int                        // among the study's, or sim.NoTopic
 	initial   func(sim.Agent) sim.Stance // nil for uniform
 	kind      *sim.Kind[view, answer]
 	rule      rule
@@ -47,8 +49,7 @@ func New() sim.World {
 // Start checks the settings. The network is indexed later, by Prepare.
 func (w *World) Start(env *sim.Env) error {
 	w.society, w.desks.profiles = env.Society, env.People.Profiles()
-	statement, err := w.findTopic(env)
-	if err != nil {
+	if err := w.findTopic(env); err != nil {
 		return err
 	}
 	switch agents := env.People.Len(); {
@@ -65,9 +66,9 @@ func (w *World) Start(env *sim.Env) error {
 	if err := w.rule.start(env, w.Rules); err != nil {
 		return &sim.SettingError{Key: "rules", Err: err}
 	}
-	w.kind = w.listenKind(env, statement)
+	w.kind = w.listenKind(env)
 	w.kind.Declare(env)
-	w.measures = newMeasures(env, statement)
+	w.measures = newMeasures(env, w.statement)
 	return nil
 }
 
@@ -77,8 +78,8 @@ func (w *World) influencers() int {
 
 var topicName = regexp.MustCompile(`^[\w-]*$`)
 
-// findTopic returns the statement, and takes charge of a topic of the study's.
-func (w *World) findTopic(env *sim.Env) (statement string, err error) {
+// findTopic sets the statement, and takes charge of a topic of the study's.
+func (w *World) findTopic(env *sim.Env) (err error) {
 	var names []string
 	for _, t := range env.Psyche.Topics() {
 		names = append(names, t.Name)
@@ -89,16 +90,18 @@ func (w *World) findTopic(env *sim.Env) (statement string, err error) {
 	}
 	switch {
 	case err != nil && !topicName.MatchString(given):
-		return given, nil
+		w.statement, w.topic = given, sim.NoTopic
+		return nil
 	case len(names) == 0:
-		return "", sim.BadSetting("topic", "give a statement to agree or disagree with, as in `topic: AI will cause mass unemployment`, or add one under topics")
+		return sim.BadSetting("topic", "give a statement to agree or disagree with, as in `topic: AI will cause mass unemployment`, or add one under topics")
 	case err != nil:
-		return "", &sim.SettingError{Key: "topic", Err: err}
+		return &sim.SettingError{Key: "topic", Err: err}
 	}
 	if env.Psyche.Entrust(topic, w) {
 		w.initial = func(a sim.Agent) sim.Stance { return sim.StanceOf(env.Psyche.Attitude(a, topic)) }
 	}
-	return env.Psyche.Topics()[topic].Statement, nil
+	w.statement, w.topic = env.Psyche.Topics()[topic].Statement, topic
+	return nil
 }
 
 func (w *World) reserve(env *sim.Env) error {

@@ -231,3 +231,26 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestMeetingsLeaveMemoriesFeelingsAndRelationships(t *testing.T) {
+	const inner = "population.size=60;memory={};psyche={}"
+	r := run(t, strings.Split(inner, ";")...)
+	r.Want(`SELECT count(*) > 0, sum(other NOT IN (SELECT target FROM events e WHERE action = 'listen' AND e.agent = relationships.agent))
+		FROM relationships WHERE happened LIKE '%told you that they % “The moon is hollow”'`, "1|0")
+	r.Want("SELECT (SELECT count(*) FROM memories WHERE text LIKE '%told you%') = count(*), (SELECT max(joy) > 0 AND max(anger) > 0 FROM emotions) FROM events WHERE action = 'listen'", "1|1")
+	if other := run(t, strings.Split(inner+";record=metrics", ";")...); other.Hashes() != r.Hashes() {
+		t.Error("the hash depends on the record level")
+	}
+	server := llmtest.New(t, llmtest.Options{})
+	r = studytest.Run(t, studytest.Write(t, study), studytest.On(server, strings.Split(inner, ";")...))
+	r.Want("SELECT max(request LIKE '%told you that they%') FROM calls WHERE purpose = 'opinion.listen' GROUP BY step = 4 HAVING step = 4", "1")
+}
+
+func TestUnderRulesAnOpenMindIsSwayedSooner(t *testing.T) {
+	rate := func(openness string) float64 {
+		return last(run(t, "psyche.traits.openness="+openness), "opinion.persuasion")
+	}
+	if closed, open := rate("0"), rate("1"); open < 2*closed {
+		t.Errorf("persuasion is %.2f of closed minds and %.2f of open ones", closed, open)
+	}
+}

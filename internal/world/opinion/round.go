@@ -91,7 +91,7 @@ func (w *World) decideAll(s *sim.Step, lots []lot[meeting], shift uint) error {
 		errs[bucket] = w.decide(s, d, wave)
 	}
 	// A formula for force may read a stance in another core's bucket.
-	if w.kind.Instant(s) && !s.Detailed() && w.Rules.Force == "" {
+	if w.kind.Instant(s) && !s.Detailed() && w.Rules.Force == "" && !w.society.Psyche.Attentive() {
 		s.Tasks(used, func(bucket int) { decideOne(bucket, smallWave) })
 	} else {
 		for bucket := 0; bucket < used && errs[max(bucket-1, 0)] == nil; bucket++ {
@@ -161,6 +161,9 @@ func word(decisions []sim.Decision[view, answer], meetings []meeting, stances st
 // apply moves the listeners who have answered, and counts and records the meetings.
 func (w *World) apply(s *sim.Step, d *desk) {
 	answered := d.decisions
+	if w.society.Psyche.Attentive() {
+		w.takeIn(s, answered)
+	}
 	for i := range answered {
 		if answered[i].Status != sim.OK || i == 0 && s.Detailed() {
 			answered = w.record(s, answered)

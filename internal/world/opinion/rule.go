@@ -18,11 +18,13 @@ const usualOpenness, usualForce = 0.25, 1
 // A rule reads its formulas at each meeting, since they may name the topic.
 type rule struct {
 	openness, force func(sim.Agent) float64
+	character       sim.Character // nil unless the study has characters
 	// fault is a formula's failure, which a rule cannot return.
 	fault atomic.Pointer[error]
 }
 
 func (r *rule) start(env *sim.Env, a Assumptions) (err error) {
+	r.character, _ = sim.Find[sim.Character](env)
 	if r.openness, err = r.compile(env, "openness", a.Openness, usualOpenness, 1); err == nil {
 		r.force, err = r.compile(env, "force", a.Force, usualForce, 1000)
 	}
@@ -58,8 +60,11 @@ func (r *rule) compile(env *sim.Env, key, formula string, usual, most float64) (
 func (r *rule) failure() error { return *cmp.Or(r.fault.Load(), new(error)) }
 
 func (r *rule) answer(v *view, random sim.Rand) answer {
-	stance := v.held
-	if random.Float64() < r.openness(v.listener)*r.force(v.speaker) {
+	stance, chance := v.held, r.openness(v.listener)*r.force(v.speaker)
+	if r.character != nil {
+		chance *= sway(r.character, v)
+	}
+	if random.Float64() < chance {
 		stance += sim.Stance(cmp.Compare(v.heard, v.held))
 	}
 	return answer{saidStance(stance)}

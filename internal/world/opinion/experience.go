@@ -1,0 +1,31 @@
+package opinion
+
+import (
+	"fmt"
+
+	"github.com/throng/throng/sim"
+)
+
+// How much a meeting matters to its listener, and how agreement feels. These are assumptions.
+const meetingImportance, agreementValence = 0.4, 0.5
+
+var heardWords = [...]string{"disagree with", "are neutral on", "agree with"}
+
+// takeIn has each listener experience its meeting, whether or not it answered.
+func (w *World) takeIn(s *sim.Step, decisions []sim.Decision[view, answer]) {
+	for _, d := range decisions {
+		v := &d.View
+		w.society.Psyche.Undergo(s, sim.Experience{
+			Agent: v.listener, Other: v.speaker, Direct: true,
+			Text:    fmt.Sprintf("%s told you that they %s “%s”", w.society.People.Name(v.speaker), heardWords[v.heard+1], w.statement),
+			Claim:   sim.Claim{Topic: w.topic, Stance: float64(v.heard)},
+			Valence: agreementValence * float64(v.held*v.heard), Importance: meetingImportance,
+		})
+	}
+}
+
+// sway is what characters make of a speaker's force: 1 between average strangers.
+func sway(character sim.Character, v *view) float64 {
+	_, trust := character.Regard(v.listener, v.speaker)
+	return 2 * trust * (0.5 + character.Traits(v.listener).Openness)
+}
