@@ -15,8 +15,6 @@ import (
 	"text/template"
 	"time"
 
-	"github.com/throng/throng/internal/llm"
-	"github.com/throng/throng/internal/mind"
 	"github.com/throng/throng/sim"
 )
 
@@ -44,23 +42,7 @@ func (d *Draft) note(format string, args ...any) {
 	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
 }
 
-// asker words the requests of one kind, whose answer is an A. They are keyed by
-// their text alone, so a larger job reuses a smaller one's answers.
-func asker[A any](kind, prompt string) func(view string, accept func(A) error) llm.Request {
-	form := sim.Form{World: "ground", Kind: kind, Prompt: prompt, Fields: sim.FieldsOf[A]()}
-	shared := mind.NewQuestionnaire(form)
-	return func(view string, accept func(A) error) llm.Request {
-		request := shared.Request("", "", view, func(object []byte) error {
-			var answer A
-			if err := json.Unmarshal(object, &answer); err != nil {
-				return err
-			}
-			return accept(answer)
-		})
-		request.Draw, request.Origin = form.Purpose(), llm.Origin{Step: -1, Agent: -1, Purpose: form.Purpose()}
-		return request
-	}
-}
+func form(kind, prompt string) sim.Form { return sim.Form{World: "ground", Kind: kind, Prompt: prompt} }
 
 // Posted lists the news that the study's account posts.
 func (d *Draft) Posted() []Item {

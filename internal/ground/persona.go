@@ -103,7 +103,7 @@ const fewestWords = 4
 // that gets no answer stays plain, and says why.
 func (d *Draft) Summaries(model string) []errand.Errand {
 	const sentenceLength = 280
-	ask := asker[summary]("persona", summaryPrompt)
+	ask := errand.Asker[summary](form("persona", summaryPrompt))
 	errands := make([]errand.Errand, len(d.People))
 	for i := range d.People {
 		p := &d.People[i]

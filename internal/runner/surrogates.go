@@ -85,6 +85,9 @@ func (x mixer) surrogate(file string) (*mind.Surrogate, error) {
 	if len(networks) == 0 {
 		return nil, fmt.Errorf("%s knows none of this study's decisions (%s); make one that does with `throng distill`", file, strings.Join(purposes, ", "))
 	}
+	if x.psyche.Attentive() {
+		x.notes = append(x.notes, file+" reads neither memories nor characters, so they do not sway the decisions that it answers")
+	}
 	name := analysis.Surrogate
 	if file != x.study.Mind.Surrogate {
 		name += " " + file
