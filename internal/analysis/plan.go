@@ -41,6 +41,7 @@ type Plan struct {
 	Outcomes    []Outcome
 	Metrics     []sim.Metric
 	Humans      []Humans
+	Graph       string              // the input that holds the knowledge graph, if there is one
 	Balance     []people.BalanceRow // of the first run
 	// Unchosen says that the outcomes are every metric, since the study named none.
 	Unchosen bool
@@ -52,7 +53,7 @@ type Plan struct {
 // SameQuestions reports whether two plans ask the same of their results.
 func (p Plan) SameQuestions(other Plan) bool {
 	questions := func(p Plan) string {
-		encoded, _ := json.Marshal([]any{p.Outcomes, p.Humans, p.About, p.Cells[0].Arm}) // plain data
+		encoded, _ := json.Marshal([]any{p.Outcomes, p.Humans, p.Graph, p.About, p.Cells[0].Arm}) // plain data
 		return string(encoded)
 	}
 	return questions(p) == questions(other)

@@ -107,7 +107,7 @@ func loadDesign(name string, sets []string) (*study.Design, error) {
 func check(ctx context.Context, design *study.Design, fetch func(string) ([]byte, error), options Options, room capacity) (*Plan, error) {
 	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
 	p := &Plan{Design: design, options: options, room: room, sources: map[string]*source{}, inputs: &inputs{fetch: fetch, files: map[string][]byte{}}}
-	p.Analysis = analysis.Plan{Name: design.Base.Name, About: design.Base.About, Humans: design.Base.Humans}
+	p.Analysis = analysis.Plan{Name: design.Base.Name, About: design.Base.About, Humans: design.Base.Humans, Graph: design.Base.Graph}
 	for i := range design.Base.Replicates {
 		p.Analysis.Seeds = append(p.Analysis.Seeds, design.Base.Seed+uint64(i))
 	}

@@ -2,11 +2,13 @@ package runner
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/knowledge"
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/study"
@@ -88,7 +90,22 @@ func (r *review) finish() (err error) {
 		return err
 	}
 	r.plan.Analysis.Unchosen = len(base.Outcomes) == 0 && len(base.Probes) == 0 && len(base.Metrics) == 0
+	if err := r.checkGraph(); err != nil {
+		return base.Blame("", &sim.SettingError{Key: "graph", Err: err})
+	}
 	return base.Blame("humans", analysis.CheckHumans(r.plan.Analysis, r.plan.inputs.reader(map[string]bool{}), r.plan.spare.people.Columns()))
+}
+
+// checkGraph reads the knowledge graph, which is thereby stored with the results.
+func (r *review) checkGraph() error {
+	if r.plan.Analysis.Graph == "" {
+		return nil
+	}
+	content, err := r.plan.inputs.reader(map[string]bool{})(r.plan.Analysis.Graph)
+	if err == nil {
+		err = json.Unmarshal(content, new(knowledge.Graph))
+	}
+	return err
 }
 
 // noteIdle lists the settings that are given, but that no cell's mind reads.

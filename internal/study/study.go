@@ -41,6 +41,7 @@ type Study struct {
 	StepLength time.Duration
 	Population people.Config `study:"required"`
 	Network    graph.Config
+	Graph      string // the file of the knowledge graph that the agents come from
 	Topics     []psyche.Topic
 	Components []component.Config `rules:"nothing"`
 	Memory     memory.Config
