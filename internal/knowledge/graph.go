@@ -18,12 +18,18 @@ type Graph struct {
 	Passages      []document.Passage `json:"passages"`
 	// Dropped counts what a model gave whose name or quotation is not in its passage.
 	Dropped int `json:"dropped"`
+	// PlainPassages counts the passages that the model gave no answer for, and that
+	// the plain extractor read instead.
+	PlainPassages int `json:"plain_passages,omitempty"`
+	// DefaultTypes says that the model proposed no types, so that the usual ones were used.
+	DefaultTypes bool `json:"default_types,omitempty"`
 }
 
 // A Type is one sort of entity or relation.
 type Type struct {
 	Name  string `json:"name"`
 	About string `json:"about"`
+	Kind  Kind   `json:"kind,omitempty"` // of an entity type
 }
 
 // A Kind says whether an entity could hold an account.
