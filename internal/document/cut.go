@@ -24,47 +24,49 @@ func weight(text string) (sum int) {
 }
 
 // cut packs paragraphs into passages. Only a paragraph that is too long for a
-// passage is divided, and a heading stays with what follows it.
-func cut(document string, found extract) (passages []Passage) {
-	var text strings.Builder
-	page, filled := 1, 0
-	flush := func() {
-		whole := text.String()
-		blank := len(whole) - len(strings.TrimLeft(whole, "\n "+pageTurn))
-		passage := Passage{Document: document, Text: strings.TrimSpace(strings.ReplaceAll(whole, pageTurn, ""))}
-		if found.paged {
-			passage.Page = page + strings.Count(whole[:blank], pageTurn)
-		}
-		if passage.Text != "" {
-			passages = append(passages, passage)
-		}
-		page += strings.Count(whole, pageTurn)
-		text.Reset()
-		filled = 0
-	}
-	for _, section := range withHeadings(found.paragraphs) {
-		for _, piece := range pieces(section+"\n\n", 0) {
-			if filled+weight(piece) > maxWeight {
-				flush()
-			}
-			text.WriteString(piece)
-			filled += weight(piece)
+// passage is divided, and a heading stays with what follows it if both fit.
+func cut(document string, paragraphs []paragraph) (passages []Passage) {
+	var all []paragraph
+	for _, whole := range paragraphs {
+		page := whole.page
+		for _, piece := range pieces(whole.text+"\n\n", 0) {
+			blank := len(piece) - len(strings.TrimLeft(piece, " "+pageTurn))
+			all = append(all, paragraph{strings.ReplaceAll(piece, pageTurn, ""), page + strings.Count(piece[:blank], pageTurn)})
+			page += strings.Count(piece, pageTurn)
 		}
 	}
-	flush()
+	for len(all) > 0 {
+		count := fitting(all)
+		var text strings.Builder
+		for _, piece := range all[:count] {
+			text.WriteString(piece.text)
+		}
+		if text := strings.TrimSpace(text.String()); text != "" {
+			passages = append(passages, Passage{Document: document, Page: all[0].page, Text: text})
+		}
+		all = all[count:]
+	}
 	return passages
 }
 
-// withHeadings puts each short paragraph that is no sentence before the next.
-func withHeadings(paragraphs []string) (sections []string) {
-	from := 0
-	for i, paragraph := range paragraphs {
-		if i+1 == len(paragraphs) || i-from == 3 || weight(paragraph) > 100 || endsSentence(paragraph) {
-			sections = append(sections, strings.Join(paragraphs[from:i+1], "\n\n"))
-			from = i + 1
+// fitting returns how many pieces make the next passage.
+func fitting(pieces []paragraph) int {
+	count := 0
+	for filled := 0; ; count++ {
+		if count == len(pieces) {
+			return count
+		}
+		if filled += weight(pieces[count].text); filled > maxWeight {
+			break
 		}
 	}
-	return sections
+	const mostHeadings = 3 // more short lines in a row are a list
+	for kept := count; kept > 0 && kept >= count-mostHeadings; kept-- {
+		if text, whole := strings.CutSuffix(pieces[kept-1].text, "\n\n"); !whole || weight(text) > 100 || endsSentence(text) {
+			return kept
+		}
+	}
+	return count
 }
 
 func endsSentence(text string) bool {
@@ -74,7 +76,6 @@ func endsSentence(text string) bool {
 // splitters divide a text ever more finely, and lose none of it.
 var splitters = []func(string) []string{
 	splitSentences,
-	func(text string) []string { return strings.SplitAfter(text, "\n\n") },
 	func(text string) []string { return strings.SplitAfter(text, " ") },
 	func(text string) []string { return strings.Split(text, "") },
 }
@@ -98,8 +99,7 @@ func splitSentences(text string) (all []string) {
 	from := 0
 	for sentence := sentences.FromString(text); sentence.Next(); {
 		end := sentence.End()
-		heading := last(sentence.Value()) == '\n' && !endsSentence(strings.TrimSpace(text[from:end]))
-		if end == len(text) || !heading && !abbreviation.MatchString(sentence.Value()) {
+		if end == len(text) || text[end] != '\n' && !abbreviation.MatchString(sentence.Value()) {
 			all, from = append(all, text[from:end]), end
 		}
 	}

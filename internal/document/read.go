@@ -22,20 +22,25 @@ const (
 var (
 	errLargeFile = fmt.Errorf("the file is over the limit of %d MB; split it, or save it without its pictures", maxFileMB)
 	errLongText  = fmt.Errorf("the text is over the limit of %d MB; keep the parts that bear on your question", maxTextMB)
+	errDamaged   = errors.New("the file is damaged or cut short; download or save it again")
 	errNoText    = errors.New("the file holds no text; check that it is the right file, and that it was saved whole")
 )
 
 // An extract is what the reader of a format finds in a file.
 type extract struct {
-	paragraphs []string // each tidy
-	paged      bool     // a pageTurn stands wherever a page after the first begins
+	paragraphs []paragraph
 	notes      []string
 }
 
+type paragraph struct {
+	text string // tidy, but for a pageTurn wherever it runs onto the next page
+	page int    // where it starts, or 0
+}
+
 // add appends a paragraph, unless it has no word in it.
-func (e *extract) add(paragraph string) {
-	if paragraph = tidy(paragraph); strings.ContainsFunc(paragraph, isWordPart) {
-		e.paragraphs = append(e.paragraphs, paragraph)
+func (e *extract) add(text string) {
+	if text = tidy(text); strings.ContainsFunc(text, isWordPart) {
+		e.paragraphs = append(e.paragraphs, paragraph{text: text})
 	}
 }
 
@@ -76,8 +81,8 @@ func Parse(ctx context.Context, name string, content []byte) (passages []Passage
 	found, err := extractFrom(ctx, strings.ToLower(filepath.Ext(name)), content)
 	size, illegible := 0, 0
 	for _, paragraph := range found.paragraphs {
-		size += len(paragraph)
-		illegible += strings.Count(paragraph, string(unicode.ReplacementChar))
+		size += len(paragraph.text)
+		illegible += strings.Count(paragraph.text, string(unicode.ReplacementChar))
 	}
 	switch {
 	case err != nil:
@@ -94,7 +99,7 @@ func Parse(ctx context.Context, name string, content []byte) (passages []Passage
 	for _, note := range found.notes {
 		notes = append(notes, name+": "+note)
 	}
-	return cut(filepath.Base(name), found), notes, nil
+	return cut(filepath.Base(name), found.paragraphs), notes, nil
 }
 
 var (
@@ -111,10 +116,18 @@ func extractFrom(ctx context.Context, extension string, content []byte) (extract
 		return extract{}, errNoText
 	case len(content) > maxFileMB*1e6:
 		return extract{}, errLargeFile
+	case pdfStart.Match(start), extension == ".pdf" && bytes.Contains(start, []byte("%PDF-")):
+		return fromPDF(ctx, content)
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return fromDOCX(content)
+	case bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")):
+		return extract{}, oldOffice(content)
 	case bytes.HasPrefix(start, []byte(`{\rtf`)):
 		return extract{}, errors.New("RTF files cannot be read; save it as DOCX or PDF")
 	case htmlStart.Match(start), extension == ".html", extension == ".htm", extension == ".xhtml":
 		return fromHTML(content)
+	case extension == ".pdf", extension == ".docx":
+		return extract{}, errDamaged
 	case extension == ".md", extension == ".markdown":
 		return fromMarkdown(content)
 	}
