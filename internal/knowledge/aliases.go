@@ -94,7 +94,7 @@ func (r registry) mergeAcronyms() {
 				add(defined, keyOf(mention{name: m.alias}), key)
 			}
 		}
-		if words := strings.Fields(key); len(words) > 1 && r.clusters[key].kind() != Person {
+		if words := strings.Fields(key); len(words) > 1 && r.clusters[key].kind() != Person && words[0] != initials(words) {
 			add(spelled, initials(words), key)
 			add(spelled, initials(slices.DeleteFunc(words, func(w string) bool { return common[w] })), key)
 		}
@@ -119,7 +119,8 @@ func initials(words []string) string {
 	return string(letters)
 }
 
-// mergeShortForms joins "Ruiz" to "Ana Ruiz", "Ana Ruiz" to "Ana M. Ruiz" and "Otters" to "Oakville Otters".
+// mergeShortForms joins "Ruiz" to "Ana Ruiz", "Ana Ruiz" to "Ana M. Ruiz", "Otters" to
+// "Oakville Otters" and "the University" to "University of Soria".
 func (r registry) mergeShortForms() {
 	longer := map[string][]string{}
 	for _, key := range r.keys {
@@ -134,8 +135,10 @@ func (r registry) mergeShortForms() {
 			continue
 		}
 		last, kind := words[len(words)-1], r.clusters[key].kind()
-		nickname := kind == Institution && strings.HasSuffix(last, "s") && heads[last] == "" && !slices.Contains(words, "of")
-		if kind == Person || nickname {
+		if of := slices.Index(words, "of"); of > 0 {
+			last = words[of-1]
+		}
+		if kind == Person || kind == Institution && (strings.HasSuffix(last, "s") || heads[last] != "") {
 			longer[last] = append(longer[last], key)
 		}
 	}
@@ -143,16 +146,20 @@ func (r registry) mergeShortForms() {
 		if len(longer[key]) == 0 || len(r.clusters[key]) == 0 {
 			continue
 		}
-		if t := r.clusters[key].vote(); t.Kind != Group && t.Name != "Place" && !r.clusters[key].surely(Institution, longer[key], r) {
-			r.merge(key, longer[key])
+		c := r.clusters[key]
+		kind, candidates := c.kind(), longer[key]
+		if kind != Person && (c.vote().Name == "Place" || slices.ContainsFunc(c, func(m *mention) bool { return m.weight == certain })) {
+			// The firm Ruiz Inc. is not Ana Ruiz.
+			candidates = slices.DeleteFunc(candidates, func(long string) bool { return r.clusters[long].kind() == Person })
+		}
+		r.merge(key, candidates)
+		for _, m := range c {
+			if m.short && m.article && m.weight < likely && strings.HasSuffix(key, "s") { // "the Otters" is no person
+				m.typ, _ = usualType("Organization")
+				m.weight = likely
+			}
 		}
 	}
-}
-
-// surely reports whether a cluster is certainly of a kind that none of the candidates is.
-func (c cluster) surely(kind Kind, candidates []string, r registry) bool {
-	return slices.ContainsFunc(c, func(m *mention) bool { return m.typ.Kind == kind && m.weight == certain }) &&
-		!slices.ContainsFunc(candidates, func(key string) bool { return r.clusters[key].kind() == kind })
 }
 
 func (r registry) mergePlurals() {

@@ -16,6 +16,7 @@ type reading struct {
 type mention struct {
 	name, role string
 	alias      string // an acronym that the text gives for it
+	article    bool   // it follows "the" or "a"
 	typ        Type
 	weight     int // of its vote for typ
 
@@ -92,7 +93,7 @@ func commonest[T comparable](c cluster, vote func(*mention) (T, int)) T {
 // kind goes by the full name, since "Ruiz said" fits a person and a firm alike.
 func (c cluster) kind() Kind {
 	return commonest(c, func(m *mention) (Kind, int) {
-		if m.short && m.weight < certain && (m.typ.Kind == Thing || !isAcronym(m.name)) {
+		if m.short && m.weight < certain && (m.typ.Kind == Thing || !isAcronym(m.name) && !m.article) {
 			return "", 0
 		}
 		return m.typ.Kind, m.weight

@@ -55,17 +55,17 @@ var heads = byWord(map[string]string{
 		universität hochschule университет 大学 大學 学院 中学 学校 대학교 جامعة विश्वविद्यालय`,
 	"Government": `department ministry administration agency authority bureau commission council congress senate parliament court
 		government office police army navy forces board directorate service house ministerio ministère ministerium gobierno
-		gouvernement ayuntamiento regierung министерство правительство 政府 教育部 教育局 公安局 委员会 委員会 法院 市役所 정부 وزارة सरकार`,
+		agencia agência agence gouvernement ayuntamiento regierung министерство правительство 政府 教育部 教育局 公安局 委员会 委員会 法院 市役所 정부 وزارة सरकार`,
 	"Company": `company co corporation corp inc ltd llc plc gmbh airlines airways bank industries motors systems technologies holdings
-		farms pharmaceuticals banco banque 公司 集团 银行 会社 銀行 شركة`,
+		air farms pharmaceuticals banco banque 公司 集团 银行 会社 銀行 شركة`,
 	"Organization": `association union league federation society foundation committee party club fc team center centre organization
-		organisation coalition alliance network trust fund church hospital group movement panel asociación sindicato syndicat verein
+		organisation coalition alliance network trust fund church hospital group branch movement panel asociación sindicato syndicat verein
 		verband gewerkschaft 协会 協会 工会 学生会 医院 病院 組合 협회`,
-	"Place": `city county state states kingdom republic province district island islands river lake valley street st avenue road square
+	"Place": `city county state states kingdom republic province district island islands river lake valley beach street st avenue ave boulevard blvd road square
 		park stadium arena airport hall gymnasium building library`,
 	"Thing": `act code amendment law bill rule rules regulation regulations directive order policy plan program programme project
 		report manual bulletin system day week cup bowl finals games olympics festival award prize medal war hurricane storm model
-		figure table section appendix chapter part title volume checklist procedure procedures`,
+		figure table section appendix chapter part title volume checklist procedure procedures flight operations`,
 })
 
 // classes give the type of a plural that names a class of people.
@@ -84,7 +84,7 @@ var (
 		determined decided agreed agrees believes refused apologized apologised confirmed declined expressed supports supported
 		dijo afirmó anunció déclaré sagte erklärte заявил заявила сказал сказала`)
 	articles     = set(`the el la los las le les der die das il`)
-	leadingHeads = set(`hurricane storm lake radio banco banque ministerio ministère gobierno ayuntamiento asociación sindicato model`)
+	leadingHeads = set(`hurricane storm lake radio banco banque ministerio ministère agencia agência agence gobierno ayuntamiento asociación sindicato model`)
 	// particles may stand inside a name.
 	particles     = set(`de del da di du van von bin al &`)
 	abbreviations = set(`mr mrs ms mx dr prof sen rep gov lt gen col capt rev st jr sr no vs etc`)
@@ -97,7 +97,8 @@ var (
 		later once only even just still today tonight yesterday tomorrow is are was were be been do does did don't has have had
 		can could should would must please yes one two three four five six seven eight nine ten former retired fellow dear see note
 		january february march april may june july august september october november december
-		monday tuesday wednesday thursday friday saturday sunday`)
+		monday tuesday wednesday thursday friday saturday sunday
+		ayer hoy según para por pero hier selon pour dans mais gestern heute laut nach aber ein eine вчера сегодня позже однако по как`)
 )
 
 func set(words string) map[string]bool {

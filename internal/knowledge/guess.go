@@ -3,6 +3,7 @@ package knowledge
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // How much a mention's guess at a type counts.
@@ -17,7 +18,7 @@ func (p phrasing) guess(from, to int) (typeName, role string, weight int) {
 	words, last := p.tokens[from:to], p.at(to-1)
 	before, next := p.before(from), p.at(to)
 	speaks := next.gap == "" && speech[next.lower]
-	personal := len(words) <= 4 && !isAcronym(last.text) && !isAcronym(words[0].text)
+	personal := len(words) <= 4 && !slices.ContainsFunc(words, func(t token) bool { return isAcronym(t.text) && !strings.Contains(t.text, ".") })
 	head := p.headType(from, to)
 
 	if role, typeName := p.role(from, to); role != "" && personal && (head == "" || head == "Place" || head == "Thing") {
@@ -26,10 +27,15 @@ func (p phrasing) guess(from, to int) (typeName, role string, weight int) {
 	if head != "" {
 		return head, "", certain
 	}
+	if short := p.at(from - 1); last.gap == "(" && isAcronym(last.text) && unicode.IsLower(firstRune(short.text)) && heads[short.lower] == "" &&
+		strings.ContainsRune(last.lower, firstRune(short.text)) {
+		return "Thing", "", certain // as in "notice of rulemaking (NR)"
+	}
 	ordinaryWords := slices.ContainsFunc(words[min(1, len(words)-1):], func(t token) bool { return p.small[t.lower] > 0 })
 	plural := strings.HasSuffix(last.text, "s") && !isAcronym(last.text)
 	// As in "Acme employees" or "Acme director".
 	employs := next.gap == "" && (classes[next.lower] != "" || roles[next.lower] != "" || next.lower == "members")
+	alone := next.gap == "" && common[next.lower] || strings.ContainsAny(next.gap, ".,;:)")
 	switch {
 	case len(words) > 1 && plural && !ordinaryWords && (articles[before] || employs):
 		return "Organization", "", likely
@@ -37,7 +43,7 @@ func (p phrasing) guess(from, to int) (typeName, role string, weight int) {
 		return "Person", "", likely
 	case speaks && (len(words) == 1 || articles[before]), employs && isAcronym(last.text) && !strings.Contains(last.text, "."):
 		return "Organization", "", likely
-	case before == "in" && personal && !strings.HasSuffix(next.gap, "s"), before == "near":
+	case (before == "in" || before == "near") && alone && !isAcronym(last.text), personal && next.gap == "," && len(next.text) == 2 && isAcronym(next.text):
 		return "Place", "", likely
 	case len(words) > 1 && len(words) <= 3 && personal && !ordinaryWords && !articles[before] && before != "a" && before != "an" && before != "at":
 		return "Person", "", 2 * faint
@@ -71,7 +77,10 @@ func (p phrasing) role(from, to int) (role, typeName string) {
 		if typeName == "" && (end-first >= reach || speech[word] || word == "and") {
 			return "", ""
 		}
-		if end-first == longest || speech[word] || word == "who" {
+		if roles[word] != "" && p.proper(end+1) && p.at(end+1).gap == "" && roles[p.at(end+1).lower] == "" {
+			return "", "" // the role of the next in a list
+		}
+		if end-first == longest || speech[word] || word == "who" || word == "and" {
 			break
 		}
 		if typeName == "" || typeName == "Person" && roles[word] != "" {

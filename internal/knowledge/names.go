@@ -18,7 +18,8 @@ type token struct {
 // tokenPattern takes addresses, tags and handles whole, so that no name is found in them.
 var tokenPattern = regexp.MustCompile(`\S*(?:://|www\.|[@#=|])\S*|(?:\p{Lu}\.)+|&|[\p{Lu}\p{Ll}\p{Mn}\d]+(?:['’-][\p{Lu}\p{Ll}\p{Mn}\d]+)*`)
 
-var possessive = regexp.MustCompile(`['’]s$`)
+// suffix matches the ends of "Ruiz's" and "Acme-backed".
+var suffix = regexp.MustCompile(`['’]s$|-\p{Ll}+ed$`)
 
 func tokenise(sentence string) []token {
 	var tokens []token
@@ -28,7 +29,7 @@ func tokenise(sentence string) []token {
 		if strings.ContainsAny(text, "/@#=|") || strings.Contains(text, "www.") {
 			continue
 		}
-		text = possessive.ReplaceAllString(text, "")
+		text = suffix.ReplaceAllString(text, "")
 		t := token{text: text, lower: strings.ToLower(strings.ReplaceAll(text, "’", "'")), start: at[0], end: at[0] + len(text)}
 		t.gap = strings.TrimSpace(sentence[previous:t.start])
 		t.opens = len(tokens) == 0 || strings.ContainsAny(t.gap, `"“«:.!?•—)`)
@@ -60,7 +61,7 @@ type usage struct{ small, capital map[string]int }
 
 func (u usage) note(tokens []token) {
 	for _, t := range tokens {
-		if !capitalised(t.text) {
+		if unicode.IsLower(firstRune(t.text)) {
 			u.small[t.lower]++
 		} else if !t.opens {
 			u.capital[t.lower]++
@@ -153,11 +154,15 @@ func (p phrasing) names() []mention {
 	return found
 }
 
-// split parts a run such as "Acme Director Ana Ruiz" around its titles.
+// split parts a run such as "Acme Director Ana Ruiz" around its titles, and "Acme Airlines Flight" after its firm.
 func (p phrasing) split(from, to int) [][2]int {
 	for i := to - 1; i >= from; i-- {
-		titled := roles[p.at(i).lower] != "" && p.headType(i+1, to) == ""
-		if titled && (i < to-1 || p.headType(from, to) == "" || p.headType(from, i) == p.headType(from, to) && heads[p.at(i-1).lower] != "") {
+		if rest := p.headType(i+1, to); i > from && heads[p.at(i).lower] == "Company" && p.proper(i+1) && rest == "Thing" {
+			return [][2]int{{from, i + 1}}
+		}
+		// The last word of "Ministry of Justice" is no title.
+		inName := i == to-1 && slices.ContainsFunc(p.tokens[from:i], func(t token) bool { return t.text == "of" || t.text == "for" })
+		if roles[p.at(i).lower] != "" && p.headType(i+1, to) == "" && !inName {
 			first := i
 			for first > from && (roles[p.at(first-1).lower] != "" || modifiers[p.at(first-1).lower]) {
 				first--
@@ -167,6 +172,8 @@ func (p phrasing) split(from, to int) [][2]int {
 	}
 	return [][2]int{{from, to}}
 }
+
+var nationality = regexp.MustCompile(`(?:icans?|ians|ropeans?)$`)
 
 var modifiers = set(`vice deputy prime acting assistant associate senior general head wide`)
 
@@ -187,12 +194,17 @@ func (p phrasing) name(from, to int) (mention, bool) {
 		return mention{}, false
 	}
 	if t := p.at(from); to == from+1 {
-		generic := heads[t.lower] == "Thing" || heads[t.lower] == "Place" || modifiers[t.lower] || abbreviations[t.lower]
+		generic := slices.Contains([]string{"Thing", "Place", "Company"}, heads[t.lower]) || modifiers[t.lower] || abbreviations[t.lower]
 		if len([]rune(strings.Trim(t.text, "."))) < 2 || generic || p.ordinary(t) && (!isAcronym(t.text) || len(t.text) > 3) {
 			return mention{}, false
 		}
 	}
-	m := mention{name: p.span(from, to), alias: alias}
+	m := mention{name: p.span(from, to), alias: alias, article: slices.Contains([]string{"the", "a", "an"}, p.before(from))}
+	if ending := nationality.FindString(m.name); ending != "" {
+		m.typ, _ = usualType("Group")
+		m.weight = likely
+		return m, strings.HasSuffix(ending, "s") // or else it is an adjective
+	}
 	var typeName string
 	typeName, m.role, m.weight = p.guess(from, to)
 	m.typ, _ = usualType(typeName)

@@ -8,11 +8,17 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Parse reads a graph.json, which a user may have edited.
 func Parse(content []byte) (*Graph, error) {
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+	for i, line := range bytes.Split(content, []byte("\n")) {
+		if !utf8.Valid(line) {
+			return nil, fmt.Errorf("line %d: this is not UTF-8; save the file as UTF-8", i+1)
+		}
+	}
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.DisallowUnknownFields()
 	var g Graph
@@ -40,7 +46,7 @@ func Parse(content []byte) (*Graph, error) {
 
 func explain(err error, content []byte) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: this is not JSON in UTF-8: %w", lineAt(content, syntax.Offset), err)
+		return fmt.Errorf("line %d: this is not JSON: %w", lineAt(content, syntax.Offset), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field == "" {

@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/throng/throng/internal/document"
 )
@@ -18,23 +19,29 @@ func Plain(question string, passages []document.Passage) *Graph {
 // readPlainly reads each passage, judging its words by their use in all of them.
 func readPlainly(passages []document.Passage) []reading {
 	words := usage{map[string]int{}, map[string]int{}}
-	prose := make([][]phrasing, len(passages))
+	readings, prose := make([]reading, len(passages)), make([][]phrasing, len(passages))
 	var uncased []stretch
+	counts := map[string]int{}
 	for i, passage := range passages {
 		for _, sentence := range sentences(passage.Text) {
 			if tokens := tokenise(sentence); !isHeading(sentence, tokens) {
 				words.note(tokens)
+				for _, t := range tokens {
+					counts[t.lower]++
+				}
 				prose[i] = append(prose[i], phrasing{words, sentence, tokens})
 				uncased = append(uncased, stretches(sentence)...)
+			} else if strings.Contains(sentence, "(") { // even a heading may spell out an acronym
+				names := phrasing{words, sentence, tokens}.names()
+				readings[i].addSentence(sentence, slices.DeleteFunc(names, func(m mention) bool { return m.alias == "" }))
 			}
 		}
 	}
 	phrases := repeatedPhrases(uncased)
 	rare := func(m mention) bool {
 		const fewest = 2 // times that a class of people must be named
-		return m.typ.Kind == Group && words.small[m.name]+words.capital[m.name] < fewest
+		return classes[m.name] != "" && counts[m.name] < fewest
 	}
-	readings := make([]reading, len(passages))
 	for i := range prose {
 		for _, sentence := range prose[i] {
 			found := slices.DeleteFunc(sentence.names(), rare)

@@ -73,12 +73,12 @@ var campus = passagesOf(
 	"Records Leak Shakes The Campus\n\nOn Monday, Ana Ruiz, a reporter at the Oakville Courier, revealed a leak at Harlow University. "+
 		"Angry students marched in Oakville. Vice Chancellor Tom Okafor met the students in March.",
 	"However, Ruiz said that the Data Protection Agency (DPA) knew. The DPA denied it. Dr. Mei Lin blamed Vaultix Inc. for the leak. "+
-		"Vaultix said nothing to Okafor.",
+		"Vaultix said nothing to Okafor or the Courier.",
 	"The Oakville Otters lost their goalkeeper Sam Reyes. Fans of the Otters shrugged, as fans do.")
 
 func TestPlainFindsNamesTypesRolesAndAliases(t *testing.T) {
 	g := Plain("Who reacts?", campus)
-	expectCast(t, g, "Ana Ruiz/Journalist/reporter at the Oakville Courier/Ruiz", "Oakville Courier/Media", "Harlow University/University",
+	expectCast(t, g, "Ana Ruiz/Journalist/reporter at the Oakville Courier/Ruiz", "Oakville Courier/Media//Courier", "Harlow University/University",
 		"students/Student", "Oakville/Place", "Tom Okafor/Official/Vice Chancellor/Okafor", "Data Protection Agency/Government//DPA",
 		"Mei Lin/Expert/Dr", "Vaultix Inc/Company//Vaultix", "Oakville Otters/Organization//Otters", "Sam Reyes/Athlete/goalkeeper", "fans/Group")
 	expectGrounded(t, g)
@@ -155,6 +155,16 @@ func TestTheAnthemArticlesCentralEntities(t *testing.T) {
 	}
 	if !reflect.DeepEqual(g, Plain("", passages)) {
 		t.Error("a second reading differs")
+	}
+}
+
+func TestTheFAARulesInstitutions(t *testing.T) {
+	g := Plain("", read(t, "faa-737max-proposed-rule-2020.pdf"))
+	expectGrounded(t, g)
+	for name, want := range map[string]string{"FAA": "Government", "Boeing": "Company", "Lion Air": "Company", "Ethiopian Airlines": "Company", "EASA": "Government", "MCAS": "Thing"} {
+		if e := called(g.Entities, name); len(e) != 1 || e[0].Type != want {
+			t.Errorf("%s should be one %s: %+v", name, want, e)
+		}
 	}
 }
 
