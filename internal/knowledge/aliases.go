@@ -125,8 +125,13 @@ func (r registry) mergeShortForms() {
 	longer := map[string][]string{}
 	for _, key := range r.keys {
 		words := strings.Fields(key)
+		if len(r.clusters[key]) == 0 {
+			continue
+		}
 		if len(words) > 2 && r.clusters[key].kind() == Person {
 			r.merge(words[0]+" "+words[len(words)-1], []string{key})
+		} else if len(words) > 2 && len(words[0]) == 2 && isAcronym(strings.Fields(r.clusters[key][0].name)[0]) {
+			r.merge(strings.Join(words[1:], " "), []string{key}) // as in "UK Ministry of Justice"
 		}
 	}
 	for _, key := range r.keys {

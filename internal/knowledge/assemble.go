@@ -114,14 +114,19 @@ func (c cluster) vote() Type {
 	})
 }
 
+// entity takes a full name over a short one, and a bare name over one with a title.
 func (c cluster) entity() Entity {
 	t := c.vote()
 	e := Entity{Type: cmp.Or(t.Name, "Thing"), Kind: cmp.Or(t.Kind, Thing)}
 	e.Name = commonest(c, func(m *mention) (string, int) {
-		if m.short {
+		first, _, _ := strings.Cut(strings.ToLower(m.name), " ")
+		switch {
+		case m.short:
 			return m.name, 1
+		case first == "the" || honorifics[strings.TrimSuffix(first, ".")]:
+			return m.name, len(c)
 		}
-		return m.name, len(c)
+		return m.name, len(c) * len(c)
 	})
 	for _, m := range c {
 		e.Passages = append(e.Passages, m.passage)

@@ -65,7 +65,7 @@ var heads = byWord(map[string]string{
 		park stadium arena airport hall gymnasium building library`,
 	"Thing": `act code amendment law bill rule rules regulation regulations directive order policy plan program programme project
 		report manual bulletin system day week cup bowl finals games olympics festival award prize medal war hurricane storm model
-		figure table section appendix chapter part title volume checklist procedure procedures flight operations`,
+		figure table section appendix chapter part title volume checklist procedure procedures flight operations programs identifier box`,
 })
 
 // classes give the type of a plural that names a class of people.

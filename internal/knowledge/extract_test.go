@@ -45,7 +45,7 @@ var inquiry = passagesOf(
 func inquiryAnswers() map[string]string {
 	return map[string]string{
 		"Question:": `{"entity_types": [{"name": "social scientist", "kind": "person"}, {"name": "Regulator", "kind": "institution"},
-			{"name": "regulator", "kind": "thing"}, {"name": "company", "kind": "person"}], "relation_types": ["Speaks against", "fines", ""]}`,
+			{"name": "regulator", "kind": "thing"}, {"name": "company", "kind": "person"}], "relation_types": ["Speaks against", "fines", "", "warns"]}`,
 		"Passage: Professor": `{"entities": [{"name": "professor ana ruiz", "type": "SocialScientist", "role": "Statistician"},
 			{"name": "The Audit Office", "type": "Regulator", "role": "wizard"}, {"name": "tenant", "type": "Person"},
 			{"name": "Nada", "type": "Person"}, {"name": "Mr. Lee", "type": "Person"}], "facts": [
@@ -90,7 +90,7 @@ func TestExtractKeepsOnlyWhatPassagesBearOut(t *testing.T) {
 	if g.Dropped != 4 || g.PlainPassages != 0 || g.DefaultTypes || g.Source != "fake/model" || len(s.asked) != Calls(inquiry) {
 		t.Errorf("after %d calls: %+v", len(s.asked), g)
 	}
-	want := "[SocialScientist/person Regulator/institution Company/institution Person/person Organization/institution Group/group Thing/thing] [speaks_against fines related_to]"
+	want := "[SocialScientist/person Regulator/institution Company/institution Person/person Organization/institution Group/group Thing/thing] [speaks_against fines warns related_to]"
 	if got := fmt.Sprint(namesOf(g.EntityTypes), namesOf(g.RelationTypes)); got != want {
 		t.Errorf("types %s, want %s", got, want)
 	}
@@ -114,6 +114,10 @@ func TestExtractCountsItsFallbacks(t *testing.T) {
 	if park, ruiz := called(g.Entities, "Joe Park"), called(g.Entities, "Ruiz"); g.PlainPassages != 1 || g.DefaultTypes ||
 		len(park) != 1 || park[0].Type != "Journalist" || len(ruiz) != 1 || !slices.Equal(ruiz[0].Passages, []int{0, 1, 2}) {
 		t.Errorf("the last passage should have been read plainly: %+v", g)
+	}
+	answers["Question:"] = `{"entity_types": [{"name": "<NAME>", "kind": "person"}, {"name": "Landlord", "kind": "person"}], "relation_types": ["fines"]}`
+	if g = extract(t, &script{answers: answers}); g.EntityTypes[0].Name != "Landlord" || !slices.Equal(g.EntityTypes[1:], usualTypes) {
+		t.Errorf("so few types should have been joined by the usual ones: %+v", g.EntityTypes)
 	}
 	answers["Question:"] = `{"entity_types": [], "relation_types": []}`
 	if g = extract(t, &script{answers: answers}); !g.DefaultTypes || !slices.Equal(g.EntityTypes, usualTypes) {
@@ -144,6 +148,7 @@ func TestMergeAliases(t *testing.T) {
 		{"Mayor Ana Ruiz/Official; Ana M. Ruiz/Person; Ms. Ruiz/Person; Ana Ruiz's/Person", 1},
 		{"Ana Ruiz/Person; Ruiz Inc./Company", 2},
 		{"Ana Wood/Person; Wood/Person; Leo Woods/Person; Woods/Person", 2},
+		{"U.K. Ministry of Justice/Government; Ministry of Justice/Government", 1},
 		{"family/Group; Families/Group", 1},
 		{"University of Soria/University; Soria/Place; the University/University", 2},
 	} {

@@ -207,6 +207,9 @@ func (p phrasing) name(from, to int) (mention, bool) {
 	}
 	var typeName string
 	typeName, m.role, m.weight = p.guess(from, to)
+	if typeName == "Person" && m.weight < certain && alias != "" {
+		typeName = "Thing"
+	}
 	m.typ, _ = usualType(typeName)
 	return m, true
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-var catchAlls = []string{"Person", "Organization", "Group", "Thing"}
+var catchAlls = []string{"Person", "Organization", "Group", "Thing", relatedTo.Name}
 
 var relatedTo = Type{Name: "related_to", About: "any other relation"}
 
@@ -23,6 +23,7 @@ var usualRelations = []Type{
 	{Name: "reports_on", About: "writes or speaks about"},
 	{Name: "governs", About: "leads, owns or regulates"},
 	{Name: "affects", About: "has consequences for"},
+	relatedTo,
 }
 
 type ontology struct {
@@ -57,15 +58,21 @@ func (g *Graph) proposeTypes(stage errand.Stage) error {
 		}
 		return status
 	}}})
-	for _, name := range catchAlls {
-		if t, _ := usualType(name); !hasType(g.EntityTypes, name) {
-			g.EntityTypes = append(g.EntityTypes, t)
+	g.EntityTypes = complete(g.EntityTypes, usualTypes)
+	g.RelationTypes = complete(g.RelationTypes, usualRelations)
+	return err
+}
+
+// complete adds the catch-alls among the usual types, or all of them if too few were proposed to choose from.
+func complete(proposed, usual []Type) []Type {
+	const fewest = 3
+	few := len(proposed) < fewest
+	for _, t := range usual {
+		if (few || slices.Contains(catchAlls, t.Name)) && !hasType(proposed, t.Name) {
+			proposed = append(proposed, t)
 		}
 	}
-	if !hasType(g.RelationTypes, relatedTo.Name) {
-		g.RelationTypes = append(g.RelationTypes, relatedTo)
-	}
-	return err
+	return proposed
 }
 
 // excerpts samples the passages evenly.
@@ -98,7 +105,9 @@ func (o ontology) types() (entities, relations []Type) {
 		if usual, ok := usualType(t.Name); ok {
 			t = usual
 		}
-		entities = add(entities, t, words)
+		if !strings.ContainsAny(proposed.Name, "<>") { // a small model's placeholder
+			entities = add(entities, t, words)
+		}
 	}
 	for _, proposed := range o.RelationTypes {
 		words := strings.FieldsFunc(strings.ToLower(proposed), separates)
