@@ -5,8 +5,10 @@ package examples
 import "embed"
 
 //go:generate go run ./internal/paint
+//go:generate go run ../cmd/throng ground leak/story.md --question "How will the campus react to the plan to sell the data?" --crowd 30 --out leak --force
+//go:generate rm leak/study.yaml
 
-// Files holds each example as NAME.yaml, and the surrogates and pictures that they use.
+// Files holds each example as NAME.yaml, and the other files that they use.
 //
-//go:embed *.yaml *.surrogate *.png
+//go:embed *.yaml *.surrogate *.png leak
 var Files embed.FS

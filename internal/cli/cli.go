@@ -41,7 +41,7 @@ type commands struct {
 	Estimate estimateCommand `cmd:"" help:"Work out a study's calls, tokens, dollars and time, without making a call."`
 	Doctor   doctorCommand   `cmd:"" help:"Test that a model can be reached and can follow a schema."`
 	Distill  distillCommand  `cmd:"" help:"Train a small, fast surrogate on a model's answers, and measure its error."`
-	Ground   groundCommand   `cmd:"" help:"Turn real posts and news into people, a news account and a study."`
+	Ground   groundCommand   `cmd:"" help:"Turn documents, or real posts and news, into a study."`
 	Ask      askCommand      `cmd:"" help:"Interview agents as they were at any step."`
 	Report   reportCommand   `cmd:"" help:"Write a results file's findings as one page, with figures."`
 	Export   exportCommand   `cmd:"" help:"Write a results file's tables as CSV, Parquet, an OASIS database or GEXF."`

@@ -17,8 +17,8 @@ func (c *console) runErrands(desk *runner.Desk, noun string, errands []errand.Er
 	}
 	start := time.Now()
 	recalled, _ := desk.Progress()
-	c.tell("This takes %s to %s, and more if replies are malformed. %s keeps the answers, and has %d of them already.",
-		count(calls, "call"), desk.Model, desk.Journal, recalled)
+	c.tell("This takes %s to %s, one for each %s, and more if replies are malformed. %s keeps the answers, and has %d of them already.",
+		count(calls, "call"), desk.Model, noun, desk.Journal, recalled)
 	return c.follow(func() error { return desk.Ask(c.ctx) }, func() (string, float64) {
 		settled, missing := desk.Progress()
 		done := float64(settled - recalled)
@@ -27,6 +27,17 @@ func (c *console) runErrands(desk *runner.Desk, noun string, errands []errand.Er
 			Decisions: int64(settled), Missing: int64(missing), Ledger: desk.Spent(), Done: done, Left: float64(calls) - done,
 		}, time.Since(start)), done / max(float64(calls), 1)
 	})
+}
+
+// stage runs errands at a desk, and warns of those that got no answer.
+func (c *console) stage(desk *runner.Desk) errand.Stage {
+	return func(noun, gaps string, errands []errand.Errand) error {
+		err := c.runErrands(desk, noun, errands)
+		if missing := desk.Missing(); err == nil && missing != nil {
+			c.tell("Warning: %v; %s", missing, gaps)
+		}
+		return err
+	}
 }
 
 // resumable tells how to go on after an error that only paused a desk's job.

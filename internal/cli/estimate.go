@@ -27,12 +27,6 @@ func (e *estimateCommand) Run(c *console) error {
 	if e.JSON {
 		return c.sayJSON(estimate)
 	}
-	span := func(r runner.Range, word func(float64) string) string {
-		if word(r.Low) == word(r.High) {
-			return word(r.Low)
-		}
-		return word(r.Low) + " to " + word(r.High)
-	}
 	c.say("%s\n", outline(plan.Analysis))
 	if estimate.Calls.High == 0 {
 		remedy := "Add --model"
@@ -74,4 +68,11 @@ func roughly(seconds float64) string {
 		return fmt.Sprintf("%.0f min", seconds/60)
 	}
 	return fmt.Sprintf("%.1f h", seconds/3600)
+}
+
+func span(r runner.Range, word func(float64) string) string {
+	if word(r.Low) == word(r.High) {
+		return word(r.Low)
+	}
+	return word(r.Low) + " to " + word(r.High)
 }

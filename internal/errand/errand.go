@@ -29,6 +29,8 @@ type Round struct {
 	Client mind.Completer
 	// MaxFailures is the share of missing answers above which it stops.
 	MaxFailures float64
+	// Spare is how many of a stage's answers may be missing whatever their share.
+	Spare int
 
 	waiting []Errand
 	mu      sync.Mutex
@@ -100,7 +102,7 @@ func (e *MissingError) Error() string {
 }
 
 func (r *Round) judge(fewest int) error {
-	if settled, missing := r.Progress(); settled >= fewest && float64(missing) > r.MaxFailures*float64(settled) {
+	if settled, missing := r.Progress(); settled >= fewest && missing > r.Spare && float64(missing) > r.MaxFailures*float64(settled) {
 		return r.Missing()
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 )
 
 // personaLimit is the most characters of a persona that reach a prompt.
-const personaLimit = 1000
+const personaLimit = 2000
 
 // A template words a profile, sentence by sentence. A sentence is "" if a value
 // that it needs is missing.

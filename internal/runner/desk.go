@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/throng/throng/internal/errand"
 	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/study"
 )
@@ -26,6 +28,8 @@ type Desk struct {
 	options  Options
 	file     *store.File // nil until the first Recall
 	hub      *llm.Hub
+	client   *llm.Client
+	price    *llm.Price // nil if it is not known
 }
 
 func newDesk(journal string, settings *study.Study, options Options) *Desk {
@@ -36,16 +40,18 @@ func newDesk(journal string, settings *study.Study, options Options) *Desk {
 var deskKeys = strings.Fields("model temperature max_tokens concurrency requests_per_minute timeout endpoints format options price budget max_failures")
 
 // NewDesk makes a desk for a job that has no study, from the keys under mind that
-// options set. It checks that the model could be called, and contacts nothing.
-func NewDesk(journal string, options Options) (_ *Desk, err error) {
+// options set; more lists those that only this job reads. It checks that the model
+// could be called, and contacts nothing.
+func NewDesk(journal string, options Options, more ...string) (_ *Desk, err error) {
 	defer blameInput(context.Background(), &err)
+	keys := slices.Concat(deskKeys, more)
 	for _, set := range options.Sets {
 		key, _, _ := strings.Cut(set, "=")
-		if path := strings.Split(key, "."); len(path) < 2 || path[0] != "mind" || !slices.Contains(deskKeys, path[1]) {
-			return nil, fmt.Errorf("--set %s has no effect here; set only these keys under mind: %s", key, strings.Join(deskKeys, ", "))
+		if path := strings.Split(key, "."); len(path) < 2 || path[0] != "mind" || !slices.Contains(keys, path[1]) {
+			return nil, fmt.Errorf("--set %s has no effect here; set only these keys under mind: %s", key, strings.Join(keys, ", "))
 		}
 	}
-	design, err := study.Load(study.Source{Name: "flags", Text: []byte("{population: {builtin: us-adults}, worlds: {twitter: {}}}"), Sets: options.Sets})
+	design, err := designOfFlags(options.Sets)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +66,52 @@ func NewDesk(journal string, options Options) (_ *Desk, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if price, known := c.Price(); known {
+		d.price = &price
+	}
 	return d, c.Ready()
+}
+
+func designOfFlags(sets []string) (*study.Design, error) {
+	return study.Load(study.Source{Name: "flags", Text: []byte("{population: {builtin: us-adults}, worlds: {twitter: {}}}"), Sets: sets})
+}
+
+// LoadPeople loads the population that some keys under population give; by default us-adults.
+func LoadPeople(sets []string) (*people.Pool, error) {
+	design, err := designOfFlags(sets)
+	if err != nil {
+		return nil, err
+	}
+	if design.Base.Population.Generate {
+		return nil, errors.New("population.generate has no effect here; remove it")
+	}
+	pool, err := people.Load(design.Base.Population, fromDisk(design))
+	return pool, design.Base.Blame("population", err)
+}
+
+// Estimate works out what errands would take if each reply were well formed.
+func (d *Desk) Estimate(errands []errand.Errand) (e Estimate) {
+	const shortestReply = 50 // tokens
+	for _, job := range errands {
+		prompt := float64(len(job.System) + len(job.User))
+		e.Calls = e.Calls.plus(exactly(1))
+		e.TokensIn = e.TokensIn.plus(Range{prompt, prompt + float64(len(job.Schema))}.times(tokensPerByte))
+		e.TokensOut = e.TokensOut.plus(Range{shortestReply, float64(cmp.Or(d.settings.Mind.MaxTokens, llm.DefaultMaxTokens))})
+	}
+	if e.TokensIn = e.TokensIn.whole(); d.price != nil {
+		e.CostUSD = new(e.TokensIn.times(exactly(d.price.Input / 1e6)).plus(e.TokensOut.times(exactly(d.price.Output / 1e6))))
+	}
+	return e
+}
+
+// Embedder returns what embeds texts by mind.embeddings, once Recall has been called; nil if that is not set.
+func (d *Desk) Embedder() func(context.Context, []string) ([][]float32, error) {
+	if d.settings.Mind.Embeddings == "" {
+		return nil
+	}
+	return func(ctx context.Context, texts []string) ([][]float32, error) {
+		return d.client.Embed(ctx, llm.Origin{Run: -1, Step: -1, Agent: -1, Purpose: "ground.embed"}, texts, false)
+	}
 }
 
 // Recall is [errand.Round.Recall], and opens the journal if need be.
@@ -92,7 +143,8 @@ func (d *Desk) open() (err error) {
 		return err
 	}
 	d.hub, d.MaxFailures = d.options.newHub(d.file, m.Budget, spent), m.MaxFailures
-	d.Client, err = client(d.hub, d.settings)
+	d.client, err = client(d.hub, d.settings)
+	d.Client = d.client
 	return err
 }
 

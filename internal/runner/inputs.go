@@ -66,16 +66,25 @@ func readFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
+// ExamplePrefix marks a path as the name of a built-in file.
+const ExamplePrefix = "example:"
+
+// ExampleFile reads a file that ships with the examples.
+func ExampleFile(name string) ([]byte, error) {
+	names, _ := fs.Glob(examples.Files, "*") // the pattern is valid
+	nested, _ := fs.Glob(examples.Files, "*/*")
+	if _, err := suggest.Index("built-in file", name, append(names, nested...)); err != nil {
+		return nil, err
+	}
+	return examples.Files.ReadFile(name)
+}
+
 // fromDisk reads the files that a design names, beside the study or, for those
-// typed as flags, in the working folder. example:NAME is a built-in file.
+// typed as flags, in the working folder.
 func fromDisk(design *study.Design) func(string) ([]byte, error) {
 	return func(name string) ([]byte, error) {
-		if builtIn, ok := strings.CutPrefix(name, "example:"); ok {
-			names, _ := fs.Glob(examples.Files, "*") // the pattern is valid
-			if _, err := suggest.Index("built-in file", builtIn, names); err != nil {
-				return nil, err
-			}
-			return examples.Files.ReadFile(builtIn)
+		if builtIn, ok := strings.CutPrefix(name, ExamplePrefix); ok {
+			return ExampleFile(builtIn)
 		}
 		if filepath.IsAbs(name) || slices.Contains(design.Typed, name) {
 			return readFile(name)

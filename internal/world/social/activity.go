@@ -16,6 +16,7 @@ type activity struct {
 	hours    day
 	habits   map[int]*day // by profile, for those that have their own hours
 	maxHabit day
+	waking   wakingHours
 	// By agent, or nil if the study gives no formula.
 	weights, postsPerDay, delays, influence []float32
 	maxWeight, maxPostsPerDay               float64
@@ -42,6 +43,13 @@ func (p *platform) startActivity(env *sim.Env) error {
 	if act.weights != nil {
 		act.maxWeight = float64(slices.Max(act.weights))
 	}
+	var err error
+	if act.waking, err = readWakingHours(env, p.ActiveHours); err != nil {
+		return err
+	}
+	for a := range act.postsPerDay {
+		act.postsPerDay[a] *= float32(act.waking.crowding(sim.Agent(a)))
+	}
 	if act.postsPerDay != nil {
 		act.maxPostsPerDay = float64(slices.Max(act.postsPerDay))
 	}
@@ -65,8 +73,10 @@ func (act *activity) influenceOf(a sim.Agent) float64 {
 
 // writers draws those who visit in order to post, by id.
 func (act *activity) writers(s *sim.Step) []sim.Agent {
-	length := days(s.Clock.StepLength)
-	return s.Draws("posting").Sample(len(act.postsPerDay), act.maxPostsPerDay*length, func(a sim.Agent) float64 { return float64(act.postsPerDay[a]) * length })
+	length, parts := days(s.Clock.StepLength), hoursOf(s)
+	return s.Draws("posting").Sample(len(act.postsPerDay), act.maxPostsPerDay*length, func(a sim.Agent) float64 {
+		return float64(act.postsPerDay[a]) * length * act.waking.share(a, &parts)
+	})
 }
 
 // loadHabits scales profiles' hourly counts by their mean over all agents and hours.
@@ -95,14 +105,35 @@ func (act *activity) loadHabits() {
 	}
 }
 
-// visitors draws this step's visitors, by id.
-func (act *activity) visitors(s *sim.Step, activation float64) []sim.Agent {
-	// The share of the step that lies in each hour, times that hour's multiplier.
-	var mix day
+// hoursOf is the share of a step that lies in each hour.
+func hoursOf(s *sim.Step) (parts day) {
 	for at, end := s.Now(), s.Now().Add(s.Clock.StepLength); at.Before(end); {
 		next := at.Truncate(time.Hour).Add(time.Hour)
-		mix[at.Hour()] += min(next.Sub(at), end.Sub(at)).Seconds() / s.Clock.StepLength.Seconds() * act.hours[at.Hour()]
+		parts[at.Hour()] += min(next.Sub(at), end.Sub(at)).Seconds() / s.Clock.StepLength.Seconds()
 		at = next
+	}
+	return parts
+}
+
+// wait is how long an agent takes to act on a decision, in whole steps. It decides at
+// some moment in its step, so a delay of half a step crosses into the next half the time.
+func (act *activity) wait(s *sim.Step, a sim.Agent, n uint32) time.Duration {
+	if act.delays == nil {
+		return 0
+	}
+	moment, length := s.Draws("moment").For(a, n), s.Clock.StepLength
+	steps := min(float64(act.delays[a])/length.Minutes()+moment.Float64(), float64(s.Clock.Steps-s.Index))
+	if steps < 1 {
+		return 0
+	}
+	return act.waking.postpone(a, s.Now(), time.Duration(steps)*length)
+}
+
+// visitors draws this step's visitors, by id.
+func (act *activity) visitors(s *sim.Step, activation float64) []sim.Agent {
+	mix := hoursOf(s)
+	for hour := range mix {
+		mix[hour] *= act.hours[hour]
 	}
 	over := func(habit *day) (mean float64) {
 		for hour, share := range mix {
@@ -122,6 +153,6 @@ func (act *activity) visitors(s *sim.Step, activation float64) []sim.Agent {
 		if act.weights != nil {
 			chance *= float64(act.weights[a])
 		}
-		return chance
+		return chance * act.waking.share(a, &mix)
 	})
 }

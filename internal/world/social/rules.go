@@ -1,9 +1,9 @@
 package social
 
 import (
-	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/throng/throng/sim"
 )
@@ -15,6 +15,8 @@ type Assumptions struct {
 	Conformity float64 `min:"0" max:"10"`
 	// LabelEffect is the share of its appeal and persuasion that a label takes from a post.
 	LabelEffect float64 `min:"0" max:"1"`
+	// Phrasing is the column of texts, with {} in them, that agents put their words into.
+	Phrasing string
 }
 
 // The rule's numbers are assumptions, fitted to no data. docs/social.md states them.
@@ -101,6 +103,9 @@ func (p *platform) rule(v *view, r sim.Rand) answer {
 	}
 	if p.character != nil {
 		said = p.voice(v, said, &r)
+	}
+	if phrasing := p.phrasing(v.agent); phrasing != "" && said.Text != "" && actionNamed[said.Action].look == nil {
+		said.Text = strings.Replace(phrasing, "{}", said.Text, 1)
 	}
 	said.Attitudes = attitudes
 	return said
@@ -237,28 +242,3 @@ func (p *platform) strongest(a sim.Agent) (topic int, attitude float64) {
 	}
 	return topic, attitude
 }
-
-func (p *platform) talkingPoint(topic int, side float64, r *sim.Rand) (string, *sim.Claim) {
-	points, claim := p.Psyche.Topics()[topic].For, sim.Claim{Topic: topic, Stance: 1}
-	if side < 0 {
-		points, claim.Stance = p.Psyche.Topics()[topic].Against, -1
-	}
-	return points[r.IntN(len(points))], &claim
-}
-
-func (p *platform) chatter(a sim.Agent, r *sim.Rand) (string, *sim.Claim) {
-	return fmt.Sprintf(openers[r.IntN(len(openers))], p.subject(a, r)), &sim.Claim{Topic: sim.NoTopic}
-}
-
-func (p *platform) subject(a sim.Agent, r *sim.Rand) string {
-	subjects := everydaySubjects
-	if own, _ := p.People.Value(a, "interested_topics").([]any); len(own) > 0 {
-		subjects = own
-	}
-	return fmt.Sprint(subjects[r.IntN(len(subjects))])
-}
-
-var (
-	openers          = []string{"Thinking about %v today.", "Anyone else into %v?", "Cannot get enough of %v.", "A good week for #%v."}
-	everydaySubjects = []any{"football", "cooking", "gardening", "music", "films", "family", "work", "travel", "books", "dogs"}
-)

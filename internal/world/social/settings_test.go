@@ -189,7 +189,7 @@ func TestPostsPerDaySetsHowOftenAgentsPost(t *testing.T) {
 
 func TestDelayPutsOffAnAction(t *testing.T) {
 	const study = "steps: 3\ntimeline: [{step: 0, agent: Bob, do: create_post, with: {content: Hello}}]"
-	for delay, want := range map[string]string{"59": "0|", "60": "1|", "150": "2|", "180": "2|the run ended first"} {
+	for delay, want := range map[string]string{"0": "0|", "60": "1|", "120": "2|", "180": "2|the run ended first"} {
 		visited(t, likeFirst, study, "delay="+delay).Want("SELECT step, error FROM events WHERE target = 1", want)
 	}
 }
@@ -293,4 +293,31 @@ func TestPromotionReachesItsAudienceUntilTheBudgetIsSpent(t *testing.T) {
 		r.Want("SELECT source FROM posts", "promoted")
 		wantMetric(t, r, "twitter.promoted", want)
 	}
+}
+
+func TestADelayOfPartOfAStepCrossesIntoTheNextThatOften(t *testing.T) {
+	r := inTown(t, "steps: 2\ntimeline: [{step: 1, world: twitter, do: set, with: {activation: 0}}]", "delay=15", "bias={create_post: 1}")
+	if late := r.Number("SELECT avg(step) FROM posts"); math.Abs(late-0.25) > 0.08 {
+		t.Errorf("%.2f of posts that take a quarter of a step come in the next", late)
+	}
+}
+
+func TestActiveHoursBoundVisitsPostsAndDelayedActions(t *testing.T) {
+	study := studytest.Write(t, `{steps: 48, population: {add: [{hours: [9, 10], motto: Hi}, {name: Owl}]}, worlds: {twitter: {activation: 1, active_hours: hours}}}`)
+	hoursOf := func(sets ...string) string {
+		return studytest.Run(t, study, studytest.Sets(onTwitter(sets...)...)).Text("SELECT agent, iif(agent, count(DISTINCT step) > 20, group_concat(step)) FROM posts GROUP BY agent")
+	}
+	for want, sets := range map[string][]string{
+		"0|9,10,33,34; 1|1": {"bias={create_post: 1}"},
+		"0|10,33,34; 1|1":   {"bias={create_post: 1}", "delay=60"},
+		"0|9,10,33,34":      {"activation=0", "posts_per_day=agent == 0 ? 2 : 0"},
+	} {
+		if got := hoursOf(sets...); got != want {
+			t.Errorf("with %s, posts came at %s; want %s", sets, got, want)
+		}
+	}
+	wantError(t, study, "whole hours", "active_hours=motto")
+	wantError(t, study, "nobody has a list", "active_hours=hour")
+	wantError(t, study, "put {} where", "rules.phrasing=motto")
+	wantError(t, study, "nobody has a text", "rules.phrasing=moto")
 }

@@ -32,6 +32,7 @@ type World struct {
 	// These are formulas over an agent.
 	Weights     string // multiplies its chance of visiting
 	PostsPerDay string // further visits, made in order to post
+	ActiveHours string // the column that lists the hours in which it visits and acts
 	Delay       string // minutes from deciding to acting
 	Influence   string // multiplies its posts' rank and, under rules, their persuasion
 
@@ -102,7 +103,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	w.platform = p
 	p.character, _ = sim.Find[sim.Character](env)
 	for _, start := range []func(*sim.Env) error{
-		p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration, p.startImages,
+		p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration, p.startImages, p.checkPhrasings,
 	} {
 		if err := start(env); err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/throng/throng/sim"
 )
@@ -164,8 +163,8 @@ func (p *platform) apply(s *sim.Step, d *visit) (next view, stays bool) {
 		m.data.Suggested = v.suggested.name
 		p.measures.heed(v.suggested.name == said.Action)
 	}
-	if delays := p.activity.delays; delays != nil && m.action.look == nil && m.action.name != doNothing {
-		if wait := time.Duration(min(float64(delays[d.Agent])*float64(time.Minute), float64(s.Clock.StepLength)*float64(s.Clock.Steps-s.Index))); wait >= s.Clock.StepLength {
+	if m.action.look == nil && m.action.name != doNothing {
+		if wait := p.activity.wait(s, d.Agent, d.N); wait > 0 {
 			p.delayed.Push(s.Elapsed()+wait, 0, m)
 			return view{}, false
 		}

@@ -1,0 +1,203 @@
+package scenario_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/throng/throng/internal/document"
+	"github.com/throng/throng/internal/errand"
+	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/scenario"
+	"github.com/throng/throng/internal/scenario/scenariotest"
+	"github.com/throng/throng/internal/studytest"
+)
+
+func check(tb testing.TB, err error) {
+	if tb.Helper(); err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func leak(tb testing.TB) scenario.Brief {
+	passages, _, err := document.Read(tb.Context(), "../../examples/leak/story.md")
+	check(tb, err)
+	return scenario.Brief{Question: "How will the campus react?", Passages: passages}
+}
+
+// manyPeople names n people, five to a passage, with the given title.
+func manyPeople(n int, title string) scenario.Brief {
+	word := func(i int) string { return fmt.Sprintf("%cu%ca%cen", 'B'+i%20, 'b'+i/20%20, 'b'+i/400%20) }
+	brief := scenario.Brief{Question: "What now?", Passages: make([]document.Passage, n/5)}
+	for i := range n {
+		brief.Passages[i/5].Text += fmt.Sprintf("Today the %s %s %sson said that it would rain. ", title, word(i), word(i))
+	}
+	return brief
+}
+
+func authorOn(tb testing.TB, server *llmtest.Server, timed func(noun string, took time.Duration), sets ...string) scenario.Author {
+	desk, err := runner.NewDesk(filepath.Join(tb.TempDir(), "calls"), runner.Options{BaseURLs: []string{server.URL}, Sets: append(sets, "mind.model=compatible/fake")}, "embeddings")
+	check(tb, err)
+	tb.Cleanup(func() { check(tb, desk.Close()) })
+	last := time.Now()
+	return scenario.Author{Model: "fake", Embed: desk.Embedder(), Stage: func(noun, _ string, errands []errand.Errand) error {
+		_, err := desk.Recall(tb.Context(), errands)
+		if err == nil {
+			err = desk.Ask(tb.Context())
+		}
+		if timed != nil {
+			timed(noun, time.Since(last))
+		}
+		last = time.Now()
+		return err
+	}}
+}
+
+func made(tb testing.TB, brief scenario.Brief, author scenario.Author) *scenario.Scenario {
+	s, err := scenario.Make(context.Background(), brief, author)
+	check(tb, err)
+	return s
+}
+
+// saved writes a scenario's folder, and returns its study's path.
+func saved(tb testing.TB, s *scenario.Scenario) string {
+	files, err := s.Files("case")
+	check(tb, err)
+	var others []string
+	for _, file := range files[:len(files)-1] {
+		others = append(others, file.Name, string(file.Content))
+	}
+	return studytest.Write(tb, string(files[len(files)-1].Content), others...)
+}
+
+func account(s *scenario.Scenario, name string) *scenario.Account {
+	return &s.Cast[slices.IndexFunc(s.Cast, func(a scenario.Account) bool { return a.Name == name })]
+}
+
+func TestWhatAModelWritesIsQueryableAndReachesThePrompts(t *testing.T) {
+	server := llmtest.New(t, llmtest.Options{Answer: scenariotest.Answer})
+	s := made(t, leak(t), authorOn(t, server, nil, "mind.embeddings=compatible/vectors"))
+	r := studytest.Run(t, saved(t, s), studytest.On(llmtest.New(t, llmtest.Options{}), "steps=97", "worlds.twitter.activation=0", "worlds.reddit.activation=0"))
+	both := "persona prior_stance personal_stakes reaction_triggers communication_style country profession interested_topics"
+	for name, fields := range map[string]string{"Priya Anand": both, "Wexcombe University": both + " register forbidden_topics controversy"} {
+		prompt := r.Text("SELECT request FROM calls JOIN agents USING (run, agent) WHERE name = ? LIMIT 1", name)
+		for field := range strings.FieldsSeq(fields) {
+			if want := field + " of " + name[:5]; !strings.Contains(prompt, want) || !strings.Contains(r.Text("SELECT profile ->> ? FROM agents WHERE name = ?", field, name), want) {
+				t.Errorf("%s is not both in the profile and in the prompt:\n%s", want, prompt)
+			}
+		}
+		isPerson := fields == both // whose type, TechExecutive, is on no list of persons
+		if strings.Contains(prompt, "47 years old, and your gender is female") != isPerson || strings.Contains(prompt, "personality type") != isPerson || strings.Contains(prompt, "register") == isPerson {
+			t.Errorf("%s has the wrong kind of persona:\n%s", name, prompt)
+		}
+	}
+	r.Want("SELECT DISTINCT profile ->> 'active_hours', profile ->> 'activity_level', profile ->> 'response_delay', profile ->> 'stance' FROM agents", "[0,1,22,23]|0.7|45|-0.4")
+	r.Want("SELECT step, count(*), count(DISTINCT agent) FROM posts WHERE content = 'A post: by the model' GROUP BY step", "0|10|5; 48|2|1; 96|2|1")
+	r.Want("SELECT count(DISTINCT probe) FROM answers", "3")
+}
+
+func TestEachHabitShowsInTheRun(t *testing.T) {
+	const mine = " JOIN agents USING (run, agent) WHERE name = 'Imogen Farrow'"
+	const shown = "SELECT avg(score) FROM impressions JOIN posts p USING (run, world, post) JOIN agents a ON a.agent = p.agent WHERE name = 'Imogen Farrow' AND world = "
+	for name, c := range map[string]struct {
+		raise func(*scenario.Account)
+		query string
+	}{
+		"activity_level": {func(a *scenario.Account) { a.Activity = 1 }, "SELECT count(*) FROM events" + mine},
+		"active_hours":   {func(a *scenario.Account) { a.Hours = []int{2, 3, 4} }, "SELECT count(*) FROM events" + mine + " AND step % 48 BETWEEN 34 AND 39"},
+		"posts_per_day":  {func(a *scenario.Account) { a.PostsPerDay = 20 }, "SELECT count(*) FROM events" + mine + " AND action = 'create_post'"},
+		"response_delay": {func(a *scenario.Account) { a.Delay = 600 }, "SELECT min(step) FROM events" + mine + " AND action IN ('like_post', 'repost', 'create_comment')"},
+		"influence":      {func(a *scenario.Account) { a.Influence *= 10 }, shown + "'twitter'"},
+		"followers":      {func(a *scenario.Account) { a.Followers = 1e14 }, shown + "'twitter'"},
+		"karma":          {func(a *scenario.Account) { a.Karma = 1e14 }, "SELECT count(*) FROM impressions JOIN posts p USING (run, world, post) JOIN agents a ON a.agent = p.agent WHERE name = 'Imogen Farrow' AND world = 'reddit'"},
+		"stance":         {func(a *scenario.Account) { a.Stance = new(1.0) }, "SELECT value + 2 FROM attitudes" + mine + " AND step = 0"},
+		"phrasing":       {func(a *scenario.Account) { a.Phrasing = "Psst: {}" }, "SELECT count(*) FROM posts" + mine + " AND content LIKE 'Psst: _%'"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := made(t, leak(t), scenario.Author{})
+			a := account(s, "Imogen Farrow")
+			a.Activity, a.Stance = 0.3, new(-1.0)
+			before := studytest.Run(t, saved(t, s), studytest.Sets()).Number(c.query)
+			c.raise(a)
+			if after := studytest.Run(t, saved(t, s), studytest.Sets()).Number(c.query); after <= 1.2*before {
+				t.Errorf("%s gives %g, and %g once it is raised", c.query, before, after)
+			}
+		})
+	}
+}
+
+func TestOpeningPostsGoToFittingAgents(t *testing.T) {
+	s := made(t, leak(t), scenario.Author{})
+	var got []string
+	for _, post := range s.Plot.Posts {
+		got = append(got, fmt.Sprint(post.Hour, " ", post.Voice, ": ", account(s, post.Author).Role))
+	}
+	if want := "0 news: media; 0 institutional: institution; 0 grassroots: student; 0 expert: expert; 0 emotional: person; 24 turning point: media; 48 turning point: media"; strings.Join(got, "; ") != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTypesAndReachFollowTheirLaws(t *testing.T) {
+	s := made(t, manyPeople(2000, "student"), scenario.Author{})
+	share := func(holds func(scenario.Account) bool) float64 {
+		return 1 - float64(len(slices.DeleteFunc(slices.Clone(s.Cast), holds)))/float64(len(s.Cast))
+	}
+	for what, c := range map[string][2]float64{
+		"ISFJ":                      {share(func(a scenario.Account) bool { return a.MBTI == "ISFJ" }), 0.138},
+		"INFJ":                      {share(func(a scenario.Account) bool { return a.MBTI == "INFJ" }), 0.015},
+		"twice the least followers": {share(func(a scenario.Account) bool { return a.Followers >= 200 }), 0.125},
+		"twice the least karma":     {share(func(a scenario.Account) bool { return a.Karma >= 600 }), 0.125},
+	} {
+		if math.Abs(c[0]-c[1]) > 3*math.Sqrt(c[1]/2000) {
+			t.Errorf("the share with %s is %.3f, of %d; want %.3f", what, c[0], len(s.Cast), c[1])
+		}
+	}
+}
+
+func TestFollowsReflectReachAndRelations(t *testing.T) {
+	brief := leak(t)
+	var err error
+	brief.Crowd, err = runner.LoadPeople([]string{"population.size=300"})
+	check(t, err)
+	files, err := made(t, brief, scenario.Author{}).Files("case")
+	check(t, err)
+	followers := map[string][]string{}
+	for line := range strings.Lines(string(files[2].Content)) {
+		var tie struct{ Follower, Followee string }
+		check(t, json.Unmarshal([]byte(line), &tie))
+		followers[tie.Followee] = append(followers[tie.Followee], tie.Follower)
+	}
+	if paper, reporter, student := len(followers["Northgate News"]), len(followers["Tomas Okonjo"]), len(followers["Mei Lindqvist"]); paper < 2*reporter || reporter < 2*student {
+		t.Errorf("a paper has %d followers, a reporter %d and a student %d", paper, reporter, student)
+	}
+	if !slices.Contains(followers["Mei Lindqvist"], "Jonah Abara") || !slices.Contains(followers["Jonah Abara"], "Mei Lindqvist") {
+		t.Error("two who work together do not follow each other")
+	}
+}
+
+// BenchmarkPersonas times the stages from the graph's last answer to the last persona's,
+// less the one call for the topic. So it takes in finding each one's context.
+func BenchmarkPersonas(b *testing.B) {
+	const agents, concurrency, latency = 500, 20, 500 * time.Millisecond
+	server := llmtest.New(b, llmtest.Options{Answer: scenariotest.Answer, Latency: func() time.Duration { return latency }})
+	for b.Loop() {
+		took := -latency
+		s := made(b, manyPeople(agents, "student"), authorOn(b, server, func(noun string, stage time.Duration) {
+			if noun == "topic" || noun == "persona" {
+				took += stage
+			}
+		}, fmt.Sprint("mind.concurrency=", concurrency)))
+		ratio := took.Seconds() / (agents / concurrency * latency).Seconds()
+		if b.ReportMetric(ratio, "x-ideal"); len(s.Cast) != agents || ratio > 1.2 {
+			b.Errorf("%d personas took %v, which is %.2f times what the model dictates; the target is 1.2", len(s.Cast), took, ratio)
+		}
+	}
+}
