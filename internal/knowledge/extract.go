@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/throng/throng/internal/document"
 	"github.com/throng/throng/internal/errand"
@@ -13,7 +14,7 @@ import (
 
 type extraction struct {
 	Entities []struct {
-		Name string `json:"name"`
+		Name string `json:"who"` // under the key "name", small models write a placeholder
 		Type string `json:"type"`
 		Role string `json:"role"`
 	} `json:"entities"`
@@ -31,8 +32,6 @@ var extractionPrompt = fmt.Sprintf("List the people, institutions and groups tha
 const (
 	mostEntities = 12
 	mostFacts    = 5
-	// ReplyTokens is enough for the longest answer that Extract asks for. Under a lower cap, rich passages are cut off.
-	ReplyTokens = 1000
 )
 
 // bounded caps a list in a request's schema, since a small model repeats itself until it is cut off.
@@ -65,7 +64,7 @@ func Extract(question, model string, passages []document.Passage, stage errand.S
 	answers, answered := make([]extraction, len(passages)), make([]bool, len(passages))
 	errands := make([]errand.Errand, len(passages))
 	for i, passage := range passages {
-		request := ask("Passage: "+oneLine(passage.Text), func(e extraction) error {
+		request := ask("Passage: "+oneLine(passage.Text)+"\n\nWho is in this passage? Use only its own words.", func(e extraction) error {
 			answers[i] = e
 			return nil
 		})
@@ -79,13 +78,14 @@ func Extract(question, model string, passages []document.Passage, stage errand.S
 		return nil, err
 	}
 	readings := make([]reading, len(passages))
-	if slices.Contains(answered, false) {
-		readings = readPlainly(passages)
-	}
+	plain := sync.OnceValue(func() []reading { return readPlainly(passages) })
 	for i, passage := range passages {
+		dropped := g.Dropped
 		if answered[i] {
 			readings[i] = g.verify(answers[i], passage.Text)
-		} else {
+		}
+		if invented := g.Dropped > dropped && len(readings[i].mentions) == 0; invented || !answered[i] {
+			readings[i] = plain()[i]
 			g.PlainPassages++
 		}
 	}
@@ -104,14 +104,14 @@ func (g *Graph) extractionFields() []sim.Field {
 	}
 	return []sim.Field{
 		{Name: "entities", Type: sim.Object, List: true, Fields: []sim.Field{
-			{Name: "name", Type: sim.Text},
+			{Name: "who", Type: sim.Text, About: "as the passage writes it"},
 			choice("type", g.EntityTypes),
 			{Name: "role", Type: sim.Text, About: "their job in the passage's words, or empty", Optional: true},
 		}},
 		{Name: "facts", Type: sim.Object, List: true, Fields: []sim.Field{
-			{Name: "from", Type: sim.Text, About: "a name"},
+			{Name: "from", Type: sim.Text, About: "who"},
 			choice("relation", g.RelationTypes),
-			{Name: "to", Type: sim.Text, About: "another name"},
+			{Name: "to", Type: sim.Text, About: "whom"},
 			{Name: "quote", Type: sim.Text, About: "the words that say so"},
 		}},
 	}

@@ -44,15 +44,15 @@ var inquiry = passagesOf(
 
 func inquiryAnswers() map[string]string {
 	return map[string]string{
-		"Question:": `{"entity_types": [{"name": "social scientist", "kind": "person"}, {"name": "Regulator", "kind": "institution"},
-			{"name": "regulator", "kind": "thing"}, {"name": "company", "kind": "person"}], "relation_types": ["Speaks against", "fines", "", "warns"]}`,
-		"Passage: Professor": `{"entities": [{"name": "professor ana ruiz", "type": "SocialScientist", "role": "Statistician"},
-			{"name": "The Audit Office", "type": "Regulator", "role": "wizard"}, {"name": "tenant", "type": "Person"},
-			{"name": "Nada", "type": "Person"}, {"name": "Mr. Lee", "type": "Person"}], "facts": [
+		"Question:": `{"entity_types": [{"category": "social scientist", "kind": "person"}, {"category": "Regulator", "kind": "institution"},
+			{"category": "regulator", "kind": "thing"}, {"category": "company", "kind": "person"}], "relation_types": ["Speaks against", "fines", "", "warns"]}`,
+		"Passage: Professor": `{"entities": [{"who": "professor ana ruiz", "type": "SocialScientist", "role": "Statistician"},
+			{"who": "The Audit Office", "type": "Regulator", "role": "wizard"}, {"who": "tenant", "type": "Person"},
+			{"who": "Nada", "type": "Person"}, {"who": "Mr. Lee", "type": "Person"}], "facts": [
 			{"from": "Ana Ruiz", "relation": "speaks_against", "to": "Audit Office", "quote": "\"The audit office isn't honest.\""},
 			{"from": "Ana Ruiz", "relation": "fines", "to": "Audit Office", "quote": "they are all thieves"},
 			{"from": "Bob", "relation": "fines", "to": "Audit Office", "quote": "A tenant left"}]}`,
-		"Passage: The AO": `{"entities": [{"name": "Ruiz", "type": "Person"}, {"name": "tenants", "type": "Group"}, {"name": "Mr. Lee", "type": "Person"}],
+		"Passage: The AO": `{"entities": [{"who": "Ruiz", "type": "Person"}, {"who": "tenants", "type": "Group"}, {"who": "Mr. Lee", "type": "Person"}],
 			"facts": [{"from": "Ruiz", "relation": "hugs", "to": "tenants", "quote": "Ruiz warned the tenants."}]}`,
 		"Passage: Later": `{"entities": [], "facts": []}`,
 	}
@@ -115,7 +115,11 @@ func TestExtractCountsItsFallbacks(t *testing.T) {
 		len(park) != 1 || park[0].Type != "Journalist" || len(ruiz) != 1 || !slices.Equal(ruiz[0].Passages, []int{0, 1, 2}) {
 		t.Errorf("the last passage should have been read plainly: %+v", g)
 	}
-	answers["Question:"] = `{"entity_types": [{"name": "<NAME>", "kind": "person"}, {"name": "Landlord", "kind": "person"}], "relation_types": ["fines"]}`
+	answers["Passage: Later"] = `{"entities": [{"who": "Nobody Real", "type": "Person"}], "facts": []}`
+	if invented := extract(t, &script{answers: answers}); invented.PlainPassages != 1 || invented.Dropped != g.Dropped+1 || !reflect.DeepEqual(invented.Entities, g.Entities) {
+		t.Errorf("a wholly invented answer should count as none: %+v", invented)
+	}
+	answers["Question:"] = `{"entity_types": [{"category": "<NAME>", "kind": "person"}, {"category": "Landlord", "kind": "person"}], "relation_types": ["fines"]}`
 	if g = extract(t, &script{answers: answers}); g.EntityTypes[0].Name != "Landlord" || !slices.Equal(g.EntityTypes[1:], usualTypes) {
 		t.Errorf("so few types should have been joined by the usual ones: %+v", g.EntityTypes)
 	}

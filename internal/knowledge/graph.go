@@ -18,8 +18,8 @@ type Graph struct {
 	Passages      []document.Passage `json:"passages"`
 	// Dropped counts what a model gave whose name or quotation is not in its passage.
 	Dropped int `json:"dropped"`
-	// PlainPassages counts the passages that the model gave no answer for, and that
-	// the plain extractor read instead.
+	// PlainPassages counts the passages that the plain extractor read instead, because
+	// the model gave no answer or a wholly invented one.
 	PlainPassages int `json:"plain_passages,omitempty"`
 	// DefaultTypes says that the model proposed no types, so that the usual ones were used.
 	DefaultTypes bool `json:"default_types,omitempty"`

@@ -28,7 +28,7 @@ var usualRelations = []Type{
 
 type ontology struct {
 	EntityTypes []struct {
-		Name string `json:"name" about:"one or two words"`
+		Name string `json:"category" about:"a common noun"`
 		Kind Kind   `json:"kind" oneof:"person institution group thing"`
 	} `json:"entity_types"`
 	RelationTypes []string `json:"relation_types" about:"a short verb, such as works_for"`
@@ -44,7 +44,7 @@ const mostTypes = 16
 func (g *Graph) proposeTypes(stage errand.Stage) error {
 	var entities, relations []Type
 	ask := errand.Asker[ontology](sim.Form{World: "ground", Kind: "ontology", Prompt: ontologyPrompt})
-	request := ask("Question: "+sim.Line(g.Question, 500)+"\nExcerpts:"+g.excerpts(), func(o ontology) error {
+	request := ask("Question: "+sim.Line(g.Question, 500)+"\nExcerpts:"+g.excerpts()+"\n\nWhich categories of people and institutions are involved?", func(o ontology) error {
 		if entities, relations = o.types(); len(entities) == 0 || len(relations) == 0 {
 			return errors.New("give at least one entity type and one relation type, each of one to three words")
 		}
