@@ -59,6 +59,14 @@ func (p Plan) SameQuestions(other Plan) bool {
 	return questions(p) == questions(other)
 }
 
+// Notice is what must be said wherever the agents are quoted, if anything.
+func (p Plan) Notice() string {
+	if p.Graph == "" {
+		return ""
+	}
+	return "Agents in this study stand for people and organisations in real documents. All their posts and answers are simulated speech, not the words of those they stand for."
+}
+
 // Metric returns the declared metric of that name.
 func (p Plan) Metric(name string) sim.Metric {
 	for _, m := range p.Metrics {

@@ -42,6 +42,7 @@ type Panel struct {
 	Cell   analysis.Cell
 	Step   int
 	Agents []sim.Agent
+	Notice string // to show with their answers
 
 	file      *store.File
 	society   *analysis.Society
@@ -56,7 +57,7 @@ func Convene(file *store.File, s Selection) (*Panel, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Panel{file: file}
+	p := &Panel{file: file, Notice: reader.Plan.Notice()}
 	if p.Run, err = s.run(reader); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 type askCommand struct {
 	File     string   `arg:"" help:"A results file."`
 	Question string   `arg:"" help:"What to ask."`
-	Agent    []string `sep:"none" placeholder:"ID" help:"An agent's id or name. Repeat it to ask several."`
+	Agent    []string `sep:"none" placeholder:"ID" help:"An agent's id or name. Repeat it to ask several. With nobody to ask, an analyst answers from the results."`
 	Where    string   `placeholder:"FILTER" help:"Ask all who pass a filter, as in 'age > 60'."`
 	Sample   int      `placeholder:"N" help:"Ask at most this many, chosen at random."`
 	Step     *int     `placeholder:"N" help:"As they were at the end of this step. The default is the last."`
@@ -35,6 +35,13 @@ func (a *askCommand) Run(c *console) (err error) {
 		return badInput(err)
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
+	if len(a.Agent) == 0 && a.Where == "" && a.Sample == 0 {
+		return a.askAnalyst(c, file)
+	}
+	return a.interview(c, file)
+}
+
+func (a *askCommand) interview(c *console, file *store.File) error {
 	panel, err := ask.Convene(file, ask.Selection{Run: a.RunID, Arm: a.Arm, Seed: a.Seed, Step: a.Step, Agents: a.Agent, Where: a.Where, Sample: a.Sample})
 	if err != nil {
 		return badInput(err)
@@ -56,15 +63,23 @@ func (a *askCommand) Run(c *console) (err error) {
 	case err != nil:
 		return err
 	case a.JSON:
-		err = c.sayJSON(map[string]any{"answers": interviews})
+		err = c.sayJSON(struct {
+			Answers []store.Interview `json:"answers"`
+			Notice  string            `json:"notice,omitempty"`
+		}{interviews, panel.Notice})
+	case panel.Notice != "":
+		c.say("%s\n", panel.Notice)
 	}
-	answered := false
+	answered, agent := false, "agent"
+	if panel.Notice != "" {
+		agent = "simulated agent"
+	}
 	for _, i := range interviews {
 		if answered = answered || i.Status == llm.OK; i.Status != llm.OK {
 			i.Answer = "(no answer: " + i.Status + ")"
 		}
 		if !a.JSON {
-			c.say("%s (agent %d): %s", i.Name, i.Agent, i.Answer)
+			c.say("%s (%s %d): %s", i.Name, agent, i.Agent, i.Answer)
 		}
 	}
 	if !answered {

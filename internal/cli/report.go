@@ -2,25 +2,39 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/analyst"
 	"github.com/throng/throng/internal/report"
 	"github.com/throng/throng/internal/store"
 )
 
 type reportCommand struct {
-	File    string `arg:"" help:"A results file."`
-	Out     string `placeholder:"PAGE.html" help:"The page. The default is NAME.html beside the results file, or with --json, none."`
-	Figures string `placeholder:"DIR" help:"Also write each figure into this folder, as SVG and PDF."`
-	Force   bool   `help:"Replace files that are not Throng's pages or figures."`
+	File      string `arg:"" help:"A results file."`
+	Out       string `placeholder:"PAGE.html" help:"The page. The default is NAME.html beside the results file, or with --json, none."`
+	Figures   string `placeholder:"DIR" help:"Also write each figure into this folder, as SVG and PDF."`
+	Force     bool   `help:"Replace files that are not Throng's pages or figures."`
+	Narrative bool   `help:"Have a model write an account, with each figure and quotation checked against its rows."`
+	overrideFlags
+	serverFlags
 	jsonFlag
+
+	narrative *analyst.Answer
 }
 
 func (r *reportCommand) Run(c *console) error {
+	if r.Narrative {
+		if err := r.narrate(c); err != nil {
+			return err
+		}
+	} else if len(r.sets())+len(r.words()) > 0 {
+		return badInput(errors.New("--model, --set, --base-url and --allow-host have no effect without --narrative; add it"))
+	}
 	return withResults(r.File, func(file *store.File) error {
 		results, err := analysis.Analyse(file)
 		if err != nil {
@@ -33,8 +47,29 @@ func (r *reportCommand) Run(c *console) error {
 		if err != nil || !r.JSON {
 			return err
 		}
-		return c.sayJSON(results)
+		return c.sayJSON(struct {
+			*analysis.Results
+			Narrative *analyst.Answer `json:"narrative,omitempty"`
+		}{results, r.narrative})
 	})
+}
+
+// narrate comes first, so that the page counts its calls among the costs.
+func (r *reportCommand) narrate(c *console) (err error) {
+	file, err := store.Edit(r.File)
+	if err != nil {
+		return badInput(err)
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	if r.narrative, _, err = c.analyse(file, "", r.overrideFlags, r.serverFlags); err != nil {
+		return err
+	}
+	if r.narrative.Failure != "" {
+		c.tell("Warning: %s, so the narrative holds only its evidence.", r.narrative.Failure)
+	} else if withheld := len(r.narrative.Withheld); withheld > 0 {
+		c.tell("Warning: the narrative has %s withheld.", count(withheld, "statement"))
+	}
+	return nil
 }
 
 // writePage writes a finished study's page. The results are safe by then, so a
@@ -53,6 +88,7 @@ func (r *reportCommand) write(c *console, file *store.File, results *analysis.Re
 	if err != nil {
 		return err
 	}
+	made.Narrative = r.narrative
 	var outputs []output
 	var lines []string
 	if !r.JSON || r.Out != "" {

@@ -21,7 +21,7 @@ var (
 	pageCSS string
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("page").Funcs(template.FuncMap{"count": count, "and_list": and}).Parse(pageHTML))
+		return template.Must(template.New("page").Funcs(template.FuncMap{"count": count, "and_list": and, "next": func(i int) int { return i + 1 }}).Parse(pageHTML))
 	})
 )
 
@@ -53,6 +53,7 @@ type fact struct{ Name, Value string }
 
 type page struct {
 	Name, About string
+	Notice      string
 	Style       template.CSS
 	StyleHash   string
 	Facts       []fact
@@ -67,6 +68,8 @@ type page struct {
 	Placebo, Bands  bool
 	ComparesMinds   bool
 
+	Narrative *narrative
+
 	Figures map[string]fold[plate] // by kind
 	Tables  map[string]table
 	Balance string
@@ -80,6 +83,7 @@ func (r *Report) Page() ([]byte, error) {
 	balance, balanceSummary := r.balanceTable()
 	p := page{
 		Name: r.plan.Name, About: r.plan.About, Style: template.CSS(pageCSS), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Notice: r.plan.Notice(), Narrative: r.narrative(),
 		Facts: r.facts(), Rules: r.uses(analysis.Rules), Models: only(r.results.Minds, analysis.IsModel), Surrogates: only(r.results.Minds, analysis.IsSurrogate),
 		Tally: r.tally(), Robustness: r.robustness(), Findings: folded(r.findings(), 8),
 		Cautions: folded(r.cautions(), 6), Notes: folded(r.results.Notes, 4),

@@ -10,12 +10,16 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/analyst"
 	"github.com/throng/throng/internal/report/figure"
 	"github.com/throng/throng/internal/store"
 )
 
 // A Report is a study's results, ready to be shown.
 type Report struct {
+	// Narrative is an analyst's account for the page, or nil.
+	Narrative *analyst.Answer
+
 	results *analysis.Results
 	plan    analysis.Plan
 	factors []factor

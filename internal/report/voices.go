@@ -35,7 +35,7 @@ func (r *Report) readVoices(file *store.File) (voices []voice, err error) {
 			different := groupBy(rows, func(v row) string { return v.text })
 			for i, n := 0, min(perKind/len(cells), len(different)); i < n; i++ {
 				v := different[(2*i+1)*len(different)/(2*n)][0]
-				source := join(" · ", fmt.Sprintf("Agent %d, %s", v.agent, v.kind), fmt.Sprintf("run %d, step %d", run.ID, v.step), r.cellWords(run.Cell))
+				source := join(" · ", when(r.plan.Notice() != "", "Simulated speech"), fmt.Sprintf("Agent %d, %s", v.agent, v.kind), fmt.Sprintf("run %d, step %d", run.ID, v.step), r.cellWords(run.Cell))
 				voices = append(voices, voice{sim.Line(v.text, longest), source})
 			}
 		}

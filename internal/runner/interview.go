@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/throng/throng/internal/analyst"
 	"github.com/throng/throng/internal/ask"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/mind"
@@ -29,6 +30,31 @@ func Interviewer(file *store.File, panel *ask.Panel, model string, options Optio
 	if panel.Step < design.Cells[i].FromStep {
 		settings = *design.Cells[i].Before
 	}
+	m, err := afterRun(file, design, settings, model, options)
+	if m.Embed != nil {
+		panel.UseEmbeddings(m.Embed)
+	}
+	return m.Client, m.Name, err
+}
+
+// Analyst returns the model that analyses a file: the first that its study has, or
+// the one named. Its calls count against the study's budget.
+func Analyst(file *store.File, model string, options Options) (_ analyst.Model, err error) {
+	defer blameInput(context.Background(), &err)
+	design, _, err := storedDesign(file, options)
+	if err != nil {
+		return analyst.Model{}, err
+	}
+	first := max(slices.IndexFunc(design.Cells, func(c *study.Cell) bool { return c.Study.Mind.Model != study.Rules }), 0)
+	m, err := afterRun(file, design, *design.Cells[first].Study, model, options)
+	if err == nil && m.Client == nil {
+		err = errors.New("the analyst needs a language model, and rules are none; name one, as in --model ollama/qwen3:8b")
+	}
+	return m, err
+}
+
+// afterRun connects to the settings' model, or the one named, through the file's journal.
+func afterRun(file *store.File, design *study.Design, settings study.Study, model string, options Options) (analyst.Model, error) {
 	if m := &settings.Mind; model != "" && model != m.Model {
 		var own study.Server // the endpoints and price are another model's, unless a route has this one
 		if i := slices.IndexFunc(m.Routes, func(r study.Route) bool { return r.Model == model }); i >= 0 {
@@ -45,23 +71,24 @@ func Interviewer(file *store.File, panel *ask.Panel, model string, options Optio
 		settings.Mind.Embeddings = ""
 	}
 	if settings.Mind.Model == study.Rules {
-		return nil, study.Rules, nil
+		return analyst.Model{Name: study.Rules}, nil
 	}
 	if err := options.priceCalls(file, design.Base.Mind.Budget, &settings); err != nil {
-		return nil, "", err
+		return analyst.Model{}, err
 	}
 	spent, err := file.Ledger()
 	if err != nil {
-		return nil, "", err
+		return analyst.Model{}, err
 	}
 	c, err := client(options.newHub(file, design.Base.Mind.Budget, spent), &settings)
 	if err != nil {
-		return nil, "", err
+		return analyst.Model{}, err
 	}
+	connected := analyst.Model{Name: settings.Mind.Model, Client: c}
 	if settings.Mind.Embeddings != "" {
-		panel.UseEmbeddings(func(ctx context.Context, texts []string) ([][]float32, error) {
+		connected.Embed = func(ctx context.Context, texts []string) ([][]float32, error) {
 			return normalized(c.Embed(ctx, llm.Origin{Run: -1, Step: -1, Agent: -1, Purpose: "embed"}, texts, false))
-		})
+		}
 	}
-	return c, settings.Mind.Model, c.Ready()
+	return connected, c.Ready()
 }

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -103,7 +102,7 @@ func (r *review) checkGraph() error {
 	}
 	content, err := r.plan.inputs.reader(map[string]bool{})(r.plan.Analysis.Graph)
 	if err == nil {
-		err = json.Unmarshal(content, new(knowledge.Graph))
+		_, err = knowledge.Parse(content)
 	}
 	return err
 }
