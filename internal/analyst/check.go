@@ -74,16 +74,15 @@ func (q *inquiry) check(d draft) (s Statement, err error) {
 func tidy(d draft) Statement {
 	cites := slices.Clone(d.Evidence)
 	visible := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
+		if unicode.Is(unicode.C, r) && !unicode.IsSpace(r) {
 			return -1
 		}
 		return r
 	}, d.Text)
 	text := citation.ReplaceAllStringFunc(strings.Join(strings.Fields(visible), " "), func(mark string) string {
-		for _, word := range words(mark) {
-			if n, err := strconv.Atoi(word); err == nil {
-				cites = append(cites, n)
-			}
+		for _, number := range strings.FieldsFunc(mark, func(r rune) bool { return !unicode.IsDigit(r) }) {
+			n, _ := strconv.Atoi(number) // the largest, if it is too large
+			cites = append(cites, n)
 		}
 		return ""
 	})
@@ -155,8 +154,8 @@ func blank(text string, s span) string {
 	return text[:s.from] + strings.Repeat("\x00", s.to-s.from) + text[s.to:]
 }
 
-// word is a run of letters and digits, or one character of a script without spaces.
-var word = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
+// word is a number, a run of letters and digits, or one character of a script without spaces.
+var word = regexp.MustCompile(`\d+(?:[.,]\d+)*%?|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
 
 func words(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
 

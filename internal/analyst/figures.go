@@ -50,13 +50,13 @@ type figure struct {
 }
 
 // fits reports whether the figure is the quantity, up to rounding. Without a sign
-// it fits either, as in "fell by 0.2".
+// it fits either, as in "fell by 0.2". 0.6 is not rounded to 1, nor 0.3 to 0.
 func (f figure) fits(n quantity) bool {
 	if !f.signed {
 		n.value = math.Abs(n.value)
 	}
 	gap := math.Abs(f.value - n.value)
-	if gap > f.slack*(1+1e-9) || gap > math.Abs(n.value)/3 || f.share && !n.share || math.IsNaN(gap) {
+	if gap > f.slack*(1+1e-9) || f.slack <= 0.5 && gap > math.Abs(n.value)/3 || f.share && !n.share || math.IsNaN(gap) {
 		return false
 	}
 	return n.of == "" || regexp.MustCompile(`\b`+regexp.QuoteMeta(n.of)+`[sd]?(?:[\s#=<>–-]|\d+|\b(?:of|is|over|under|above|below|from|to|and|through|at least|at most)\b)*$`).MatchString(f.before)

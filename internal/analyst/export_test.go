@@ -1,0 +1,4 @@
+package analyst
+
+// Slowest lets a test shorten the time that a query may take.
+var Slowest = &slowest
