@@ -154,11 +154,11 @@ func TestInventionsAreWithheld(t *testing.T) {
 		cites  []int
 		reason string
 	}{
-		{nil, "The mean attitude ended at 0.6.", []int{outcomes}, "figure 0.6"},
-		{nil, "Ninety percent believed it.", []int{outcomes}, "figure Ninety percent"},
-		{nil, "The mean attitude ended at 0.4.", []int{posts}, "figure 0.4"},
-		{nil, "73% of agents objected.", []int{posts}, "figure 73%"}, // an agent's word is no measurement
-		{nil, "It got 2 replies.", []int{posts}, "figure 2"},         // nor is a post's number
+		{nil, "The mean attitude ended at 0.6.", []int{outcomes}, "figure “0.6”"},
+		{nil, "Ninety percent believed it.", []int{outcomes}, "figure “Ninety percent”"},
+		{nil, "The mean attitude ended at 0.4.", []int{posts}, "figure “0.4”"},
+		{nil, "73% of agents objected.", []int{posts}, "figure “73%”"}, // an agent's word is no measurement
+		{nil, "It got 2 replies.", []int{posts}, "figure “2”"},         // nor is a post's number
 		{nil, "All were calm.", []int{}, "cites no evidence"},
 		{nil, "All were calm.", []int{9}, "does not exist"},
 		{nil, `Bo Marsh wrote "the hospital is not safe".`, []int{posts}, "word for word"},
@@ -173,18 +173,19 @@ func TestInventionsAreWithheld(t *testing.T) {
 		{nil, `The Mayor said "a disgrace".`, []int{documents}, "to Mayor"},
 		{nil, "With 120 beds, the attitude was 0.4.", []int{outcomes, documents}, "mixes"},
 		{nil, "120 agents objected.", []int{documents}, "claim about the simulation"},
+		{sql("SELECT count(*) FROM runs"), "100% left.", []int{first}, "figure “100%”"},
 		{sql("SELECT 0.73"), "It was 0.73.", []int{first}, "no rows"},
-		{sql("SELECT post AS deaths FROM posts WHERE post = 3"), "3 died.", []int{first}, "figure 3"},
-		{sql("SELECT count(*) FROM (SELECT * FROM posts LIMIT 2)"), "There were 2 posts.", []int{first}, "figure 2"},
-		{sql("SELECT count(*) FROM posts WHERE step < 73"), "Over 73 agents left.", []int{first}, "figure 73"},
-		{sql("SELECT CAST(CASE WHEN run THEN '0.73' END AS REAL) FROM runs"), "It was 73%.", []int{first}, "figure 73%"},
+		{sql("SELECT post AS deaths FROM posts WHERE post = 3"), "3 died.", []int{first}, "figure “3”"},
+		{sql("SELECT count(*) FROM (SELECT * FROM posts LIMIT 2)"), "There were 2 posts.", []int{first}, "figure “2”"},
+		{sql("SELECT count(*) FROM posts WHERE step < 73"), "Over 73 agents left.", []int{first}, "figure “73”"},
+		{sql("SELECT CAST(CASE WHEN run THEN '0.73' END AS REAL) FROM runs"), "It was 73%.", []int{first}, "figure “73%”"},
 		{sql("SELECT agent, CASE WHEN run THEN 'burn it down' END FROM posts"), `Agent 0 wrote "burn it down".`, []int{first}, "comes from its query"},
 		{sql("SELECT a.agent, name, content FROM posts, agents a WHERE a.agent > 1"), `Cy Dunn wrote "Nice weather".`, []int{first}, "to Cy Dunn"},
 		{[]step{{Tool: "posts", Input: "burn the hospital down"}}, `One wrote "burn the hospital down".`, []int{first}, "word for word"},
-		{[]step{{Tool: "graph", Input: "hospital 999 beds"}}, "It has 999 beds.", []int{first}, "figure 999"},
+		{[]step{{Tool: "graph", Input: "hospital 999 beds"}}, "It has 999 beds.", []int{first}, "figure “999”"},
 		{say("burn it down"), `Cy Dunn said "burn it down".`, []int{first}, "interview's question"},
 		{say("88% agree"), `Cy Dunn said "night shift. 88%".`, []int{first}, "interview's question"},
-		{say("88% agree"), "88% agree.", []int{first}, "figure 88%"},
+		{say("88% agree"), "88% agree.", []int{first}, "figure “88%”"},
 	} {
 		a := l.ask(t, c.steps, claim{c.text, c.cites})
 		if len(a.Sections()) > 0 || len(a.Withheld) != 1 || !strings.Contains(a.Withheld[0], c.reason) {

@@ -62,7 +62,7 @@ func (q *inquiry) check(d draft) (s Statement, err error) {
 		}
 		found, ok := findFigure(f, cited, rest)
 		if !ok {
-			return s, fmt.Errorf("the figure %s is not in the rows that it cites", s.Text[f.from:f.to])
+			return s, fmt.Errorf("the figure “%s” is not in the rows that it cites", s.Text[f.from:f.to])
 		}
 		links = append(links, link{f.span, found})
 	}

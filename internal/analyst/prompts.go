@@ -50,7 +50,7 @@ func (q *inquiry) schema() []string {
 		{"keys of agents.profile, as in profile ->> 'key'", "SELECT key FROM json_each((SELECT profile FROM agents))"},
 	} {
 		if _, rows, _ := q.query("SELECT group_concat(v, ', ') FROM (WITH t(v) AS (" + values[1] + " LIMIT 100000) SELECT DISTINCT v FROM t)"); len(rows) > 0 && rows[0][0] != nil {
-			lines = append(lines, values[0]+": "+sim.Line(fmt.Sprint(rows[0][0]), 600))
+			lines = append(lines, values[0]+": "+sim.Line(fmt.Sprint(rows[0][0]), 1500))
 		}
 	}
 	return lines

@@ -123,7 +123,11 @@ func (own constants) row(columns []string, values []any) (row Row) {
 		case slices.Contains(identifiers, column) || own.echoes(number):
 			row.quantities = append(row.quantities, quantity{value: number, of: column})
 		default:
-			shown, row.quantities = spell(number), append(row.quantities, measured(number)...)
+			if _, isCount := value.(int64); isCount {
+				row.quantities = append(row.quantities, quantity{value: number})
+			} else {
+				shown, row.quantities = spell(number), append(row.quantities, measured(number)...)
+			}
 			if own.percent {
 				row.quantities = append(row.quantities, quantity{value: number / 100, share: true})
 			}

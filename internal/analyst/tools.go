@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/ask"
 	"github.com/throng/throng/internal/document"
@@ -95,7 +97,7 @@ func estimate(s analysis.Slice, label string, in analysis.Interval) Row {
 			row.Cells, row.quantities = append(row.Cells, spell(*value)), append(row.quantities, measured(*value)...)
 		}
 	}
-	row.Cells, row.quantities = append(row.Cells, fmt.Sprintf("%d %ss", in.N, in.Unit)), append(row.quantities, quantity{value: float64(in.N)})
+	row.Cells, row.quantities = append(row.Cells, english.Plural(in.N, in.Unit, "")), append(row.quantities, quantity{value: float64(in.N)})
 	return row
 }
 
