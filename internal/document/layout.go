@@ -65,7 +65,7 @@ func nearEdge(position float64, low, high float32, share float64) bool {
 }
 
 // outerLines returns those in the top and bottom margins, which may be wide for
-// the highest and the lowest line.
+// the highest and the lowest line if it stands apart.
 func (p page) outerLines() (outer []line) {
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for _, l := range p.lines {
@@ -75,7 +75,10 @@ func (p page) outerLines() (outer []line) {
 	}
 	for _, l := range p.lines {
 		margin := 0.1
-		if l.baseline == lowest || l.baseline == highest {
+		adjoins := func(other line) bool {
+			return other.baseline != l.baseline && math.Abs(other.baseline-l.baseline) < 2.1*l.size
+		}
+		if (l.baseline == lowest || l.baseline == highest) && !slices.ContainsFunc(p.lines, adjoins) {
 			margin = 0.2
 		}
 		if !l.vertical() && nearEdge(l.baseline, p.box.Bottom, p.box.Top, margin) {

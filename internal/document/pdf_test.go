@@ -90,6 +90,18 @@ func TestAPassageHasThePageWhereItStarts(t *testing.T) {
 	}
 }
 
+func TestLikeLinesOfTheBodyAreNoRunningHead(t *testing.T) {
+	passages, _ := parse(t, "a.pdf", written(t, func(pdf *fpdf.Fpdf) {
+		for ward := range 3 {
+			pdf.AddPage()
+			column(pdf, 72, 100, fmt.Sprintf("Ward %d will close.", ward), "Its nurses will march.")
+		}
+	}))
+	if text := joined(passages); strings.Count(text, "will") != 6 {
+		t.Errorf("got %q", text)
+	}
+}
+
 func TestScannedPagesAreNoted(t *testing.T) {
 	_, notes := parse(t, "a.pdf", written(t, func(pdf *fpdf.Fpdf) {
 		scan(pdf)

@@ -21,7 +21,7 @@ func decode(content []byte) (string, error) {
 		return "", fmt.Errorf("%w; save the file as UTF-8", err)
 	}
 	if bytes.IndexByte(content, 0) >= 0 {
-		return "", errors.New("this is not PDF, DOCX, HTML, Markdown or UTF-8 text; save it as one of those")
+		return "", errors.New("the file holds NUL bytes, so it is not PDF, DOCX, HTML, Markdown or UTF-8 text; save it as one of those")
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
 	number := 0
