@@ -116,7 +116,7 @@ func TestEachHabitShowsInTheRun(t *testing.T) {
 		"response_delay": {func(a *scenario.Account) { a.Delay = 600 }, "SELECT min(step) FROM events" + mine + " AND action IN ('like_post', 'repost', 'create_comment')"},
 		"influence":      {func(a *scenario.Account) { a.Influence *= 10 }, shown + "'twitter'"},
 		"followers":      {func(a *scenario.Account) { a.Followers = 1e14 }, shown + "'twitter'"},
-		"karma":          {func(a *scenario.Account) { a.Karma = 1e14 }, "SELECT count(*) FROM attitudes WHERE value < -0.3"},
+		"karma":          {func(a *scenario.Account) { a.Karma = 1e14 }, "SELECT count(*) FROM impressions JOIN posts p USING (run, world, post) JOIN agents a ON a.agent = p.agent WHERE name = 'Imogen Farrow' AND world = 'reddit'"},
 		"stance":         {func(a *scenario.Account) { a.Stance = new(1.0) }, "SELECT value + 2 FROM attitudes" + mine + " AND step = 0"},
 		"phrasing":       {func(a *scenario.Account) { a.Phrasing = "Psst: {}" }, "SELECT count(*) FROM posts" + mine + " AND content LIKE 'Psst: _%'"},
 	} {
@@ -124,7 +124,7 @@ func TestEachHabitShowsInTheRun(t *testing.T) {
 			t.Parallel()
 			s := made(t, leak(t), scenario.Author{})
 			a := account(s, "Imogen Farrow")
-			a.Activity, a.Stance = 0.3, new(-1.0)
+			a.Activity, a.Stance, a.Karma = 0.3, new(-1.0), 0
 			before := studytest.Run(t, saved(t, s), studytest.Sets()).Number(c.query)
 			c.raise(a)
 			if after := studytest.Run(t, saved(t, s), studytest.Sets()).Number(c.query); after <= 1.2*before {
