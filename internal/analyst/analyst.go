@@ -153,7 +153,7 @@ func (q *inquiry) complete(request llm.Request) (llm.Reply, error) {
 // A draft is a statement as the model wrote it.
 type draft struct {
 	Text     string `json:"text" about:"one sentence"`
-	Evidence []int  `json:"evidence" about:"the numbers of the evidence that it rests on"`
+	Evidence []int  `json:"evidence" about:"the numbers of the evidence that it rests on" min:"1" max:"10"` // four to start with, and mostSteps
 }
 
 type drafts struct {
