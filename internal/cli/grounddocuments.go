@@ -151,6 +151,7 @@ func (g *groundCommand) describe(c *console, s *scenario.Scenario, desk *runner.
 	if g.JSON {
 		return c.sayJSON(map[string]any{
 			"file": path, "model": desk.Model, "passages": len(graph.Passages), "entities": len(graph.Entities), "facts": len(graph.Facts), "dropped": graph.Dropped,
+			"plain_passages": graph.PlainPassages, "default_types": graph.DefaultTypes,
 			"people": len(s.Cast), "crowd": len(s.Cast) - s.Drawn(), "left_out": s.Omitted, "renamed": s.Renamed, "personas_by_rules": personas, "habits_by_rules": habits,
 			"calls": desk.Spent().Calls, "cost_usd": desk.Spent().CostUSD, "seconds": took.Seconds(),
 		})
@@ -159,7 +160,11 @@ func (g *groundCommand) describe(c *console, s *scenario.Scenario, desk *runner.
 	if desk.Model == study.Rules {
 		c.say("This is a plain draft, from names and co-occurrence: nobody's stance is known, and rules wrote the topic, personas and posts. Edit it, or add --model.")
 	} else {
-		c.say("Dropped %d of the model's names and quotations, which are not in the source. Rules filled in %s, and the habits of %d.", graph.Dropped, count(personas, "persona"), habits)
+		c.say("Dropped %d of the model's names and quotations, which are not in the source. The plain extractor read %s. Rules filled in %s, and the habits of %d.",
+			graph.Dropped, count(graph.PlainPassages, "passage"), count(personas, "persona"), habits)
+	}
+	if graph.DefaultTypes {
+		c.say("The model proposed no types, so the usual ones served.")
 	}
 	c.say("Made %s: %d from the documents, leaving out %d less central, and a crowd of %d. All that they say is simulated speech.",
 		count(len(s.Cast), "agent"), s.Drawn(), s.Omitted, len(s.Cast)-s.Drawn())

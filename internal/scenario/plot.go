@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/errand"
@@ -62,11 +63,12 @@ var beats = []beat{
 }
 
 // plainPlot cannot turn a question into a claim, so it has agents be for or against
-// the most central of them.
+// the most central person or institution.
 func (s *Scenario) plainPlot() Plot {
 	subject := "the one behind this"
-	if s.drawn > 0 {
-		subject = sim.Line(s.Cast[0].Entity, 80)
+	central := slices.IndexFunc(s.Cast[:s.drawn], func(a Account) bool { return s.Graph.Entities[a.entity].Kind != knowledge.Group })
+	if central >= 0 {
+		subject = s.Cast[central].Name
 	}
 	plot := Plot{Source: byRules, Topic: Topic{
 		Statement: "In this matter, " + subject + " is in the right",
@@ -82,7 +84,7 @@ func (s *Scenario) plainPlot() Plot {
 		text := b.lead + " " + s.reported(author)
 		if taken = append(taken, author); b.hour > 0 {
 			text = b.lead + " " + subject + "."
-		} else if author == 0 {
+		} else if author == central {
 			b.stance = 0.8
 		}
 		plot.Posts = append(plot.Posts, Post{b.hour, b.voice, s.Cast[author].Name, sim.Line(text, postLength), b.stance, byRules, b.brief, author})
