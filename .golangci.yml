@@ -32,6 +32,7 @@ linters:
             - github.com/throng/throng/internal/vec
             - github.com/throng/throng/internal/suggest
             - github.com/throng/throng/internal/picture
+            - github.com/throng/throng/internal/world/city/
           deny:
             - {pkg: github.com/throng/throng, desc: "a world imports only sim and the leaves table, vec, picture and suggest"}
         mind:

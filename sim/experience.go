@@ -21,6 +21,8 @@ type Experience struct {
 	// A claim with a stance of 0 is none.
 	Said  string
 	Claim Claim
+	// Tell, if set, is how the agent would put it in a post. It makes the claim too.
+	Tell string
 }
 
 // A Focus is what an agent is attending to, which decides what comes to its mind.

@@ -150,6 +150,8 @@ type Act func(s *Step, agents []Agent) error
 // An Action is something that a study's timeline can make agents do.
 type Action struct {
 	World, Name string
+	// Impersonal actions, such as closing a road, are done to the world and name no agents.
+	Impersonal bool
 	// Prepare has decode fill in the arguments, and checks them.
 	Prepare func(decode func(args any) error) (Act, error)
 }
@@ -158,7 +160,7 @@ type Action struct {
 // entry's "with" as a world's settings are. prepare runs before the first step,
 // so that a bad argument costs nothing.
 func Offer[Args any](env *Env, name string, prepare func(Args) (Act, error)) {
-	env.run.catalog.Actions = append(env.run.catalog.Actions, Action{env.World, name, func(decode func(any) error) (Act, error) {
+	env.run.catalog.Actions = append(env.run.catalog.Actions, Action{env.World, name, false, func(decode func(any) error) (Act, error) {
 		var args Args
 		if err := decode(&args); err != nil {
 			return nil, err
@@ -173,4 +175,14 @@ func Offer[Args any](env *Env, name string, prepare func(Args) (Act, error)) {
 			return act(&own, agents)
 		}, nil
 	}})
+}
+
+// Decree is [Offer] for an action that names no agents.
+func Decree[Args any](env *Env, name string, prepare func(Args) (func(*Step) error, error)) {
+	Offer(env, name, func(args Args) (Act, error) {
+		act, err := prepare(args)
+		return func(s *Step, _ []Agent) error { return act(s) }, err
+	})
+	actions := env.run.catalog.Actions
+	actions[len(actions)-1].Impersonal = true
 }

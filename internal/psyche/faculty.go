@@ -41,6 +41,9 @@ func (p *Psyche) Notice(s *sim.Step, e sim.Experience) {
 }
 
 func (p *Psyche) passOn(s *sim.Step, e sim.Experience) {
+	if e.Tell != "" {
+		p.stories[e.Agent] = story{e.Tell, e.Claim}
+	}
 	for _, f := range p.faculties {
 		f.Undergo(s, e)
 	}

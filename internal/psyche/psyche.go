@@ -43,6 +43,7 @@ type Psyche struct {
 	now            int                  // the step
 	heardNow       map[sim.Agent]uint32 // how many tidings each agent has had in this step
 	faculties      []Faculty
+	stories        map[sim.Agent]story
 	readings       []Reading
 
 	attitudeTable, keptTable sim.Table[attitudeRow]
@@ -62,7 +63,7 @@ type attitudeRow struct {
 
 // New gives every agent its initial attitudes. The bank is empty.
 func New(topics []Topic, society sim.Society, memories *memory.Bank) (*Psyche, error) {
-	p := &Psyche{people: society.People, memories: memories, heardNow: map[sim.Agent]uint32{}}
+	p := &Psyche{people: society.People, memories: memories, stories: map[sim.Agent]story{}, heardNow: map[sim.Agent]uint32{}}
 	for _, t := range topics {
 		values, err := t.initial(society)
 		if err != nil {

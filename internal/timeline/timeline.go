@@ -49,6 +49,7 @@ type World struct {
 
 // A cue is an entry that is ready to fire.
 type cue struct {
+	impersonal bool
 	Scheduled
 	next, last int // the steps between which it can still fire
 	fired      bool
@@ -164,7 +165,7 @@ func (c *cue) prepareAct(actions []sim.Action) error {
 	if c.act, err = matches[0].Prepare(c.With); err != nil {
 		return &sim.SettingError{Key: "with", Err: err}
 	}
-	c.World = matches[0].World
+	c.World, c.impersonal = matches[0].World, matches[0].Impersonal
 	return nil
 }
 
@@ -174,6 +175,12 @@ func (c *cue) prepareAgents(env *sim.Env, taken map[string]int) error {
 	case c.Do == "set" && c.World != psyche.Name:
 		if !nobody {
 			return sim.BadSetting("world", "a world's settings hold for everyone; remove the agents, or remove world to set attitudes")
+		}
+		c.agents = func() ([]sim.Agent, error) { return nil, nil }
+		return nil
+	case c.impersonal:
+		if !nobody {
+			return sim.BadSetting("do", "%s is not done by agents; remove them", c.Do)
 		}
 		c.agents = func() ([]sim.Agent, error) { return nil, nil }
 		return nil
@@ -249,6 +256,10 @@ func (w *World) fire(s *sim.Step, c *cue) error {
 		return err
 	}
 	c.fired = true
-	w.fired.Add(s, firedRow{c.World, c.Do, len(agents)})
+	reached := len(agents)
+	if c.impersonal {
+		reached = w.env.People.Len()
+	}
+	w.fired.Add(s, firedRow{c.World, c.Do, reached})
 	return c.act(s, agents)
 }
