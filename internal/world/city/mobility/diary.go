@@ -1,0 +1,186 @@
+// Package mobility measures how a city's residents travel, and how far that is
+// from what was observed.
+package mobility
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/sim"
+)
+
+// Modes names the values of [Trip.Mode].
+var Modes = [...]string{"walk", "bike", "car", "bus", "taxi", "shared"}
+
+// A Trip is a journey that has ended.
+type Trip struct {
+	Agent          sim.Agent
+	From, To       int32 // places; each home is one of its own
+	FromAt, ToAt   town.Point
+	Depart, Arrive float64 // seconds since the run's start
+	Metres         float64
+	Mode           int
+}
+
+const daySeconds = 24 * 60 * 60
+
+// A Diary sums up trips. A day runs from midnight to midnight, and has the trips
+// that end in it. Only the trips of the day under way are held.
+type Diary struct {
+	people sim.People
+	table  sim.Table[row]
+	sinceMidnight,
+	dayEnd float64 // seconds: at the run's start, and since it
+	today  []Trip
+	motifs motifs
+
+	mode, tripKm                                         *measure // of all trips
+	departure, trips, minutes, places, gyrationKm, motif *measure // of whole days
+}
+
+type row struct {
+	Measure, Bin    string
+	Share, Observed float64
+}
+
+// Start declares the measures. observed names the user's table, or is empty.
+func Start(env *sim.Env, observed string) (*Diary, error) {
+	start := env.Clock.Start
+	d := &Diary{
+		people: env.People, table: sim.NewTable[row](env, "mobility", sim.RecordMetrics),
+		sinceMidnight: start.Sub(start.Truncate(24 * time.Hour)).Seconds(), motifs: motifs{},
+
+		mode:       named("mode", Modes[:]...),
+		motif:      named("motif"),
+		tripKm:     amounts("trip_km", 0, 0.5, 1, 2, 3, 5, 10, 20),
+		departure:  amounts("departure_hour", upTo(23)...),
+		minutes:    amounts("travel_minutes", 0, 15, 30, 45, 60, 90, 120, 180),
+		gyrationKm: amounts("gyration_km", 0, 0.25, 0.5, 1, 2, 3, 5, 10),
+		trips:      counts("trips_per_day", upTo(8)...),
+		places:     counts("places_per_day", upTo(7)[1:]...),
+	}
+	d.dayEnd = daySeconds - d.sinceMidnight
+	d.departure.end = 24
+	if observed != "" {
+		if err := d.observe(env, observed); err != nil {
+			return nil, &sim.SettingError{Key: "observed", Err: err}
+		}
+	}
+	metric := func(name, about string) { env.Metric(sim.Metric{Name: env.World + "." + name, About: about}) }
+	for _, mode := range Modes {
+		metric("share."+mode, "share of the trips so far whose mode is "+mode)
+	}
+	metric("trip_km", "mean length of the trips so far")
+	metric("trips_per_day", "trips that a resident makes in a day, over the whole days so far")
+	metric("travel_minutes", "minutes that a resident travels in a day, over the whole days so far")
+	metric("places_per_day", "different places that a resident is at in a day, home included, over the whole days so far")
+	metric("gyration_km", "radius of gyration of a resident's places in a day, over the whole days so far")
+	metric("motif_coverage", "share of residents' whole days that follow one of the 17 commonest motifs")
+	for _, m := range d.measures() {
+		if m.observed != nil {
+			metric("divergence."+m.name, "Jensen-Shannon divergence of "+m.name+" from the observed table: 0 if the same, 1 if disjoint")
+		}
+	}
+	return d, nil
+}
+
+func (d *Diary) measures() []*measure {
+	return []*measure{d.mode, d.tripKm, d.departure, d.trips, d.minutes, d.places, d.gyrationKm, d.motif}
+}
+
+// hasWholeDay reports whether a run lasts from one midnight to the next.
+func (d *Diary) hasWholeDay(c sim.Clock) bool {
+	return float64(c.Steps)*c.StepLength.Seconds() >= math.Mod(daySeconds-d.sinceMidnight, daySeconds)+daySeconds
+}
+
+// Add counts a trip, on its arrival. Each agent's trips must come in order.
+func (d *Diary) Add(t Trip) {
+	weight := d.people.Weight(t.Agent)
+	d.mode.tally[t.Mode] += weight
+	d.tripKm.add(t.Metres/1000, weight)
+	d.today = append(d.today, t)
+}
+
+// Step records the measures. Call it at the end of each step.
+func (d *Diary) Step(s *sim.Step) {
+	for ; d.dayEnd <= (s.Elapsed() + s.Clock.StepLength).Seconds(); d.dayEnd += daySeconds {
+		d.closeDay()
+	}
+	for i, share := range shares(d.mode.tally) {
+		s.Measure(s.World+".share."+Modes[i], share)
+	}
+	for _, m := range []*measure{d.tripKm, d.trips, d.minutes, d.places, d.gyrationKm} {
+		s.Measure(s.World+"."+m.name, m.sum/total(m.tally))
+	}
+	s.Measure(s.World+".motif_coverage", coverage(d.motif))
+	for _, m := range d.measures() {
+		if m.observed != nil {
+			s.Measure(s.World+".divergence."+m.name, divergence(shares(m.tally), shares(m.observed)))
+		}
+		if s.Index == s.Clock.Steps-1 && total(m.tally) > 0 {
+			for _, r := range m.rows() {
+				d.table.Add(s, r)
+			}
+		}
+	}
+}
+
+// closeDay counts every resident's day, unless the run began after the day did.
+func (d *Diary) closeDay() {
+	slices.SortFunc(d.today, func(a, b Trip) int {
+		return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Arrive, b.Arrive), cmp.Compare(a.Depart, b.Depart))
+	})
+	rest, later := d.today, d.today[:0]
+	for a := range sim.Agent(d.people.Len()) {
+		n := 0
+		for n < len(rest) && rest[n].Agent == a && rest[n].Arrive < d.dayEnd {
+			n++
+		}
+		if d.dayEnd >= daySeconds {
+			d.count(rest[:n], d.people.Weight(a))
+		}
+		for rest = rest[n:]; len(rest) > 0 && rest[0].Agent == a; rest = rest[1:] {
+			later = append(later, rest[0])
+		}
+	}
+	d.today = later
+}
+
+// count adds one resident's day.
+func (d *Diary) count(trips []Trip, weight float64) {
+	places, points := make([]int32, 0, 16), make([]town.Point, 0, 16)
+	visit := func(place int32, at town.Point) int {
+		if i := slices.Index(places, place); i >= 0 {
+			return i
+		}
+		places, points = append(places, place), append(points, at)
+		return len(places) - 1
+	}
+	var seconds float64
+	var day graph
+	for _, t := range trips {
+		seconds += t.Arrive - t.Depart
+		d.departure.add(math.Mod(d.sinceMidnight+t.Depart, daySeconds)/3600, weight)
+		day.link(visit(t.From, t.FromAt), visit(t.To, t.ToAt))
+	}
+	d.trips.add(float64(len(trips)), weight)
+	d.minutes.add(seconds/60, weight)
+	d.places.add(float64(max(1, len(places))), weight)
+	d.gyrationKm.add(gyration(points)/1000, weight)
+	bin := d.motif.bin(d.motifs.name(day))
+	d.motif.tally[bin] += weight
+}
+
+// gyration is the root mean square distance of points from their centre.
+func gyration(points []town.Point) float64 {
+	var squares float64
+	for i, p := range points {
+		for _, q := range points[:i] {
+			squares += p.To(q) * p.To(q)
+		}
+	}
+	return math.Sqrt(squares) / float64(max(1, len(points)))
+}
