@@ -21,11 +21,11 @@ func Answer(r llmtest.Request) string {
 	var items []string
 	switch asks := func(field string) bool { return strings.Contains(string(r.Schema), `"`+field+`"`) }; {
 	case asks("entity_types"):
-		return `{"entity_types": [{"name": "TechExecutive", "kind": "person"}, {"name": "College", "kind": "institution"}], "relation_types": ["knows"]}`
+		return `{"entity_types": [{"category": "TechExecutive", "kind": "person"}, {"category": "College", "kind": "institution"}], "relation_types": ["knows"]}`
 	case asks("entities"):
 		for _, match := range fullName.FindAllStringSubmatch(r.User, -1) {
 			kind := map[bool]string{true: "College", false: "TechExecutive"}[strings.Contains(match[1], "University")]
-			items = append(items, fmt.Sprintf(`{"name": %q, "type": %q, "role": ""}`, match[1], kind))
+			items = append(items, fmt.Sprintf(`{"who": %q, "type": %q, "role": ""}`, match[1], kind))
 		}
 		return `{"entities": [` + strings.Join(items, ",") + `], "facts": []}`
 	case asks("personal_stakes"):
