@@ -1,5 +1,5 @@
 // Package town makes streets and places of an OpenStreetMap file, a table of
-// places, or a seed. A Town never changes once it is made, so runs share it.
+// places, or a number of residents. A Town never changes once it is made, so runs share it.
 package town
 
 import "math"
@@ -31,6 +31,7 @@ const (
 type Network struct {
 	Nodes []Point
 	Edges []Edge // in order of From
+	doors tree   // the nodes at which a trip may start
 }
 
 // An Edge is one direction of a stretch of street.
