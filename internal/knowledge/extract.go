@@ -74,7 +74,7 @@ func Extract(question, model string, passages []document.Passage, stage errand.S
 			return status
 		}
 	}
-	if err := stage("passage", "The plain extractor reads those passages instead.", errands); err != nil {
+	if err := stage("passage", "the plain extractor reads those passages instead", errands); err != nil {
 		return nil, err
 	}
 	readings := make([]reading, len(passages))

@@ -53,8 +53,7 @@ func (p phrasing) guess(from, to int) (typeName, role string, weight int) {
 
 // role finds "editor Ana Ruiz" or "Ana Ruiz, an editor at the Courier".
 func (p phrasing) role(from, to int) (role, typeName string) {
-	before := p.before(from)
-	if typeName := roles[before[strings.LastIndex(before, "-")+1:]]; typeName != "" {
+	if typeName := office(p.before(from)); typeName != "" {
 		first := from - 1
 		for modifiers[p.before(first)] || roles[p.before(first)] != "" {
 			first--

@@ -36,6 +36,9 @@ func tokenise(sentence string) []token {
 		if t.gap == "." && len(tokens) > 0 && abbreviations[tokens[len(tokens)-1].lower] {
 			t.gap, t.opens = "", false
 		}
+		if (t.gap == "'" || t.gap == "’") && len(tokens) > 0 && classes[tokens[len(tokens)-1].lower] != "" && heads[t.lower] != "" {
+			t.gap = "" // as in "Students' Union"
+		}
 		tokens, previous = append(tokens, t), t.end
 	}
 	return tokens
@@ -70,6 +73,9 @@ func (u usage) note(tokens []token) {
 }
 
 func (u usage) ordinary(t token) bool { return u.small[t.lower] > u.capital[t.lower] }
+
+// office is the type that a word gives the person whom it names, as "editor" and "vice-chancellor" do.
+func office(word string) string { return roles[word[strings.LastIndex(word, "-")+1:]] }
 
 // A phrasing is one sentence, being searched for names.
 type phrasing struct {
@@ -162,7 +168,7 @@ func (p phrasing) split(from, to int) [][2]int {
 		}
 		// The last word of "Ministry of Justice" is no title.
 		inName := i == to-1 && slices.ContainsFunc(p.tokens[from:i], func(t token) bool { return t.text == "of" || t.text == "for" })
-		if roles[p.at(i).lower] != "" && p.headType(i+1, to) == "" && !inName {
+		if office(p.at(i).lower) != "" && p.headType(i+1, to) == "" && !inName {
 			first := i
 			for first > from && (roles[p.at(first-1).lower] != "" || modifiers[p.at(first-1).lower]) {
 				first--

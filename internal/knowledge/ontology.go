@@ -52,7 +52,7 @@ func (g *Graph) proposeTypes(stage errand.Stage) error {
 	})
 	request = bounded(bounded(request, "entity_types", mostTypes), "relation_types", mostTypes)
 	g.EntityTypes, g.RelationTypes, g.DefaultTypes = slices.Clone(usualTypes), slices.Clone(usualRelations), true
-	err := stage("ontology", "The usual types are used instead.", []errand.Errand{{Request: request, Settle: func(status string) string {
+	err := stage("ontology", "the usual types are used instead", []errand.Errand{{Request: request, Settle: func(status string) string {
 		if status == llm.OK {
 			g.EntityTypes, g.RelationTypes, g.DefaultTypes = entities, relations, false
 		}

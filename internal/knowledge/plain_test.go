@@ -194,3 +194,8 @@ func TestPrecisionAndRecallOnTheAnthemArticle(t *testing.T) {
 		t.Error("precision and recall should both be at least 0.7")
 	}
 }
+
+func TestAPossessiveStaysInANameAndAHyphenatedTitleDoesNot(t *testing.T) {
+	expectCast(t, Plain("", passagesOf("It was signed by Vice-Chancellor Tom Okafor. The Harlow Students' Union has called a meeting.")),
+		"Tom Okafor/Official/Vice-Chancellor", "Harlow Students' Union/Organization")
+}
