@@ -62,7 +62,8 @@ INSERT INTO follow
   LEFT JOIN toggle t ON t.stands AND t.relation = 'follow' AND t.target = followee AND t.agent = follower;
 
 INSERT INTO user (user_id, agent_id, user_name, name, bio, created_at)
-  SELECT agent, agent, coalesce(profile ->> 'username', name), name, coalesce(profile ->> 'bio', profile ->> 'description', ''), (SELECT at FROM clock WHERE step = 0)
+  SELECT agent, agent, coalesce(profile ->> 'username', name), name,
+    coalesce('[' || (profile ->> 'notice') || '] ', '') || coalesce(profile ->> 'bio', profile ->> 'description', ''), (SELECT at FROM clock WHERE step = 0)
   FROM results.agents JOIN chosen USING (run);
 INSERT INTO trace SELECT user_id, created_at, 'sign_up', json_object('name', name, 'user_name', user_name, 'bio', bio) FROM user;
 UPDATE user SET bio = edited FROM (SELECT agent, data ->> 'text' AS edited, max(n) FROM act WHERE action = 'edit_profile' GROUP BY agent) WHERE agent = user_id;

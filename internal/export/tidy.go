@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,12 +21,15 @@ type Source struct {
 	runs    map[int64]store.Run
 	factors factorColumns
 	results func() (*analysis.Results, error)
+	marked  bool // as simulated speech, since its agents stand for real people
 }
 
 // NewSource reads a file's runs. The file must stay open while tables are read.
 func NewSource(file *store.File) (*Source, error) {
+	var plan analysis.Plan
 	runs, err := file.Runs()
-	s := &Source{file: file, runs: map[int64]store.Run{}, factors: newFactorColumns(runs)}
+	err = errors.Join(err, file.Meta(analysis.PlanKey, &plan))
+	s := &Source{file: file, runs: map[int64]store.Run{}, factors: newFactorColumns(runs), marked: plan.Notice() != ""}
 	s.results = sync.OnceValues(func() (*analysis.Results, error) { return analysis.Analyse(file) })
 	for _, run := range runs {
 		s.runs[run.ID] = run
@@ -52,8 +56,12 @@ func (s *Source) Table(ctx context.Context, name string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	columns := "*"
+	if s.marked && slices.ContainsFunc(stored.Columns, func(column string) bool { return slices.Contains(speechColumns, column) }) {
+		columns, stored.Columns, stored.Types = "*, 'simulated speech'", append(stored.Columns, "notice"), append(stored.Types, String)
+	}
 	stored.Each = func(each func([]any) error) error {
-		rows, err := Query(ctx, s.file, "SELECT * FROM "+quote(name))
+		rows, err := Query(ctx, s.file, "SELECT "+columns+" FROM "+quote(name))
 		if err != nil {
 			return err
 		}
@@ -61,6 +69,9 @@ func (s *Source) Table(ctx context.Context, name string) (*Table, error) {
 	}
 	return s.join(stored), nil
 }
+
+// A table with one of these columns may hold what an agent said.
+var speechColumns = []string{"content", "text", "answer", "reply", "probe", "reason"}
 
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
