@@ -32,7 +32,7 @@ topics:
   issue:
     statement: The university may sell anonymised wellbeing data
     initial: stance ?? clamp(normal(0, 0.4), -1, 1)     # a stance that is not known is drawn
-    susceptibility: 0.01        # under rules: how far one post moves its reader
+    susceptibility: 0.001       # under rules: how far one post moves its reader
     for: [The money would pay for eight counsellors., No names would leave the university.]
     against: [Nobody agreed to have their worst nights sold., A timetable is enough to identify a student.]
 

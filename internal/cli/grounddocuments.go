@@ -80,10 +80,8 @@ func (g *groundCommand) brief(c *console, forCrowd []string) (b scenario.Brief, 
 	case len(forCrowd) > 0:
 		return b, badInput(fmt.Errorf("--set %s has no effect without --crowd N", forCrowd[0]))
 	}
-	for i, path := range g.Documents {
-		if slices.Contains(g.Documents[:i], path) {
-			continue
-		}
+	var read [][]document.Passage
+	for _, path := range g.Documents {
 		passages, notes, err := readDocument(c.ctx, path)
 		if err != nil && c.ctx.Err() == nil {
 			err = badInput(err)
@@ -91,12 +89,36 @@ func (g *groundCommand) brief(c *console, forCrowd []string) (b scenario.Brief, 
 		if err != nil {
 			return b, err
 		}
+		if slices.ContainsFunc(read, func(earlier []document.Passage) bool {
+			return slices.EqualFunc(earlier, passages, func(a, b document.Passage) bool { return a.Text == b.Text })
+		}) {
+			c.tell("Note: %s repeats an earlier document, and is left out", path)
+			continue
+		}
 		for _, note := range notes {
 			c.tell("Warning: %s", note)
 		}
-		b.Passages = append(b.Passages, passages...)
+		label := g.label(path)
+		for i := range passages {
+			passages[i].Document = label
+		}
+		read = append(read, passages)
 	}
+	b.Passages = slices.Concat(read...)
 	return b, nil
+}
+
+// label is a document's file name, with as many of its folders as tell it from the others.
+func (g *groundCommand) label(path string) string {
+	parts := func(path string) []string { return strings.Split(filepath.ToSlash(filepath.Clean(path)), "/") }
+	tail := func(parts []string, n int) string { return strings.Join(parts[max(0, len(parts)-n):], "/") }
+	own, n := parts(path), 1
+	for _, other := range g.Documents {
+		for !slices.Equal(own, parts(other)) && tail(own, n) == tail(parts(other), n) {
+			n++
+		}
+	}
+	return tail(own, n)
 }
 
 func readDocument(ctx context.Context, path string) ([]document.Passage, []string, error) {
@@ -156,7 +178,7 @@ func (g *groundCommand) describe(c *console, s *scenario.Scenario, desk *runner.
 			"calls": desk.Spent().Calls, "cost_usd": desk.Spent().CostUSD, "seconds": took.Seconds(),
 		})
 	}
-	c.say("Read %s, and found %d entities and %s.", count(len(graph.Passages), "passage"), len(graph.Entities), count(len(graph.Facts), "fact"))
+	c.say("Read %s, and found %s and %s.", count(len(graph.Passages), "passage"), count(len(graph.Entities), "entity"), count(len(graph.Facts), "fact"))
 	if desk.Model == study.Rules {
 		c.say("This is a plain draft, from names and co-occurrence: nobody's stance is known, and rules wrote the topic, personas and posts. Edit it, or add --model.")
 	} else {

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -41,6 +42,7 @@ func TestRealDocumentsGoToAReportInTwoCommands(t *testing.T) {
 				t.Error("the report does not say that speech is simulated")
 			}
 			u.results("case.throng").Want("SELECT count(DISTINCT world) FROM posts JOIN agents USING (run, agent) WHERE instr(name, ?)", "2", central)
+			u.results("case.throng").Want("SELECT count(DISTINCT value) > 1 FROM answers WHERE probe = 'view' AND step = 143", "1")
 		})
 	}
 }
@@ -163,5 +165,29 @@ func TestGroundingDocumentsRefusesBadInputAtOnce(t *testing.T) {
 	}
 	if _, err := os.Stat(u.path("leak")); err == nil {
 		t.Error("a failure left a folder")
+	}
+}
+
+func TestDocumentsOfOneNameStayApartAndARepeatIsLeftOut(t *testing.T) {
+	u := newUser(t, "copy.txt", "Mayor Ann Lee said no.")
+	for folder, text := range map[string]string{"a": "Mayor Ann Lee said no.", "b": "Editor Bo Ray said yes."} {
+		if err := errors.Join(os.Mkdir(u.path(folder), 0o700), os.WriteFile(u.path(folder+"/x.txt"), []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	u.sees(&u.throng(0, "ground", "a/x.txt", "b/x.txt", "copy.txt", "--question", "Well?", "--out", "case").err, "copy.txt repeats")
+	if graph := string(u.read("case/graph.json")); strings.Count(graph, `"document"`) != 2 || !strings.Contains(graph, `"a/x.txt"`) || !strings.Contains(graph, `"b/x.txt"`) {
+		t.Error(graph)
+	}
+}
+
+func TestExportsMarkSimulatedSpeech(t *testing.T) {
+	u := newUser(t)
+	u.throng(0, groundLeak("--people", "3")...)
+	u.throng(0, "run", "leak/study.yaml")
+	for _, file := range []string{"posts.csv", "answers.csv", "agents.csv", "leak.db", "leak.gexf"} {
+		if u.throng(0, "export", "leak.throng", "--out", file); !strings.Contains(string(u.read(file)), "simulated speech") {
+			t.Errorf("%s is not marked", file)
+		}
 	}
 }

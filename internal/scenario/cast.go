@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/throng/throng/internal/knowledge"
 	"github.com/throng/throng/internal/people"
+	"github.com/throng/throng/internal/table"
 	"github.com/throng/throng/sim"
 )
 
@@ -55,6 +57,8 @@ func (s *Scenario) castEntities(names people.Register, most int) {
 		name, random := sim.Line(e.Name, 80), sim.NewDraws(0, "cast", e.Name).For(0, 0)
 		if e.Kind == knowledge.Group {
 			name = people.PlainName("", &random)
+		} else if _, err := strconv.ParseFloat(name, 64); err == nil || table.Blank(name) {
+			name += " (account)" // or else it would be read as an id, or as missing
 		}
 		a := newAccount(names.Claim(name), roleOf(e))
 		a.Entity, a.Type, a.entity = e.Name, e.Type, i

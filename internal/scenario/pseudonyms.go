@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,6 +18,9 @@ import (
 
 // ambiguous stands for a name that several people share.
 const ambiguous = "[a name]"
+
+// address matches a link, an email address or a handle. Each may spell a name in any way, so none is kept.
+var address = regexp.MustCompile(`(?:https?://|www\.)[!-~]*[\w/]|[\w.+-]*@[\w.-]*\w`)
 
 // rename gives each person in a graph a pseudonym, wherever they are named, and
 // counts them. Those among spotted whom the graph lacks are renamed too. Pseudonyms
@@ -38,7 +42,7 @@ func rename(g *knowledge.Graph, spotted []knowledge.Entity) int {
 		}
 	}
 	g.Passages = slices.Clone(g.Passages) // which are the caller's
-	documents := map[string]string{} // whose names may hold a person's
+	documents := map[string]string{}      // whose names may hold a person's
 	for i := range g.Passages {
 		p := &g.Passages[i]
 		documents[p.Document] = cmp.Or(documents[p.Document], fmt.Sprint("document ", len(documents)+1))
@@ -72,8 +76,9 @@ type renamer struct {
 func (r *renamer) assign(persons, all []knowledge.Entity) {
 	words, shared := map[string]string{}, map[string]bool{}
 	for _, e := range all {
-		first, _, _ := strings.Cut(e.Name, " ")
-		shared[first] = shared[first] || e.Kind != knowledge.Person
+		if first, _, longer := strings.Cut(e.Name, " "); longer && !slices.ContainsFunc(persons, func(p knowledge.Entity) bool { return p.Name == e.Name }) {
+			shared[first] = true
+		}
 	}
 	for _, e := range persons {
 		pseudonym := r.to[e.Name]
@@ -96,14 +101,46 @@ func (r *renamer) assign(persons, all []knowledge.Entity) {
 		}
 	}
 	maps.Copy(words, r.to)
+	maps.Copy(words, r.inflections(words, all))
 	for _, name := range slices.Sorted(maps.Keys(words)) {
-		r.to[strings.ToUpper(name)], r.to[name] = words[name], words[name]
+		forms := []string{name, strings.ToUpper(name), "#" + strings.ToLower(strings.ReplaceAll(name, " ", ""))}
+		if strings.Contains(name, " ") { // one word in small letters may be an ordinary one
+			forms = append(forms, strings.ToLower(name))
+		}
+		for _, form := range forms {
+			r.to[form] = words[name]
+		}
 	}
 	r.byRune = map[rune][]string{}
 	for _, name := range slices.SortedFunc(maps.Keys(r.to), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }) {
 		first, _ := utf8.DecodeRuneInString(name)
 		r.byRune[first] = append(r.byRune[first], name)
 	}
+}
+
+// inflections finds the words that are a name with a short ending, as "Müllers" and
+// "Петрова" are, but for those in an institution's name.
+func (r *renamer) inflections(names map[string]string, all []knowledge.Entity) map[string]string {
+	const shortestStem, longestEnding = 5, 2 // letters
+	found := map[string]string{}
+	for _, p := range r.passages {
+		for word := range strings.FieldsFuncSeq(p.Text, func(c rune) bool { return !unicode.IsLetter(c) }) {
+			letters := []rune(word)
+			for n := max(shortestStem, len(letters)-longestEnding); n < len(letters) && names[word] == ""; n++ {
+				if pseudonym := names[string(letters[:n])]; pseudonym != "" {
+					found[word] = pseudonym
+				}
+			}
+		}
+	}
+	for _, e := range all {
+		if words := strings.Fields(e.Name); e.Kind == knowledge.Institution && len(words) > 1 {
+			for _, word := range words {
+				delete(found, word)
+			}
+		}
+	}
+	return found
 }
 
 // invent returns a name that is not in the documents.
@@ -123,6 +160,7 @@ func (r *renamer) replace(text string) string {
 	joined := func(a, b rune) bool {
 		return unicode.IsLower(a) && unicode.IsLower(b) || unicode.IsUpper(a) && (unicode.IsLower(b) || unicode.IsUpper(b))
 	}
+	text = address.ReplaceAllString(text, "[an address]")
 	var out strings.Builder
 	for previous := ' '; text != ""; {
 		first, size := utf8.DecodeRuneInString(text)

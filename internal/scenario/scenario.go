@@ -51,7 +51,7 @@ type Scenario struct {
 }
 
 // ErrNobody means that the documents give no agents.
-var ErrNobody = errors.New("the documents name no person, group or institution that could hold an account; add one that does, or add ordinary people with --crowd")
+var ErrNobody = errors.New("no person, group or institution that could hold an account")
 
 // Make writes a scenario.
 func Make(ctx context.Context, brief Brief, author Author) (s *Scenario, err error) {
@@ -67,7 +67,10 @@ func Make(ctx context.Context, brief Brief, author Author) (s *Scenario, err err
 	}
 	names := people.Register{}
 	if s.castEntities(names, brief.Most); s.drawn == 0 && brief.Crowd == nil {
-		return nil, ErrNobody
+		if author.Stage != nil {
+			return nil, fmt.Errorf("%s found %w; try a stronger model or none, or add ordinary people with --crowd", author.Model, ErrNobody)
+		}
+		return nil, fmt.Errorf("the documents name %w; add one that does, or add ordinary people with --crowd", ErrNobody)
 	}
 	s.addCrowd(names, brief.Crowd)
 	s.follows, s.Plot = s.drawFollows(), s.plainPlot()

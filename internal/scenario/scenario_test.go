@@ -3,9 +3,11 @@ package scenario_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -181,6 +183,52 @@ func TestFollowsReflectReachAndRelations(t *testing.T) {
 	if !slices.Contains(followers["Mei Lindqvist"], "Jonah Abara") || !slices.Contains(followers["Jonah Abara"], "Mei Lindqvist") {
 		t.Error("two who work together do not follow each other")
 	}
+}
+
+func briefOf(text string) scenario.Brief {
+	return scenario.Brief{Question: "What of marta gil?", Passages: []document.Passage{{Text: text}}}
+}
+
+func TestPseudonymsCoverOtherSpellings(t *testing.T) {
+	brief := briefOf("La alcaldesa Marta Gil cerró la Universidad de Soria. Marta dijo que no, en @martagil, marta.gil@soria.es, https://soria.es/marta-gil y #martagil. " +
+		"Gestern sagte Bürgermeister Hans Müller, dass Müllers Plan gut sei. Вчера Иван Петров заявил о закрытии завода. Позже Петрова уволили. " +
+		"Coach Jim Brown said that he would leave the Cleveland Browns.")
+	brief.Pseudonyms = true
+	files, err := made(t, brief, scenario.Author{}).Files("case")
+	check(t, err)
+	for _, file := range files {
+		if name := regexp.MustCompile(`(?i)marta|gil\b|müller|петров|jim`).Find(file.Content); name != nil {
+			t.Errorf("%s holds %s", file.Name, name)
+		}
+	}
+	if !strings.Contains(string(files[0].Content), "Cleveland Browns") {
+		t.Error("a team has lost its name")
+	}
+}
+
+func TestAModelThatFindsNobodyIsBlamedAndNotTheDocuments(t *testing.T) {
+	server := llmtest.New(t, llmtest.Options{Answer: scenariotest.Answer}) // which needs two words for a name
+	_, err := scenario.Make(t.Context(), briefOf("Today the mayor Lee said no."), authorOn(t, server, nil))
+	if !errors.Is(err, scenario.ErrNobody) || !strings.HasPrefix(err.Error(), "fake found no") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAwkwardNamesRun(t *testing.T) {
+	names := []string{"Null", "Nan", "1e1", "all", `Ann "No: #1" O'Neil, Jr`, "{name}", "yes", "${HOME}"}
+	var entities []string
+	for _, name := range names {
+		entities = append(entities, fmt.Sprintf(`{"who": %q, "type": "TechExecutive"}`, name))
+	}
+	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		if strings.Contains(string(r.Schema), `"entities"`) {
+			return `{"entities": [` + strings.Join(entities, ",") + `], "facts": []}`
+		}
+		return scenariotest.Answer(r)
+	}})
+	r := studytest.Run(t, saved(t, made(t, briefOf(strings.Join(names, " met ")), authorOn(t, server, nil))), studytest.Sets())
+	r.Want("SELECT count(DISTINCT name), sum(name LIKE '% (account)') FROM agents", "8|3")
+	r.Want("SELECT count(DISTINCT agent) FROM posts WHERE step = 0", "5")
 }
 
 // BenchmarkPersonas times the stages from the graph's last answer to the last persona's,
