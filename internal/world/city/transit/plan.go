@@ -1,0 +1,235 @@
+package transit
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/throng/throng/internal/world/city/town"
+)
+
+// A search is RAPTOR (Delling, Pajor and Werneck 2012): each round finds the stops that
+// one more ride reaches sooner.
+type search struct {
+	*Buses
+	at           float64
+	starts, ends []walk
+	marks        []mark  // by stop
+	steps        []step  // that marks point to
+	alighted     []int32 // the stops that this round's rides reached sooner
+	queue        []int32 // the patterns that this round rides
+	spans        []span  // by pattern
+	round        int32
+	best         float64 // the earliest arrival yet
+	limit        float64 // nobody who is on a bus after this can beat it
+	leastEnd     float64 // the shortest walk in ends
+	last         int32   // the best's last step
+}
+
+type mark struct {
+	ready, alighted float64 // the earliest yet: to board here, and to get off here
+	walked          float64 // by the one who is ready
+	end             float64 // the walk to the destination, or +Inf
+	round           int32   // that the one who is ready is in time for
+	before, step    int32   // the last steps of the one who is ready, and of the one who got off
+}
+
+// A step is a ride, and the way to it.
+type step struct {
+	ride
+	before int32
+	walked float64
+}
+
+// A span is where in a pattern someone may get on in this round, and get off near the destination.
+type span struct{ firstOn, lastOn, lastOff int32 }
+
+// Plan finds the earliest arrival that rides at least one bus, and has a seat all the way.
+// Of those that arrive together it prefers fewer rides, and on one bus less walking to it.
+func (b *Buses) Plan(from, to town.Point, at float64) (Journey, bool) {
+	s := b.searches.Get().(*search)
+	defer b.searches.Put(s)
+	if s.starts = b.schedule.near(from, endMetres, s.starts[:0]); len(s.starts) == 0 {
+		return Journey{}, false
+	}
+	if s.ends = b.schedule.near(to, endMetres, s.ends[:0]); len(s.ends) == 0 {
+		return Journey{}, false
+	}
+	s.reset(b, at)
+	for _, w := range s.starts {
+		s.reach(w.stop, at+w.seconds, w.seconds, none)
+	}
+	for len(s.queue) > 0 {
+		s.round++
+		for _, p := range s.queue {
+			s.ridePattern(p)
+		}
+		if s.queue = s.queue[:0]; s.round < maxLegs {
+			s.change()
+		}
+	}
+	if s.last == none {
+		return Journey{}, false
+	}
+	return s.journey(), true
+}
+
+func (s *search) reset(b *Buses, at float64) {
+	never := math.Inf(1)
+	s.Buses, s.at, s.round, s.last, s.best, s.leastEnd = b, at, 0, none, at+maxSeconds, never
+	s.steps, s.alighted = s.steps[:0], s.alighted[:0]
+	s.marks = refill(s.marks, len(b.schedule.stops), mark{ready: never, alighted: never, end: never, step: none})
+	s.spans = refill(s.spans, len(b.schedule.patterns), span{math.MaxInt32, none, none})
+	for _, w := range s.ends {
+		s.marks[w.stop].end, s.leastEnd = w.seconds, min(s.leastEnd, w.seconds)
+		for _, v := range b.schedule.stops[w.stop].visits {
+			s.spans[v.pattern].lastOff = max(s.spans[v.pattern].lastOff, v.position)
+		}
+	}
+	s.limit = s.best - s.leastEnd
+}
+
+func refill[T any](list []T, n int, value T) []T {
+	list = slices.Grow(list[:0], n)[:n]
+	for i := range list {
+		list[i] = value
+	}
+	return list
+}
+
+// reach has someone wait at a stop for the next round, if nobody was there sooner.
+func (s *search) reach(stop int32, at, walked float64, before int32) {
+	m := &s.marks[stop]
+	if at >= m.ready || at >= s.limit || s.closed[stop] {
+		return
+	}
+	m.ready, m.walked, m.before = at, walked, before
+	if m.round > s.round {
+		return
+	}
+	m.round = s.round + 1
+	for _, v := range s.schedule.stops[stop].visits {
+		span := &s.spans[v.pattern]
+		if m.round == maxLegs && v.position >= span.lastOff || s.services[v.pattern].suspended {
+			continue
+		}
+		if span.lastOn == none {
+			s.queue = append(s.queue, v.pattern)
+		}
+		span.firstOn, span.lastOn = min(span.firstOn, v.position), max(span.lastOn, v.position)
+	}
+}
+
+// change walks on from the stops that this round reached sooner.
+func (s *search) change() {
+	for _, stop := range s.alighted {
+		m := &s.marks[stop]
+		if m.alighted < s.limit {
+			for _, w := range s.schedule.stops[stop].changes {
+				s.reach(w.stop, m.alighted+w.seconds, s.steps[m.step].walked+w.seconds, m.step)
+			}
+		}
+		m.step = none
+	}
+	s.alighted = s.alighted[:0]
+}
+
+// ridePattern tries a pattern on each day whose trips are under way in time.
+func (s *search) ridePattern(pattern int32) {
+	p, span := &s.schedule.patterns[pattern], &s.spans[pattern]
+	first, last := p.trips[0].departs(span.firstOn), p.trips[len(p.trips)-1].departs(span.lastOn)
+	for d := max(0, int32(math.Ceil((s.at-s.schedule.origin-last)/day))); s.schedule.midnight(d)+first < s.limit; d++ {
+		// Whoever a full bus leaves behind could have got on a later one.
+		for full := s.scan(pattern, d, 0); int(full) < len(p.trips); {
+			full = s.scan(pattern, d, full+1)
+		}
+	}
+	span.firstOn, span.lastOn = math.MaxInt32, none
+}
+
+// scan rides along a pattern on the earliest trip, from floor on, that has been caught so
+// far. It returns the first trip that turned out to be full, or else the number of trips.
+func (s *search) scan(pattern, d, floor int32) (full int32) {
+	p, span := &s.schedule.patterns[pattern], s.spans[pattern]
+	midnight, riders, noTrip := s.schedule.midnight(d), s.services[pattern].loads[d], int32(len(p.trips))
+	end := int32(len(p.calls)) - 1
+	if s.round == maxLegs {
+		end = span.lastOff
+	}
+	full = noTrip
+	on := step{ride: ride{pattern: pattern, day: d, trip: noTrip}}
+	for i := span.firstOn; i <= end && (i <= span.lastOn || on.trip != noTrip); i++ {
+		c := p.calls[i]
+		m := &s.marks[c.stop]
+		if on.trip != noTrip {
+			switch at := midnight + p.trips[on.trip].arrives(i); {
+			case at >= s.limit:
+				on.trip = noTrip
+			case at < m.alighted && c.dropOff && !s.closed[c.stop]:
+				on.to = i
+				s.alight(c.stop, at, on)
+			}
+		}
+		if on.trip != noTrip && riders != nil && riders[p.seat(on.trip, i)] >= s.seats {
+			full, on.trip = min(full, on.trip), noTrip
+		}
+		if m.round != s.round || !c.pickUp {
+			continue
+		}
+		// Look for an earlier trip, or for the same with less walking.
+		ceiling := on.trip
+		if ceiling != noTrip && m.walked < on.walked {
+			ceiling++
+		}
+		if ceiling <= floor || midnight+p.trips[ceiling-1].departs(i) < m.ready {
+			continue
+		}
+		t := floor + int32(sort.Search(int(ceiling-1-floor), func(t int) bool { return midnight+p.trips[int(floor)+t].departs(i) >= m.ready }))
+		for ; t < ceiling && midnight+p.trips[t].departs(i) < s.limit; t++ {
+			if p.trips[t].runs(d) && (riders == nil || riders[p.seat(t, i)] < s.seats) {
+				on.trip, on.from, on.before, on.walked = t, i, m.before, m.walked
+				break
+			}
+		}
+	}
+	return full
+}
+
+func (s *search) alight(stop int32, at float64, on step) {
+	m := &s.marks[stop]
+	if m.step == none {
+		s.alighted = append(s.alighted, stop)
+	}
+	m.alighted, m.step, s.steps = at, int32(len(s.steps)), append(s.steps, on)
+	if at+m.end < s.best {
+		s.best, s.last = at+m.end, m.step
+		s.limit = s.best - s.leastEnd
+	}
+}
+
+// journey retraces the best arrival's steps.
+func (s *search) journey() Journey {
+	j := Journey{Arrive: s.best}
+	for i := s.last; i != none; i = s.steps[i].before {
+		j.rides[j.Legs] = s.steps[i].ride
+		j.Legs++
+	}
+	slices.Reverse(j.rides[:j.Legs])
+	stops, riding := s.schedule.stops, 0.0
+	for leg, r := range j.rides[:j.Legs] {
+		p, midnight := &s.schedule.patterns[r.pattern], s.schedule.midnight(r.day)
+		board, alight := midnight+p.trips[r.trip].departs(r.from), midnight+p.trips[r.trip].arrives(r.to)
+		if leg == 0 {
+			j.Bus, j.Board, j.Alight = int64(r.day+1)<<32|int64(p.firstTrip+r.trip), board, alight
+			j.First = stops[p.calls[r.from].stop].at
+		}
+		for i := r.from; i < r.to; i++ {
+			j.Metres += float64(detour * stops[p.calls[i].stop].at.To(stops[p.calls[i+1].stop].at))
+		}
+		last := p.calls[r.to].stop
+		riding, j.Last, j.Walking = riding+alight-board, stops[last].at, s.steps[s.last].walked+s.marks[last].end
+	}
+	j.Waiting = max(0, j.Arrive-s.at-j.Walking-riding)
+	j.Metres += float64(j.Walking * walkingSpeed)
+	return j
+}
