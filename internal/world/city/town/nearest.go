@@ -61,6 +61,13 @@ func (t tree) search(p Point, y bool, best *match) {
 	}
 }
 
+// within finds the nearest leaf, if it is within some metres.
+func (t tree) within(p Point, metres float64) (id int32, ok bool) {
+	best := match{-1, metres * metres}
+	t.search(p, false, &best)
+	return best.id, best.id >= 0
+}
+
 // A match is the nearest leaf so far, or the lowest of equals.
 type match struct {
 	id      int32
