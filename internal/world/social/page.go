@@ -92,6 +92,9 @@ func (p *platform) ask(v *view) string {
 	if open != p.conduct.all {
 		text += "\nYou can only " + strings.Join(open.names(), ", ") + "."
 	}
+	if v.story != "" {
+		text += "\nOn your mind: “" + sim.Line(v.story, shownLength) + "”"
+	}
 	if v.suggested != nil {
 		text += "\nYou are in the mood to " + v.suggested.name + "."
 	}

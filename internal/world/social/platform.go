@@ -27,6 +27,7 @@ type platform struct {
 	moderator moderator
 	images    images
 	measures  measures
+	schedule  Schedule // or nil
 	delayed   sim.Queue[*move]
 	unplayed  []*[]scriptRow
 

@@ -82,6 +82,8 @@ func (p *platform) rule(v *view, r sim.Rand) answer {
 		}
 	}
 	switch i := r.Pick(appeals); {
+	case v.story != "":
+		said = answer{Action: createPost, Text: v.story, claim: &v.claim, Reason: "others should know"}
 	case v.suggested != nil:
 		said = p.carryOut(v, v.suggested, appeals, readings, &r)
 	case len(v.page) > 0 && engages < appeals[i] && v.page[i].noun == aPost:

@@ -34,7 +34,11 @@ type World struct {
 	PostsPerDay string // further visits, made in order to post
 	ActiveHours string // the column that lists the hours in which it visits and acts
 	Delay       string // minutes from deciding to acting
-	Influence   string // multiplies its posts' rank and, under rules, their persuasion
+	// WhenFree keeps agents away while a city has them asleep, at work or driving.
+	WhenFree bool `study:"live"`
+	// Stories is the chance of being in the mood to post what has happened to one in another world.
+	Stories   float64 `study:"live" min:"0" max:"1"`
+	Influence string  // multiplies its posts' rank and, under rules, their persuasion
 
 	Conduct
 	Roles     []Role
@@ -69,7 +73,7 @@ const defaultHalfLife = 6 * time.Hour
 func preset(s site, feed string, actions ...string) sim.World {
 	return &World{
 		site: s, Feed: feed, Conduct: Conduct{Actions: actions},
-		FeedSize: 5, HalfLife: defaultHalfLife, Scores: true, Notifications: 1, Rounds: 3, Activation: 0.1, SelfVotes: true,
+		FeedSize: 5, HalfLife: defaultHalfLife, Scores: true, Notifications: 1, Rounds: 3, Activation: 0.1, SelfVotes: true, WhenFree: true, Stories: 0.5,
 		Rules: Assumptions{LabelEffect: 0.5},
 	}
 }
@@ -102,6 +106,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	p := newPlatform(w, env)
 	w.platform = p
 	p.character, _ = sim.Find[sim.Character](env)
+	p.schedule, _ = sim.Find[Schedule](env)
 	for _, start := range []func(*sim.Env) error{
 		p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration, p.startImages, p.checkPhrasings,
 	} {

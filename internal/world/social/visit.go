@@ -26,7 +26,9 @@ type view struct {
 	s         *sim.Step
 	code      *code
 	suggested *action
-	ledBy     *move // the look that led to this page; nil for the first
+	story     string    // that it has a mind to post
+	claim     sim.Claim // of that
+	ledBy     *move     // the look that led to this page; nil for the first
 	round     uint32
 	last      bool // no look can lead further
 	page      []item
@@ -115,7 +117,9 @@ func (p *platform) arrive(s *sim.Step) ([]visit, error) {
 	writers := p.activity.writers(s)
 	visitors := slices.Concat(p.activity.visitors(s, p.Activation), writers)
 	slices.Sort(visitors)
-	visitors = slices.DeleteFunc(slices.Compact(visitors), func(a sim.Agent) bool { return p.barriers.banned[a] || p.bots.runs(a) })
+	visitors = slices.DeleteFunc(slices.Compact(visitors), func(a sim.Agent) bool {
+		return p.barriers.banned[a] || p.bots.runs(a) || p.schedule != nil && p.WhenFree && !p.schedule.Free(s, a)
+	})
 	// Acting in a random order gives no agent the newest posts by its id.
 	s.Draws("order").Shuffle(visitors)
 	if err := p.embed(s, visitors); err != nil {
@@ -132,6 +136,7 @@ func (p *platform) arrive(s *sim.Step) ([]visit, error) {
 		if _, writing := slices.BinarySearch(writers, a); writing && code.allowed.has(createPost) {
 			v.suggested = actionNamed[createPost]
 		}
+		p.recallStory(s, &v)
 		v.page = append(v.page, p.notices(s, a)...)
 		first := r.IntN(max(len(p.Products), 1))
 		for n := 0; n < min(len(p.Products), productsShown) && code.allowed.has(purchaseProduct); n++ {

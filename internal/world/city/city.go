@@ -1,0 +1,197 @@
+// Package city has residents live in a town: they plan their days, travel through
+// its streets, meet, and take the shocks and policies of a study.
+//
+// Agents decide at the start of a step. Within it the town moves minute by minute.
+package city
+
+import (
+	"time"
+
+	"github.com/throng/throng/internal/world/city/mobility"
+	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/internal/world/city/transit"
+	"github.com/throng/throng/sim"
+)
+
+// World is one town. Its exported fields are its keys in a study.
+type World struct {
+	Map    string // an .osm.pbf or .osm file
+	Places string // a table of places, alone or added to the map
+	GTFS   string
+	// BusEvery is the headway of the map's own lines, which run if there is no GTFS.
+	BusEvery time.Duration
+	// Represents is how many people each resident stands for, on the roads and in buses.
+	Represents float64 `min:"1" max:"60"`
+	BusSeats   int     `min:"1"`
+
+	Residents Residents
+	Needs     Needs
+
+	Prices      Prices `study:"live"`
+	RideSharing bool   `study:"live"`
+	Weather     string `study:"live" oneof:"clear rain snow heat storm"`
+	// Talk is how many conversations a resident starts in an hour of company.
+	Talk float64 `study:"live" min:"0" max:"1"`
+
+	Signs    []Sign
+	Shelters []string // places, besides those of that category
+	Observed string   // a table of measured travel to compare with
+	Rules    Assumptions
+
+	*city
+}
+
+// Prices are in the study's currency.
+type Prices struct {
+	Fare     float64 `min:"0"` // for a journey by bus
+	FuelKm   float64 `min:"0"`
+	Parking  float64 `min:"0"` // anywhere but at a home
+	Taxi     float64 `min:"0"`
+	TaxiKm   float64 `min:"0"`
+	SharedKm float64 `min:"0"`
+}
+
+// Assumptions are the parts of the rules that a study can set.
+type Assumptions struct {
+	// Heed is a formula: the chance of leaving each time that a resident is warned.
+	Heed string
+	// Attend is a formula: the chance of going to a gathering that it hears of.
+	Attend string
+}
+
+// New returns the world with its defaults.
+func New() sim.World {
+	return &World{
+		Represents: 1, BusSeats: 60, Needs: usualNeeds, Weather: "clear", Talk: 0.15,
+		Prices: Prices{Fare: 2, FuelKm: 0.15, Parking: 1, Taxi: 3, TaxiKm: 1.8, SharedKm: 0.4},
+	}
+}
+
+// A city is a world's state. Times are in seconds since the run's start.
+type city struct {
+	w *World
+	sim.Society
+	clock     sim.Clock
+	character sim.Character // or nil
+	*layout
+
+	residents  []resident
+	households []household
+	ties       [][]tie
+	purse      purse
+	heed, keen []float32
+
+	streets  streets
+	buses    *transit.Buses
+	pools    map[poolKey]*journey
+	journeys []*journey // by vehicle, which is its first rider
+	leaving  sim.Queue[departure]
+	arriving sim.Queue[*journey]
+	closed   [town.Categories]bool
+	stays    []stay // that ended in this step
+	crowds   crowds
+
+	tidings []*tiding
+	hazards []*hazard
+	signs   signs
+
+	today       int       // days since the midnight before the start
+	draws       sim.Draws // of today's trips
+	stepsStart  float64
+	plan, amend *sim.Kind[outlook, agenda]
+	talk        *sim.Kind[encounter, remark]
+
+	diary    *mobility.Diary
+	measures measures
+}
+
+const minute, hour, day = 60.0, 3600.0, 86400.0
+
+// Start reads the town and settles its residents.
+func (w *World) Start(env *sim.Env) (err error) {
+	if length := env.Clock.StepLength; length > time.Hour || length%time.Minute != 0 {
+		return sim.BadSetting("", "a step of %v does not suit a city, whose residents react between steps; set step_length to whole minutes, from 1m to 1h", length)
+	}
+	c := &city{w: w, Society: env.Society, clock: env.Clock, pools: map[poolKey]*journey{}, today: -1}
+	w.city = c
+	c.character, _ = sim.Find[sim.Character](env)
+	if err := c.reserve(env); err != nil {
+		return err
+	}
+	if c.layout, err = w.loadLayout(env); err != nil {
+		return err
+	}
+	if c.diary, err = mobility.Start(env, w.Observed); err != nil {
+		return err
+	}
+	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.settle, c.startTies, c.startSigns, c.startNews, c.startHazards} {
+		if err := start(env); err != nil {
+			return err
+		}
+	}
+	c.plan, c.amend, c.talk = c.planKind("plan", planPrompt), c.planKind("replan", replanPrompt), c.talkKind()
+	c.plan.Declare(env)
+	c.amend.Declare(env)
+	c.talk.Declare(env)
+	c.measures = newMeasures(env)
+	c.offerPolicies(env)
+	return nil
+}
+
+func (c *city) reserve(env *sim.Env) error {
+	agents := int64(env.People.Len())
+	days := 1 + int64(env.Clock.StepLength*time.Duration(env.Clock.Steps)/(24*time.Hour))
+	return env.Reserve(agents*2500+env.Network.Size*24, map[sim.Level]int64{sim.RecordEvents: agents * (200 + 700*days), sim.RecordAll: agents * days * 200})
+}
+
+// Step has residents plan, and then moves the town through the step.
+func (w *World) Step(s *sim.Step) error {
+	c := w.city
+	from, to := s.Elapsed().Seconds(), (s.Elapsed() + s.Clock.StepLength).Seconds()
+	c.stepsStart, c.stays = from, c.stays[:0]
+	c.strike(s, from)
+	c.refreshStreets(from)
+	if err := c.planDay(s, from); err != nil {
+		return err
+	}
+	if err := c.replan(s, from); err != nil {
+		return err
+	}
+	for now := from; now < to; now += minute {
+		c.setOff(s, now+minute)
+		c.streets.traffic.Advance(now+minute, c.driven)
+		for at, j := range c.arriving.Before(duration(now + minute)) {
+			c.arrive(s, j, at.Seconds())
+		}
+	}
+	c.liveThrough(s, from, to)
+	c.endanger(s, from, to)
+	if err := c.look(s); err != nil {
+		return err
+	}
+	if err := c.converse(s, to); err != nil {
+		return err
+	}
+	c.measure(s, to)
+	return nil
+}
+
+func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
+
+// midnight is when the run's first day began, which is not after its start.
+func (c *city) midnight() float64 {
+	return -c.clock.Start.Sub(c.clock.Start.Truncate(24 * time.Hour)).Seconds()
+}
+
+// dayOf counts days from the run's first, and hourOf gives the time of day.
+func (c *city) dayOf(t float64) int { return int((t - c.midnight()) / day) }
+
+func (c *city) hourOf(t float64) float64 { return (t - c.timeAt(c.dayOf(t), 0)) / hour }
+
+func (c *city) timeAt(days int, hours float64) float64 {
+	return c.midnight() + float64(days)*day + hours*hour
+}
+
+func (c *city) weekday(t float64) time.Weekday {
+	return (c.clock.Start.Weekday() + time.Weekday(c.dayOf(t))) % 7
+}

@@ -1,0 +1,205 @@
+package city
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/sim"
+)
+
+// An Area is what lies within some metres of a place, a street or a point. Without one, it is the whole town.
+type Area struct {
+	At     string
+	Radius float64 `min:"0"`
+}
+
+type area struct {
+	centres []town.Point // none for everywhere
+	radius  float64
+}
+
+func (a area) holds(p town.Point) bool {
+	return a.centres == nil || slices.ContainsFunc(a.centres, func(centre town.Point) bool { return centre.To(p) <= a.radius })
+}
+
+func (c *city) resolve(given Area) (area, error) {
+	if (given.At == "") != (given.Radius == 0) {
+		return area{}, sim.BadSetting("", "give both at and a radius in metres, or neither for the whole town")
+	} else if given.At == "" {
+		return area{}, nil
+	}
+	centres, err := c.town.Locate(given.At)
+	return area{centres, given.Radius}, blame("at", err)
+}
+
+// placeAt is the place, other than a home, that is nearest to what a study names.
+func (c *city) placeAt(at string) (int32, error) {
+	points, err := c.town.Locate(at)
+	if err != nil {
+		return nowhere, err
+	}
+	place := c.nearest(points[len(points)/2], c.jobs.places, nil)
+	if place == nowhere {
+		return nowhere, fmt.Errorf("the town has only homes; add %s to a table under places", at)
+	}
+	return place, nil
+}
+
+func (c *city) nearest(to town.Point, places []int32, suits func(town.Point) bool) int32 {
+	found, least := nowhere, math.Inf(1)
+	for _, place := range places {
+		if at := c.town.Places[place].At; at.To(to) < least && (suits == nil || suits(at)) {
+			found, least = place, at.To(to)
+		}
+	}
+	return found
+}
+
+type hazardArguments struct {
+	Area
+	In       time.Duration // until its onset
+	Lasts    time.Duration
+	Severity float64 `study:"required" min:"0" max:"1"` // the chance of harm to someone who is inside throughout
+}
+
+type hazard struct {
+	area     area
+	from, to float64
+	severity float64
+	fates    []fate // by resident; nil unless it has struck and is not over
+	draws    sim.Draws
+}
+
+type fate struct {
+	warned, left, felt, harmed bool
+	inside                     float64 // seconds
+}
+
+// closesRoads is the severity from which a hazard closes roads and bus stops.
+const closesRoads = 0.2
+
+func (c *city) startHazards(env *sim.Env) error {
+	c.crowds.shelters = slices.Clone(c.byCategory[town.Shelter].places)
+	for i, name := range c.w.Shelters {
+		place, err := c.placeAt(name)
+		if err != nil {
+			return blame(fmt.Sprint("shelters.", i), err)
+		}
+		c.crowds.shelters = append(c.crowds.shelters, place)
+	}
+	sim.Decree(env, "hazard", func(args hazardArguments) (decree, error) {
+		zone, err := c.resolve(args.Area)
+		return func(s *sim.Step) error {
+			from := (s.Elapsed() + args.In).Seconds()
+			if from >= (s.Clock.StepLength*time.Duration(s.Clock.Steps-1)).Seconds()+1 {
+				return sim.BadSetting("with.in", "the run ends before the onset; shorten it, or raise steps")
+			}
+			c.hazards = append(c.hazards, &hazard{area: zone, from: from, to: from + orDuration(args.Lasts, 6*time.Hour).Seconds(), severity: args.Severity, draws: s.Draws(fmt.Sprint("harm ", len(c.hazards)))})
+			return nil
+		}, err
+	})
+	return nil
+}
+
+// strike starts the hazards whose time has come, and has roads and stops follow those that last.
+func (c *city) strike(s *sim.Step, now float64) {
+	var struck []area
+	for _, h := range c.hazards {
+		if h.from > now || h.to <= now {
+			continue
+		}
+		if h.fates == nil {
+			h.fates = make([]fate, len(c.residents))
+			for a := range sim.Agent(len(h.fates)) {
+				h.fates[a].warned, h.fates[a].left = c.known(a, now, func(t *tiding) bool { return t.warning }) != nil, !c.exposed(a, h, now)
+			}
+		}
+		if h.severity >= closesRoads {
+			struck = append(struck, h.area)
+		}
+	}
+	if st := &c.streets; !slices.EqualFunc(struck, st.struck, func(a, b area) bool { return a.radius == b.radius && slices.Equal(a.centres, b.centres) }) {
+		st.struck, st.stale[town.Car], st.stale[town.Bicycle] = struck, true, true
+		c.buses.CloseStops(func(p town.Point) bool { return slices.ContainsFunc(struck, func(a area) bool { return a.holds(p) }) })
+	}
+}
+
+// exposed takes someone under way to be on the straight line to their destination.
+func (c *city) exposed(a sim.Agent, h *hazard, t float64) bool {
+	res := &c.residents[a]
+	at := c.pointOf(res.at)
+	if j := res.journey; j != nil {
+		to, part := c.pointOf(j.entry.where), float32(min(max(t-j.depart, 0)/(j.expected-j.depart), 1))
+		at = town.Point{X: at.X + part*(to.X-at.X), Y: at.Y + part*(to.Y-at.Y)}
+	} else if res.doing.do == shelter {
+		return false
+	}
+	return h.area.holds(at)
+}
+
+// endanger harms those inside a hazard. Each has a time that it can bear, so the step's length matters little.
+func (c *city) endanger(s *sim.Step, from, to float64) {
+	for _, h := range c.hazards {
+		for a := range sim.Agent(len(h.fates)) {
+			f := &h.fates[a]
+			if f.harmed || !c.exposed(a, h, to) {
+				continue
+			}
+			if f.inside += min(to, h.to) - from; !f.felt {
+				f.felt = true
+				c.residents[a].interrupt(urgency{cause: byHazard})
+			}
+			r := h.draws.For(a, 0)
+			if f.harmed = r.Float64() >= math.Pow(1-h.severity, f.inside/(h.to-h.from)); f.harmed {
+				s.Event(sim.Event{Agent: a, Action: "harmed", Target: sim.NoTarget, Data: `{"connectedness":"` + c.connectedness(a) + `"}`})
+				c.Psyche.Notice(s, sim.Experience{Agent: a, Other: sim.Nobody, Valence: -1, Importance: 1, Claim: noClaim, Text: "You were hurt in the disaster.", Tell: "I have been hurt. Stay away from here."})
+			}
+		}
+		if h.fates != nil && (to >= h.to || s.Index == s.Clock.Steps-1) {
+			c.reckon(s, h)
+		}
+	}
+}
+
+// reckon records what became of each resident whose home a hazard covered.
+func (c *city) reckon(s *sim.Step, h *hazard) {
+	one := map[bool]int{true: 1}
+	for a, f := range h.fates {
+		if a := sim.Agent(a); h.area.holds(c.pointOf(c.home(a))) {
+			data := fmt.Sprintf(`{"warned":%d,"left":%d,"harmed":%d,"connectedness":%q}`, one[f.warned], one[f.left], one[f.harmed], c.connectedness(a))
+			s.Event(sim.Event{Agent: a, Action: "at_risk", Target: sim.NoTarget, Data: data})
+		}
+	}
+	h.fates, h.to = nil, 0
+}
+
+// shunned reports whether a resident keeps away from a point: it knows of a warning for it, or a hazard is there.
+func (c *city) shunned(a sim.Agent, p town.Point, t float64) bool {
+	return c.known(a, t, func(w *tiding) bool { return w.warning && w.area.centres != nil && w.area.holds(p) }) != nil ||
+		slices.ContainsFunc(c.hazards, func(h *hazard) bool { return h.fates != nil && h.area.holds(p) })
+}
+
+// nearestShelter prefers one that is out of danger, and makes do with a school if the town has none.
+func (c *city) nearestShelter(a sim.Agent, t float64) int32 {
+	from, safe := c.pointOf(c.residents[a].at), func(p town.Point) bool { return !c.shunned(a, p, t) }
+	for _, suits := range []func(town.Point) bool{safe, nil} {
+		for _, places := range [][]int32{c.crowds.shelters, c.byCategory[town.School].places} {
+			if place := c.nearest(from, places, suits); place != nowhere {
+				return place
+			}
+		}
+	}
+	return nowhere
+}
+
+// sheltering reports whether a resident is in a shelter, or means to go to one.
+func (c *city) sheltering(a sim.Agent, t float64) bool {
+	res := &c.residents[a]
+	if res.journey != nil && res.journey.entry.do == shelter {
+		return true
+	}
+	return res.doing.do == shelter && res.until > t || slices.ContainsFunc(res.plan, func(e entry) bool { return e.do == shelter })
+}

@@ -1,0 +1,132 @@
+package city
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"sync"
+	"time"
+
+	"github.com/throng/throng/internal/world/city/route"
+	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/internal/world/city/transit"
+	"github.com/throng/throng/sim"
+)
+
+// A layout is a town with its indexes. It never changes.
+type layout struct {
+	town    *town.Town
+	routers [town.Modes]*route.Router
+	// byCategory draws places by size, and jobs draws among all but homes.
+	byCategory [town.Categories]lottery
+	jobs       lottery
+}
+
+type layoutKey struct {
+	streets, places [sha256.Size]byte
+	residents       int // of a generated town
+}
+
+// latest keeps the last layout that was made, since every run of a study asks again.
+var latest struct {
+	sync.Mutex
+	key layoutKey
+	*layout
+}
+
+func (w *World) loadLayout(env *sim.Env) (*layout, error) {
+	streets, err := readInput(env, "map", w.Map)
+	if err != nil {
+		return nil, err
+	}
+	places, err := readInput(env, "places", w.Places)
+	if err != nil {
+		return nil, err
+	}
+	key := layoutKey{streets: sha256.Sum256(streets), places: sha256.Sum256(places)}
+	if w.Map == "" && w.Places == "" {
+		key.residents = int(float64(env.People.Len()) * w.Represents)
+	}
+	latest.Lock()
+	defer latest.Unlock()
+	if latest.layout == nil || latest.key != key {
+		t, err := w.makeTown(env, streets, places, key.residents)
+		if err != nil {
+			return nil, err
+		}
+		latest.key, latest.layout = key, index(env.Step, t)
+	}
+	if len(latest.byCategory[town.Home].places) == 0 {
+		return nil, sim.BadSetting("", "the town has no homes; add some in a table under places")
+	}
+	for _, note := range latest.town.Notes {
+		env.Note("%s", note)
+	}
+	return latest.layout, nil
+}
+
+func readInput(env *sim.Env, key, name string) ([]byte, error) {
+	if name == "" {
+		return nil, nil
+	}
+	content, err := env.ReadFile(name)
+	return content, blame(key, err)
+}
+
+func blame(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &sim.SettingError{Key: key, Err: err}
+}
+
+func (w *World) makeTown(env *sim.Env, streets, places []byte, residents int) (t *town.Town, err error) {
+	if residents > 0 {
+		return town.Generate(residents), nil
+	}
+	if w.Map != "" {
+		if t, err = town.Read(env.Context(), w.Map, streets); err != nil {
+			return nil, blame("map", err)
+		}
+	}
+	if w.Places != "" {
+		t, err = town.ReadPlaces(w.Places, places, t)
+	}
+	return t, blame("places", err)
+}
+
+func index(s *sim.Step, t *town.Town) *layout {
+	l := &layout{town: t}
+	s.Tasks(len(l.routers), func(mode int) { l.routers[mode] = route.New(&t.Streets[mode]) })
+	for i, p := range t.Places {
+		if l.byCategory[p.Category].add(int32(i), p); p.Category != town.Home {
+			l.jobs.add(int32(i), p)
+		}
+	}
+	return l
+}
+
+func (c *city) startBuses(env *sim.Env) error {
+	var schedule *transit.Schedule
+	switch w := c.w; {
+	case w.BusEvery != 0 && (w.GTFS != "" || w.BusEvery < time.Minute || len(c.town.Lines) == 0):
+		return sim.BadSetting("bus_every", "it is for the map's own lines, which run only if there are some and no gtfs, and is at least 1m")
+	case w.GTFS == "":
+		if schedule = transit.FromLines(c.town.Lines, cmp.Or(w.BusEvery, 15*time.Minute), c.clock.Start); len(c.town.Lines) == 0 {
+			env.Note("%s: the town has no bus lines; give gtfs, or add_line in the timeline", env.World)
+		}
+	default:
+		content, err := readInput(env, "gtfs", w.GTFS)
+		if err != nil {
+			return err
+		}
+		var notes []string
+		if schedule, notes, err = transit.ReadGTFS(w.GTFS, content, c.town, c.clock.Start, c.clock.StepLength*time.Duration(c.clock.Steps)); err != nil {
+			return blame("gtfs", err)
+		}
+		for _, note := range notes {
+			env.Note("%s", note)
+		}
+	}
+	c.buses = schedule.Run(max(1, int(float64(c.w.BusSeats)/c.w.Represents+0.5)))
+	return nil
+}

@@ -1,0 +1,243 @@
+package city
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/sim"
+)
+
+type activity uint8
+
+const (
+	stayHome activity = iota
+	work
+	school
+	shop
+	eat
+	leisure
+	culture
+	errand
+	meet
+	gather
+	shelter
+	activities
+)
+
+var activityNames = []string{"home", "work", "school", "shop", "eat", "leisure", "culture", "errand", "meet_friend", "gathering", "shelter"}
+
+// An entry is one thing that a resident means to do.
+type entry struct {
+	do      activity
+	by      mode // or anyMode
+	leave   float64
+	seconds float64 // to stay
+	fixed   bool    // at where, rather than a place chosen on leaving
+	where   venue
+	with    sim.Agent // whom it meets
+}
+
+// A cause is why a resident thinks again. A later one outranks an earlier.
+type cause uint8
+
+const (
+	unprompted cause = iota
+	byDelay
+	byInvitation
+	byGathering
+	byHunger  // and the other needs, in order
+	byWarning = byHunger + needCount
+	byHazard  = byWarning + 1
+)
+
+func (c cause) String() string {
+	return slices.Concat([]string{"", "delay", "message", "gathering"}, needNames[:], []string{"warning", "hazard"})[c]
+}
+
+// An urgency is what a resident has yet to react to.
+type urgency struct {
+	cause   cause
+	tiding  *tiding
+	invited entry
+	late    float64 // seconds
+}
+
+func (res *resident) interrupt(u urgency) {
+	if u.cause > res.cause {
+		res.urgency = u
+	}
+}
+
+// An outlook is a resident about to plan.
+type outlook struct {
+	agent sim.Agent
+	now   float64
+	urgency
+}
+
+// An agenda is the rest of a day.
+type agenda struct {
+	Reason    string        `json:"reason"`
+	Plan      []item        `json:"plan"`
+	Tell      bool          `json:"tell"`
+	Attitudes sim.Attitudes `json:"attitudes"`
+}
+
+type item struct {
+	Do      string  `json:"do"`
+	Leave   float64 `json:"leave"` // an hour of the day
+	Minutes float64 `json:"minutes"`
+	By      string  `json:"by"`
+
+	kept *entry // that a rule carries over
+}
+
+// The most entries in a plan, and the most times in a day that a resident thinks
+// again, with more for danger. They bound a model's calls.
+const mostEntries, mostReplans, mostInDanger = 8, 4, 6
+
+// planDay has everyone plan when the run or a day begins.
+func (c *city) planDay(s *sim.Step, now float64) error {
+	if c.dayOf(now) == c.today {
+		return nil
+	}
+	c.today, c.draws = c.dayOf(now), s.Draws("trips")
+	var decisions []sim.Decision[outlook, agenda]
+	for a := range sim.Agent(len(c.residents)) {
+		res := &c.residents[a]
+		if res.trips, res.replans, res.talks = 0, 0, 0; s.Index > 0 {
+			c.payForDay(a)
+		}
+		if res.keptIn < c.timeAt(c.today, 23) && !c.sheltering(a, now) {
+			decisions = append(decisions, sim.Decision[outlook, agenda]{Agent: a, View: outlook{agent: a, now: now}})
+		}
+	}
+	return c.decide(s, c.plan, decisions)
+}
+
+// replan has those who are awake, and not under way, react to what has happened.
+func (c *city) replan(s *sim.Step, now float64) error {
+	var decisions []sim.Decision[outlook, agenda]
+	for a := range sim.Agent(len(c.residents)) {
+		res := &c.residents[a]
+		if res.cause == unprompted || res.journey != nil || res.cause != byHazard && c.asleep(a, now) {
+			continue
+		}
+		u := res.urgency
+		res.urgency = urgency{}
+		if !c.stale(a, u, now) && (res.replans < mostReplans || u.cause >= byWarning && res.replans < mostInDanger) {
+			decisions, res.replans = append(decisions, sim.Decision[outlook, agenda]{Agent: a, View: outlook{a, now, u}}), res.replans+1
+		}
+	}
+	return c.decide(s, c.amend, decisions)
+}
+
+// stale reports whether it is too late, or pointless, to react.
+func (c *city) stale(a sim.Agent, u urgency, now float64) bool {
+	switch {
+	case u.cause == byInvitation:
+		return u.invited.leave+15*minute < now || now < c.residents[a].keptIn
+	case u.tiding != nil:
+		return u.tiding.to <= now
+	}
+	return false
+}
+
+// decide applies agendas. Without one, a resident keeps the plan that it had, which at midnight is none.
+func (c *city) decide(s *sim.Step, kind *sim.Kind[outlook, agenda], decisions []sim.Decision[outlook, agenda]) error {
+	if err := kind.Ask(s, decisions); err != nil {
+		return err
+	}
+	draws := s.Draws(kind.Name + " details")
+	for i := range decisions {
+		d := &decisions[i]
+		if d.Status != sim.OK {
+			s.NoAnswer(d.Agent, d.Status, d.Call)
+			continue
+		}
+		c.restate(s, d.Agent, d.Answer.Attitudes)
+		s.Event(sim.Event{Agent: d.Agent, Action: kind.Name, Target: sim.NoTarget, Reason: d.Answer.Reason, Call: d.Call, Data: describeAgenda(d.View.cause, d.Answer.Plan)})
+		c.adopt(s, &d.View, d.Answer.Plan, new(draws.For(d.Agent, 0)))
+		if t := d.View.tiding; t != nil && d.Answer.Tell {
+			c.tellTies(s, d.Agent, t)
+		}
+	}
+	return nil
+}
+
+func describeAgenda(why cause, plan []item) string {
+	type brief struct {
+		Do    string  `json:"do"`
+		Leave float64 `json:"leave"`
+	}
+	data := struct {
+		Cause string  `json:"cause,omitempty"`
+		Plan  []brief `json:"plan"`
+	}{why.String(), make([]brief, len(plan))}
+	for i, it := range plan {
+		data.Plan[i] = brief{it.Do, math.Round(it.Leave*100) / 100}
+	}
+	text, _ := json.Marshal(data) // finite numbers
+	return string(text)
+}
+
+func (c *city) restate(s *sim.Step, a sim.Agent, to sim.Attitudes) {
+	c.Psyche.Restate(s, a, to)
+	c.residents[a].heard = c.residents[a].heard[:0]
+}
+
+// adopt makes a plan of what is possible in an agenda, and records the rest as refused.
+func (c *city) adopt(s *sim.Step, o *outlook, items []item, r *sim.Rand) {
+	res := &c.residents[o.agent]
+	plan := make([]entry, 0, len(items))
+	for _, it := range items[:min(len(items), mostEntries)] {
+		if it.kept != nil {
+			plan = append(plan, *it.kept)
+			continue
+		}
+		e := entry{do: activity(slices.Index(activityNames, it.Do)), by: modeNamed(it.By), leave: max(c.timeAt(c.today, it.Leave), o.now), seconds: it.Minutes * minute}
+		if it.Leave == math.Trunc(it.Leave*2)/2 && e.leave > o.now+15*minute { // a round time is not kept to the second
+			e.leave += (r.Float64() - 0.5) * 20 * minute
+		}
+		if refusal := c.arrange(s, o, &e, r); refusal != "" {
+			s.Event(sim.Event{Agent: o.agent, Action: "go", Target: sim.NoTarget, Error: refusal, Data: `{"purpose":"` + it.Do + `"}`})
+		} else {
+			plan = append(plan, e)
+		}
+	}
+	slices.SortStableFunc(plan, func(a, b entry) int { return cmp.Compare(a.leave, b.leave) })
+	if res.plan = plan; len(plan) > 0 && o.cause != unprompted { // what comes next cuts short what it is doing
+		res.until = min(res.until, plan[0].leave)
+	}
+	if o.cause == byInvitation && !slices.ContainsFunc(plan, func(e entry) bool { return e.do == meet && e.with == o.invited.with }) {
+		c.decline(s, o.agent, o.invited.with)
+	}
+	c.schedule(o.agent, o.now)
+}
+
+// arrange fixes where an entry is, if that does not wait until leaving, or says why it cannot be done.
+func (c *city) arrange(s *sim.Step, o *outlook, e *entry, r *sim.Rand) (refusal string) {
+	res := &c.residents[o.agent]
+	switch e.do {
+	case work, school:
+		if res.job == nowhere {
+			return "it has no job or school"
+		}
+		e.do, e.fixed, e.where = map[bool]activity{true: school, false: work}[res.student], true, public(res.job)
+	case meet:
+		return c.arrangeMeeting(s, o, e, r)
+	case gather:
+		t := c.known(o.agent, o.now, func(t *tiding) bool { return !t.warning && t.from < c.timeAt(c.today+1, 0) })
+		if t == nil {
+			return "it knows of no gathering today"
+		}
+		e.fixed, e.where, e.leave = true, t.where, max(e.leave, t.from-hour)
+	case shelter:
+		if t := c.known(o.agent, o.now, func(t *tiding) bool { return t.warning }); t != nil {
+			e.seconds = t.to - e.leave
+		}
+	}
+	return ""
+}

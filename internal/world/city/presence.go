@@ -1,0 +1,102 @@
+package city
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/sim"
+)
+
+// crowds is who is where.
+type crowds struct {
+	starts   []int32 // by venue's number
+	agents   []sim.Agent
+	shelters []int32
+	table    sim.Table[tieRow]
+}
+
+// groupPresent sorts those who are not under way by venue.
+func (c *city) groupPresent() {
+	cr := &c.crowds
+	if cr.starts == nil {
+		cr.starts, cr.agents = make([]int32, len(c.town.Places)+len(c.households)+2), make([]sim.Agent, len(c.residents))
+	}
+	clear(cr.starts)
+	for a := range c.residents {
+		if res := &c.residents[a]; res.journey == nil {
+			cr.starts[c.number(res.at)+2]++
+		}
+	}
+	for i := 2; i < len(cr.starts); i++ {
+		cr.starts[i] += cr.starts[i-1]
+	}
+	for a := range c.residents {
+		if res := &c.residents[a]; res.journey == nil {
+			next := &cr.starts[c.number(res.at)+1]
+			cr.agents[*next], *next = sim.Agent(a), *next+1
+		}
+	}
+}
+
+func (c *city) present(at venue) []sim.Agent {
+	return c.crowds.agents[c.crowds.starts[c.number(at)]:c.crowds.starts[c.number(at)+1]]
+}
+
+// A stay is time spent in a venue or, if place is nowhere, on a bus.
+type stay struct {
+	venue    int64
+	place    int32
+	agent    sim.Agent
+	from, to float64
+}
+
+// endRide keeps the part of a journey's first ride that fell in this step.
+func (c *city) endRide(j *journey) {
+	if j.mode == bus && j.ride.Alight > c.stepsStart {
+		c.stays = append(c.stays, stay{j.ride.Bus, nowhere, j.agent, max(j.ride.Board, c.stepsStart), j.ride.Alight})
+	}
+}
+
+// Stays yields each place or bus that two or more were in during this step, with who
+// was there from when to when. The slices are valid only during the call.
+func (w *World) Stays(yield func(setting string, who []sim.Agent, from, to []float64)) {
+	c, end := w.city, w.stepsStart+w.clock.StepLength.Seconds()
+	ended := len(c.stays)
+	for a := range sim.Agent(len(c.residents)) {
+		if res := &c.residents[a]; res.journey == nil {
+			c.stays = append(c.stays, stay{int64(c.number(res.at)), res.at.place, a, max(res.since, c.stepsStart), end})
+		} else if j := res.journey; j.mode == bus && j.ride.Board < end && j.ride.Alight > c.stepsStart {
+			c.stays = append(c.stays, stay{j.ride.Bus, nowhere, a, max(j.ride.Board, c.stepsStart), min(j.ride.Alight, end)})
+		}
+	}
+	stays := slices.Clone(c.stays)
+	c.stays = c.stays[:ended]
+	slices.SortFunc(stays, func(a, b stay) int {
+		return cmp.Or(cmp.Compare(a.venue, b.venue), cmp.Compare(a.place, b.place), cmp.Compare(a.agent, b.agent), cmp.Compare(a.from, b.from))
+	})
+	var who []sim.Agent
+	var from, to []float64
+	for i, s := range stays {
+		who, from, to = append(who, s.agent), append(from, s.from), append(to, s.to)
+		if i+1 < len(stays) && stays[i+1].venue == s.venue && stays[i+1].place == s.place {
+			continue
+		}
+		if len(who) > 1 && s.place == nowhere {
+			yield("bus", who, from, to)
+		} else if len(who) > 1 {
+			yield(c.town.Places[s.place].Category.String(), who, from, to)
+		}
+		who, from, to = who[:0], from[:0], to[:0]
+	}
+}
+
+// KeepHome has a resident drop its plan, go home, and stay there until a time since the run's start.
+func (w *World) KeepHome(a sim.Agent, until time.Duration) {
+	res, now := &w.residents[a], w.stepsStart
+	if res.keptIn = max(res.keptIn, until.Seconds()); !w.sheltering(a, now) {
+		res.plan = slices.DeleteFunc(res.plan, func(e entry) bool { return e.leave < res.keptIn })
+		res.until = min(res.until, now)
+		w.schedule(a, now)
+	}
+}

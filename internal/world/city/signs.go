@@ -1,0 +1,184 @@
+package city
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/picture"
+	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/sim"
+)
+
+// A Sign is seen by those who pass within its radius.
+type Sign struct {
+	Name string `study:"name"`
+	Message
+	At     []string `study:"required"` // places, streets or points
+	Radius float64  `min:"0"`          // metres
+	Image  string   `rules:"nothing"`
+}
+
+const usualSignRadius = 60
+
+type sign struct {
+	text  string
+	claim sim.Claim
+	image []byte
+	area  area
+	up    bool
+	seen  []bool // by resident
+}
+
+type signs struct {
+	all   []*sign
+	along [town.Modes]map[int32][]*sign // by edge
+	near  map[int32][]*sign             // by place
+	fresh []sighting                    // first sights in this step
+	kind  *sim.Kind[sighting, impression]
+}
+
+type sighting struct {
+	viewer sim.Agent
+	sign   *sign
+}
+
+type impression struct {
+	Impression string `json:"impression"`
+}
+
+func (c *city) startSigns(env *sim.Env) error {
+	// Its rule sees nothing, and without an answer too the words alone are remembered.
+	c.signs.kind = &sim.Kind[sighting, impression]{
+		Name: "see", Prompt: "You are the person described below, passing a sign. Look at its picture, and say how it strikes this person.",
+		Fields: []sim.Field{{Name: "impression", Type: sim.Text, About: "what the picture shows and what you make of it, under 30 words"}},
+		Show: func(v *sighting) string {
+			return "The sign says: “" + v.sign.text + "”\nWhat do you see, and what do you make of it?"
+		},
+		Image: func(v *sighting) []byte { return v.sign.image },
+		Rule:  func(*sighting, sim.Rand) impression { return impression{} },
+	}
+	c.signs.near = map[int32][]*sign{}
+	for m := range c.signs.along {
+		c.signs.along[m] = map[int32][]*sign{}
+	}
+	for _, given := range c.w.Signs {
+		made, err := c.makeSign(env, given)
+		if err != nil {
+			return blame("signs."+given.Name, err)
+		}
+		made.up = true
+	}
+	sim.Decree(env, "put_up_sign", func(given Sign) (decree, error) {
+		made, err := c.makeSign(env, given)
+		return func(*sim.Step) error { made.up = true; return nil }, err
+	})
+	return nil
+}
+
+func (c *city) makeSign(env *sim.Env, given Sign) (made *sign, err error) {
+	made = &sign{text: sim.Line(given.Content, textLength), seen: make([]bool, len(c.residents))}
+	made.area = area{[]town.Point{}, cmp.Or(given.Radius, usualSignRadius)}
+	for _, at := range given.At {
+		points, err := c.town.Locate(at)
+		if err != nil {
+			return nil, blame("at", err)
+		}
+		made.area.centres = append(made.area.centres, points...)
+	}
+	if made.claim, err = c.Psyche.ReadScripted(given.Content, given.Topic, given.Stance); err != nil {
+		return nil, err
+	}
+	if given.Image != "" {
+		file, err := env.ReadFile(given.Image)
+		if err == nil {
+			made.image, err = picture.Prepare(given.Image, file)
+		}
+		if err != nil {
+			return nil, blame("image", err)
+		}
+		if !slices.ContainsFunc(c.signs.all, func(s *sign) bool { return s.image != nil }) {
+			c.signs.kind.Declare(env)
+		}
+	}
+	c.signs.all = append(c.signs.all, made)
+	if !c.postSign(made) {
+		return nil, sim.BadSetting("radius", "no street or place is within %g m of it, so nobody would see it; raise this", made.area.radius)
+	}
+	return made, nil
+}
+
+// postSign lists a sign under the streets and places in sight of it, and reports whether there are any.
+func (c *city) postSign(made *sign) (visible bool) {
+	for m, net := range c.town.Streets {
+		for i, e := range net.Edges {
+			from, to := net.Nodes[e.From], net.Nodes[e.To]
+			if slices.ContainsFunc(made.area.centres, func(p town.Point) bool { return offLine(p, from, to) <= made.area.radius }) {
+				c.signs.along[m][int32(i)], visible = append(c.signs.along[m][int32(i)], made), true
+			}
+		}
+	}
+	for i, p := range c.town.Places {
+		if made.area.holds(p.At) {
+			c.signs.near[int32(i)], visible = append(c.signs.near[int32(i)], made), true
+		}
+	}
+	return visible
+}
+
+// offLine is how far a point is from the line between two others.
+func offLine(p, from, to town.Point) float64 {
+	dx, dy := to.X-from.X, to.Y-from.Y
+	along := min(max(((p.X-from.X)*dx+(p.Y-from.Y)*dy)/max(dx*dx+dy*dy, 1e-6), 0), 1)
+	return p.To(town.Point{X: from.X + along*dx, Y: from.Y + along*dy})
+}
+
+func (c *city) passSigns(a sim.Agent, passed []*sign) {
+	for _, s := range passed {
+		if s.up && !s.seen[a] {
+			s.seen[a], c.signs.fresh = true, append(c.signs.fresh, sighting{a, s})
+		}
+	}
+}
+
+func (c *city) passSignsAlong(a sim.Agent, m town.Mode, path []int32) {
+	for i := 0; len(c.signs.all) > 0 && i < len(path); i++ {
+		c.passSigns(a, c.signs.along[m][path[i]])
+	}
+}
+
+func (c *city) passSignsAt(a sim.Agent, p town.Point) {
+	for i, s := range c.signs.all {
+		if s.area.holds(p) {
+			c.passSigns(a, c.signs.all[i:i+1])
+		}
+	}
+}
+
+// look has residents take in the signs that they passed for the first time.
+func (c *city) look(s *sim.Step) error {
+	var pictures []sim.Decision[sighting, impression]
+	for _, v := range c.signs.fresh {
+		if v.sign.image != nil {
+			pictures = append(pictures, sim.Decision[sighting, impression]{Agent: v.viewer, N: uint32(slices.Index(c.signs.all, v.sign)), View: v})
+		}
+	}
+	if err := c.signs.kind.Ask(s, pictures); err != nil {
+		return err
+	}
+	for _, v := range c.signs.fresh {
+		text, event := "You passed a sign: “"+v.sign.text+"”", sim.Event{Agent: v.viewer, Action: "see_sign", Target: int64(slices.Index(c.signs.all, v.sign)), Data: saying(v.sign.text)}
+		if v.sign.image != nil {
+			d := pictures[0]
+			if pictures, event.Call, event.Reason = pictures[1:], d.Call, sim.Line(d.Answer.Impression, textLength); d.Status != sim.OK {
+				s.NoAnswer(d.Agent, d.Status, d.Call)
+			}
+		}
+		s.Event(event)
+		c.Psyche.Notice(s, sim.Experience{Agent: v.viewer, Other: sim.Nobody, Said: v.sign.text, Claim: v.sign.claim, Importance: 0.4, Text: strings.TrimSpace(text + " " + event.Reason)})
+		c.hear(v.viewer, v.sign.claim)
+		c.learnFrom(s, v.viewer, sim.Nobody, v.sign.text, "sign")
+	}
+	c.signs.fresh = c.signs.fresh[:0]
+	return nil
+}

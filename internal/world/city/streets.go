@@ -1,0 +1,145 @@
+package city
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/world/city/route"
+	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/internal/world/city/traffic"
+	"github.com/throng/throng/sim"
+)
+
+// streets is the state of the town's networks.
+type streets struct {
+	traffic *traffic.Roads
+	costs   [town.Modes]*route.Costs
+	seconds []float32 // that each of the cars' edges took when routes were last weighed
+	weighed float64   // and when that was
+	stale   [town.Modes]bool
+	weather string
+
+	shut   [town.Modes]map[int32]bool // ways, by decree
+	tolls  []float32                  // by the cars' edges, or nil
+	named  []string                   // what is shut, for prompts
+	struck []area                     // where hazards have closed the roads
+	flows  [town.Modes][]uint32       // by edge
+}
+
+func (c *city) startStreets(*sim.Env) error {
+	st := &c.streets
+	st.traffic, st.weather = traffic.New(&c.town.Streets[town.Car], c.w.Represents), "clear"
+	for m := range town.Modes {
+		st.stale[m], st.shut[m], st.flows[m] = true, map[int32]bool{}, make([]uint32, len(c.town.Streets[m].Edges))
+	}
+	return nil
+}
+
+// roadSpeeds multiply the speed and capacity of roads. These are assumptions.
+var roadSpeeds = map[string]float64{"clear": 1, "heat": 1, "rain": 0.9, "snow": 0.65, "storm": 0.6}
+
+const (
+	reweighEvery = 15 * minute
+	tollSeconds  = 400 // that a driver will spend to save a unit of money
+)
+
+// refreshStreets has routes take in closures at once, and congestion every so often.
+func (c *city) refreshStreets(now float64) {
+	st := &c.streets
+	if st.weather != c.w.Weather {
+		st.weather, st.stale[town.Car] = c.w.Weather, true
+		st.traffic.Slow(roadSpeeds[st.weather])
+	}
+	if now >= st.weighed+reweighEvery || st.stale[town.Car] {
+		seconds := make([]float32, len(st.flows[town.Car]))
+		st.traffic.Times(seconds)
+		const noticed = 10 // seconds
+		if st.weighed = now; st.stale[town.Car] || !slices.EqualFunc(seconds, st.seconds, func(a, b float32) bool { return max(a-b, b-a) < noticed }) {
+			st.seconds, st.stale[town.Car] = seconds, true
+		}
+	}
+	for m := range town.Modes {
+		if st.stale[m] {
+			st.costs[m], st.stale[m] = c.routers[m].Weigh(c.weigh(m)), false
+		}
+	}
+}
+
+// weigh is each edge's cost, and has the traffic keep off the same roads.
+func (c *city) weigh(m town.Mode) []float32 {
+	st, net := &c.streets, &c.town.Streets[m]
+	costs := make([]float32, len(net.Edges))
+	for i := range net.Edges {
+		e := &net.Edges[i]
+		closed := len(st.shut[m]) > 0 && st.shut[m][e.Way] ||
+			m != town.Foot && slices.ContainsFunc(st.struck, func(a area) bool { return a.holds(net.Nodes[e.From]) || a.holds(net.Nodes[e.To]) })
+		if costs[i] = e.Seconds(); m == town.Car {
+			st.traffic.Close(int32(i), closed)
+			if costs[i] = st.seconds[i]; st.tolls != nil {
+				costs[i] += st.tolls[i] * tollSeconds
+			}
+		}
+		if closed {
+			costs[i] = float32(math.Inf(1))
+		}
+	}
+	return costs
+}
+
+// A way is a route by road, with its seconds as they seem and on an empty road in clear weather.
+type way struct {
+	path                          []int32
+	seconds, clear, metres, tolls float64
+}
+
+func (c *city) wayByRoad(from, to int32) (w way, open bool) {
+	st, edges := &c.streets, c.town.Streets[town.Car].Edges
+	cost, path := st.costs[town.Car].Route(from, to, make([]int32, 0, 64))
+	if math.IsInf(float64(cost), 1) {
+		return w, false
+	}
+	for _, i := range path {
+		w.seconds, w.clear, w.metres = w.seconds+float64(st.seconds[i]), w.clear+float64(edges[i].Seconds()), w.metres+float64(edges[i].Metres)
+		if st.tolls != nil {
+			w.tolls += float64(st.tolls[i])
+		}
+	}
+	w.path = path
+	return w, true
+}
+
+func (c *city) length(m town.Mode, path []int32) (metres float64) {
+	for _, i := range path {
+		metres += float64(c.town.Streets[m].Edges[i].Metres)
+	}
+	return metres
+}
+
+func (c *city) tally(m town.Mode, path []int32) {
+	for _, i := range path {
+		c.streets.flows[m][i]++
+	}
+}
+
+// count notes where a journey that is not by road goes, and what it passes.
+func (c *city) count(j *journey, path []int32) {
+	if j.mode == bus {
+		c.passSignsAt(j.agent, j.ride.First)
+		c.passSignsAt(j.agent, j.ride.Last)
+		return
+	}
+	c.tally(streetsOf(j.mode), path)
+	c.passSignsAlong(j.agent, streetsOf(j.mode), path)
+}
+
+// closures words what is closed, for a prompt.
+func (c *city) closures() string {
+	names := slices.Clone(c.streets.named)
+	for category, closed := range c.closed {
+		if closed {
+			names = append(names, "places of the kind "+town.CategoryNames[category])
+		}
+	}
+	return sim.Line(strings.Join(names, "; "), textLength)
+}

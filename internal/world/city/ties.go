@@ -1,0 +1,105 @@
+package city
+
+import (
+	"slices"
+
+	"github.com/throng/throng/sim"
+)
+
+type tie struct {
+	to   sim.Agent
+	kind tieKind
+}
+
+type tieKind uint8
+
+const (
+	family tieKind = iota
+	colleague
+	friend
+)
+
+var tieNames = [...]string{"family", "colleague", "friend"}
+
+type tieRow struct {
+	Agent, Other sim.Agent
+	Kind         string
+}
+
+// mostFamily bounds the ties within a very large household, such as a hall of residence.
+const mostFamily, mostColleagues = 8, 2
+
+// startTies joins households and colleagues. Friends are the study's network, or else drawn.
+func (c *city) startTies(env *sim.Env) error {
+	c.ties, c.crowds.table = make([][]tie, len(c.residents)), sim.NewTable[tieRow](env, "ties", sim.RecordEvents)
+	for _, h := range c.households {
+		for i, a := range h.members {
+			for _, other := range h.members[max(i-mostFamily, 0):i] {
+				c.join(env.Step, a, other, family)
+			}
+		}
+	}
+	staff := map[int32][]sim.Agent{}
+	for a := range sim.Agent(len(c.residents)) {
+		if job := c.residents[a].job; job != nowhere {
+			for _, other := range staff[job][max(len(staff[job])-mostColleagues, 0):] {
+				c.join(env.Step, a, other, colleague)
+			}
+			staff[job] = append(staff[job], a)
+		}
+	}
+	for part := range c.Network.Ties {
+		for _, pair := range part {
+			c.join(env.Step, pair[0], pair[1], friend)
+		}
+	}
+	draws := env.Draws("friends")
+	for a := sim.Agent(0); c.Network.Size == 0 && int(a) < len(c.residents); a++ {
+		for r := draws.For(a, 0); r.Float64() < 0.6; {
+			c.join(env.Step, a, sim.Agent(r.IntN(len(c.residents))), friend)
+		}
+	}
+	return nil
+}
+
+// tieBetween looks in the shorter list, since a network may have hubs.
+func (c *city) tieBetween(a, other sim.Agent) (kind tieKind, tied bool) {
+	if len(c.ties[a]) > len(c.ties[other]) {
+		a, other = other, a
+	}
+	i := slices.IndexFunc(c.ties[a], func(t tie) bool { return t.to == other })
+	if i < 0 {
+		return 0, false
+	}
+	return c.ties[a][i].kind, true
+}
+
+func (c *city) join(s *sim.Step, a, other sim.Agent, kind tieKind) {
+	if _, tied := c.tieBetween(a, other); !tied && a != other {
+		c.ties[a], c.ties[other] = append(c.ties[a], tie{other, kind}), append(c.ties[other], tie{a, kind})
+		c.crowds.table.Add(s, tieRow{a, other, tieNames[kind]})
+	}
+}
+
+// connectedness puts a resident in one of three groups, by its ties.
+func (c *city) connectedness(a sim.Agent) string {
+	switch ties := len(c.ties[a]); {
+	case ties <= 3:
+		return "0-3 ties"
+	case ties <= 7:
+		return "4-7 ties"
+	}
+	return "8+ ties"
+}
+
+// someFriend is one of a resident's friends or colleagues.
+func (c *city) someFriend(a sim.Agent, r *sim.Rand) (sim.Agent, bool) {
+	ties := c.ties[a]
+	for len(ties) > 0 && ties[0].kind == family { // who come first
+		ties = ties[1:]
+	}
+	if len(ties) == 0 {
+		return 0, false
+	}
+	return ties[r.IntN(len(ties))].to, true
+}
