@@ -37,8 +37,10 @@ func (s *survey) lines(t *Town) []Line {
 			lost++
 			continue
 		}
-		lines = append(lines, line)
-		directions[line.Name]++
+		if !slices.ContainsFunc(lines, func(l Line) bool { return l.Name == line.Name && slices.Equal(l.Stops, line.Stops) }) {
+			lines = append(lines, line)
+			directions[line.Name]++
+		}
 	}
 	for _, line := range lines {
 		circular := len(line.Stops) > 2 && line.Stops[0].At.To(line.Stops[len(line.Stops)-1].At) < closedRoute

@@ -34,7 +34,7 @@ func (x *extract) readPBF(ctx context.Context, content []byte) error {
 		case "OSMHeader":
 			for _, feature := range block[4] {
 				if name := string(feature); name != "OsmSchema-V0.6" && name != "DenseNodes" {
-					return fmt.Errorf("the map needs %q, which cannot be read; give an ordinary extract, without history", name)
+					return fmt.Errorf("the map is corrupt, or needs %.30q, which cannot be read; give an ordinary extract, without history", name)
 				}
 			}
 		case "OSMData":

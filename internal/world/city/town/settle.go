@@ -1,6 +1,7 @@
 package town
 
 import (
+	"math"
 	"slices"
 )
 
@@ -14,22 +15,11 @@ const (
 // settle adds the map's places to its town.
 func (s *survey) settle(t *Town) {
 	features := s.features()
-	land := zones{}
-	var built tree
-	for i := range features {
-		f := &features[i]
-		if _, grounds := f.venue(); f.has("building") {
-			built = append(built, leaf{Point: f.centre()})
-		} else if f.area > 0 && (grounds || f.has("landuse")) {
-			land.add(f)
-		}
-	}
-	built.arrange(false)
-
+	around := newSurroundings(features)
 	var far, unread, supposed int
 	named := map[string][]Place{}
 	for _, f := range features {
-		places := f.places(land.at(f.centre()))
+		places := around.places(&f)
 		if len(places) > 0 && !t.reaches(f.centre()) {
 			far++
 			continue
@@ -51,7 +41,7 @@ func (s *survey) settle(t *Town) {
 			t.add(p)
 		}
 	}
-	for _, p := range s.frontages(built) {
+	for _, p := range s.frontages(around.buildings) {
 		if t.reaches(p.At) {
 			t.add(p)
 			supposed += int(p.Size)
@@ -71,8 +61,33 @@ func (s *survey) settle(t *Town) {
 // repeats reports whether two places of one name are one, mapped as a point and as an outline.
 func (p Place) repeats(q Place) bool { return p.Category == q.Category && p.At.To(q.At) < 100 }
 
+// surroundings are what tells the use of a building whose own tags do not.
+type surroundings struct {
+	land              zones
+	buildings, venues tree // the venues are those mapped as points
+}
+
+func newSurroundings(features []feature) *surroundings {
+	s := &surroundings{land: zones{}}
+	for i := range features {
+		f := &features[i]
+		switch _, venue := f.venue(); {
+		case f.has("building"):
+			s.buildings = append(s.buildings, leaf{Point: f.centre()})
+		case f.area > 0 && (venue || f.has("landuse")):
+			s.land.add(f)
+		case venue:
+			s.venues = append(s.venues, leaf{Point: f.centre()})
+		}
+	}
+	s.buildings.arrange(false)
+	s.venues.arrange(false)
+	return s
+}
+
 // places returns what a feature holds, such as flats over a shop.
-func (f *feature) places(land tags) (places []Place) {
+func (s *surroundings) places(f *feature) (places []Place) {
+	land := s.land.at(f.centre())
 	add := func(c Category, size float64) {
 		places = append(places, Place{Name: f.tags["name"], Category: c, At: f.centre(), Size: float32(size), Open: usualHours[c]})
 	}
@@ -86,7 +101,10 @@ func (f *feature) places(land tags) (places []Place) {
 			add(Shelter, 1)
 		}
 	} else if c, ok := f.premises(land); ok && dwellings == 0 {
-		add(c, f.jobs(land))
+		// A shop's building is not a second shop.
+		if _, taken := s.venues.within(f.centre(), math.Sqrt(f.area)); c == Work || !taken {
+			add(c, f.jobs(land))
+		}
 	}
 	if dwellings > 0 {
 		add(Home, dwellings)

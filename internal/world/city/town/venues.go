@@ -27,7 +27,7 @@ var venues = func() map[string]venue {
 		{venue{School, 10}, "amenity", "kindergarten childcare"},
 		{venue{School, 150}, "amenity", "college university"},
 		{venue{Food, 8}, "amenity", "restaurant cafe fast_food pub bar food_court ice_cream biergarten"},
-		{venue{Health, 600}, "amenity", "hospital"},
+		{venue{Health, 250}, "amenity", "hospital"},
 		{venue{Health, 12}, "amenity", "clinic doctors dentist pharmacy"},
 		{venue{Culture, 8}, "amenity", "library theatre arts_centre townhall conference_centre events_venue"},
 		{venue{Culture, 3}, "amenity", "place_of_worship community_centre"},
@@ -126,6 +126,7 @@ func (f *feature) dwellings(land tags) float64 {
 	case "yes":
 		levels, _ := f.number("building:levels")
 		_, used := f.venue()
+		used = used || f.has("amenity")
 		residential := land.is("landuse", "residential")
 		if !used && f.area >= smallestHouse && (residential || land == nil && (f.area <= largestHouse || levels >= 3)) {
 			return count(1.5)
@@ -145,7 +146,7 @@ func (f *feature) jobs(land tags) float64 {
 
 // premises says what a building is for that no venue or home accounts for.
 func (f *feature) premises(land tags) (Category, bool) {
-	if _, grounds := land.venue(); grounds { // the grounds are the place
+	if _, grounds := land.venue(); grounds || f.has("amenity") { // the grounds are the place, or it is such as a car park
 		return 0, false
 	}
 	if !f.is("building", "yes") {
