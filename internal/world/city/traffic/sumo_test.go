@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -53,6 +54,7 @@ func BenchmarkBesideSUMO(b *testing.B) {
 		b.Fatal(err)
 	}
 	net, trips := &newport.Streets[town.Car], morning(newport)
+	runtime.GC() // what reading the map left behind
 	var ours outcome
 	var paths [][]int32
 	for b.Loop() {
@@ -135,11 +137,12 @@ func (s sumo) drive(net *town.Network, trips []commute, paths [][]int32) outcome
 	s.run("netconvert", "-n", "nodes.xml", "-e", "edges.xml", "--no-internal-links", "-o", "net.xml")
 
 	o := outcome{routing: math.Inf(1)}
-	for _, algorithm := range []string{"astar", "CH"} {
+	for _, algorithm := range []string{"CH", "CCH"} { // A* and Dijkstra are much slower
 		o.routing = min(o.routing, s.run("duarouter", "-n", "net.xml", "-r", "routes.xml", "-o", "routed.xml", "--alternatives-output", "NUL",
 			"--routing-algorithm", algorithm, "--routing-threads", "2", "--ignore-errors", "--no-step-log"))
 	}
 	o.moving = s.run("sumo", "--mesosim", "-n", "net.xml", "-r", "routed.xml", "--begin", fmt.Sprint(trips[0].at), "--end", fmt.Sprint(noon),
+		"--meso-edgelength", "100000", // one queue for each edge
 		"--default.speeddev", "0", "--no-step-log", "--duration-log.statistics", "--statistic-output", "statistics.xml")
 
 	var statistics struct {

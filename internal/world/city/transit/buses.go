@@ -46,7 +46,7 @@ type Journey struct {
 // A ride is on one trip of a day, between two positions in its pattern.
 type ride struct{ pattern, day, trip, from, to int32 }
 
-// Run returns empty buses that each hold so many.
+// Run returns empty buses that each hold so many, which must be 1 or more.
 func (s *Schedule) Run(seats int) *Buses {
 	b := &Buses{schedule: *s, seats: int32(min(seats, 1<<30)), services: make([]service, len(s.patterns))}
 	b.searches.New = func() any { return new(search) }

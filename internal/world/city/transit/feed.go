@@ -5,7 +5,10 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -68,13 +71,13 @@ type row struct {
 
 // rows reads a table that must have some columns, and may have others. A table that is
 // absent or empty has no rows.
-func (f *feed) rows(name string, required []string, optional ...string) func(func(row) bool) {
+func (f *feed) rows(name string, required []string, optional ...string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		content := f.unpack(name)
 		if len(bytes.TrimSpace(content)) == 0 {
 			return
 		}
-		wanted := append(optional, required...)
+		wanted := slices.Concat(required, optional)
 		t, err := table.Read(f.name+"/"+name, content, wanted...)
 		if err != nil {
 			f.fail(err)
@@ -129,15 +132,18 @@ func (r row) refuse(column, wanted string) {
 	r.feed.fail(r.table.Errorf(r.index, "column %q holds %.60q; write %s", column, r.text(column), wanted))
 }
 
-// whole reads a number from low to high. A blank is 0.
+// whole reads a number from low to high.
 func (r row) whole(column string, low, high int) int {
-	n, err := strconv.Atoi(r.text(column))
-	if err != nil && r.text(column) != "" || n < low || n > high {
+	x, ok := r.table.Parse(r.text(column))
+	if !ok || x != math.Floor(x) || x < float64(low) || x > float64(high) {
 		r.refuse(column, fmt.Sprintf("a whole number from %d to %d", low, high))
 		return low
 	}
-	return n
+	return int(x)
 }
+
+// allows reads a type of pick-up or drop-off. One that must be asked for counts.
+func (r row) allows(column string) bool { return r.text(column) == "" || r.whole(column, 0, 3) != 1 }
 
 func (r row) degrees(column string, limit float64) float64 {
 	x, ok := r.table.Parse(r.text(column))

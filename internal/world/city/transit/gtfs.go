@@ -19,8 +19,8 @@ func ReadGTFS(name string, content []byte, t *town.Town, start time.Time, length
 		return nil, nil, err
 	}
 	for _, needed := range []string{"stops.txt", "routes.txt", "trips.txt", "stop_times.txt"} {
-		if f.files[needed] == nil {
-			return nil, nil, fmt.Errorf("%s: there is no %s in it; use a whole GTFS feed", name, needed)
+		if file := f.files[needed]; file == nil || file.UncompressedSize64 == 0 {
+			return nil, nil, fmt.Errorf("%s: %s is missing or empty; use a whole GTFS feed", name, needed)
 		}
 	}
 	if f.files["calendar.txt"] == nil && f.files["calendar_dates.txt"] == nil {
@@ -85,7 +85,7 @@ func (f *feed) listings(t *town.Town) []*listing {
 		}
 		l.calls = append(l.calls, listedCall{
 			stop, timing{arrive, depart}, r.whole("stop_sequence", 0, math.MaxInt32), r.index,
-			r.whole("pickup_type", 0, 3) != 1, r.whole("drop_off_type", 0, 3) != 1,
+			r.allows("pickup_type"), r.allows("drop_off_type"),
 		})
 	}
 	for r := range f.rows("frequencies.txt", []string{"trip_id", "start_time", "end_time", "headway_secs"}) {
@@ -193,61 +193,4 @@ func (l *listing) order(blame row) {
 			timed = i
 		}
 	}
-}
-
-// addListings groups the trips that run into patterns.
-func (s *Schedule) addListings(listings []*listing) {
-	var groups []pattern
-	known, groupOf := map[town.Point]int32{}, map[string]int{}
-	for _, l := range listings {
-		var calls []call
-		var times []timing
-		for _, c := range l.calls {
-			if c.inTown {
-				calls, times = append(calls, call{s.stopAt(c.at, known), c.pickUp, c.dropOff}), append(times, c.timing)
-			}
-		}
-		key := fmt.Sprint(l.line, calls)
-		if _, ok := groupOf[key]; !ok {
-			groupOf[key], groups = len(groups), append(groups, pattern{line: l.line, calls: calls})
-		}
-		group, start := &groups[groupOf[key]], l.calls[0].depart
-		if l.starts == nil {
-			l.starts = []int32{start}
-		}
-		for _, at := range l.starts {
-			if slices.Contains(l.calendar.days, true) {
-				group.trips = append(group.trips, trip{times, at - start, l.calendar.days})
-			}
-		}
-	}
-	for _, group := range groups {
-		s.addTrips(group)
-	}
-	s.index()
-}
-
-// addTrips adds trips that make the same calls, in as many patterns as keep them from overtaking.
-func (s *Schedule) addTrips(group pattern) {
-	slices.SortStableFunc(group.trips, func(a, b trip) int { return cmp.Compare(a.departs(0), b.departs(0)) })
-	first := len(s.patterns)
-	for _, t := range group.trips {
-		i := first
-		for i < len(s.patterns) && t.overtakes(&s.patterns[i].trips[len(s.patterns[i].trips)-1]) {
-			i++
-		}
-		if i == len(s.patterns) {
-			s.patterns = append(s.patterns, pattern{line: group.line, calls: group.calls})
-		}
-		s.patterns[i].trips = append(s.patterns[i].trips, t)
-	}
-}
-
-func (t *trip) overtakes(other *trip) bool {
-	for i := range int32(len(t.times)) {
-		if t.arrives(i) < other.arrives(i) || t.departs(i) < other.departs(i) {
-			return true
-		}
-	}
-	return false
 }

@@ -34,7 +34,7 @@ var sample = tables{
 	"stop_times.txt": `trip_id,arrival_time,departure_time,stop_id,stop_sequence,pickup_type,drop_off_type
 day,8:00:00,8:00:00,a,1,,
 day,08:20:00,08:25:00,c,10,1,
-day,,,b,2,,
+day,,,b,2.0,,
 day,08:30:00,08:30:00,d,11,,
 day,10:00:00,10:00:00,far,12,,
 night,24:30:00,24:30:00,d,1,,
@@ -138,7 +138,7 @@ func TestBadFeedsAreRefused(t *testing.T) {
 	for want, content := range map[string][]byte{
 		"not a whole zip file":                                                               sample.zip("")[:300],
 		"more than one feed":                                                                 sample.zip("old/", "new/"),
-		"there is no trips.txt":                                                              edit("trips.txt", "", ""),
+		"trips.txt is missing":                                                               edit("trips.txt", "", ""),
 		"neither calendar.txt":                                                               sample.with("calendar.txt", "", "").with("calendar_dates.txt", "", "").zip(""),
 		"no trip calls at two":                                                               edit("stops.txt", "", "stop_id,stop_lat,stop_lon\na,9,0\nb,9,0\nc,9,0\nd,9,0\nfar,9,0\n"),
 		"run on no date":                                                                     sample.with("calendar_dates.txt", "", "").with("calendar.txt", "1,1,1,1,1", "0,0,0,0,0").zip(""),
@@ -153,7 +153,7 @@ func TestBadFeedsAreRefused(t *testing.T) {
 		`stop_times.txt:3: column "departure_time"`:                                          edit("stop_times.txt", "08:25:00", "08:15:00"),
 		`stop_times.txt:4: column "stop_id" holds "z"`:                                       edit("stop_times.txt", ",b,", ",z,"),
 		`stop_times.txt:4: column "trip_id" holds "dya"`:                                     edit("stop_times.txt", "day,,", "dya,,"),
-		`stop_times.txt:4: column "stop_sequence"`:                                           edit("stop_times.txt", ",b,2", ",b,1"),
+		`stop_times.txt:4: column "stop_sequence"`:                                           edit("stop_times.txt", ",b,2.0", ",b,1"),
 		`stop_times.txt:9: column "arrival_time" holds "01:00:00"`:                           edit("stop_times.txt", "25:00:00,25:00:00", "01:00:00,01:00:00"),
 		`frequencies.txt:2: column "headway_secs"`:                                           edit("frequencies.txt", "", "trip_id,start_time,end_time,headway_secs\nday,12:00:00,13:00:00,0\n"),
 		`frequencies.txt:2: column "end_time"`:                                               edit("frequencies.txt", "", "trip_id,start_time,end_time,headway_secs\nday,23:00:00,01:00:00,60\n"),
