@@ -95,6 +95,7 @@ type city struct {
 	hazards []*hazard
 	signs   signs
 
+	midnight    float64   // when the first day began, which is not after the start
 	today       int       // days since the midnight before the start
 	draws       sim.Draws // of today's trips
 	stepsStart  float64
@@ -113,7 +114,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 		return sim.BadSetting("", "a step of %v does not suit a city, whose residents react between steps; set step_length to whole minutes, from 1m to 1h", length)
 	}
 	c := &city{w: w, Society: env.Society, clock: env.Clock, pools: map[poolKey]*journey{}, today: -1}
-	w.city = c
+	w.city, c.midnight = c, env.Clock.Start.Truncate(24*time.Hour).Sub(env.Clock.Start).Seconds()
 	c.character, _ = sim.Find[sim.Character](env)
 	if err := c.reserve(env); err != nil {
 		return err
@@ -178,18 +179,13 @@ func (w *World) Step(s *sim.Step) error {
 
 func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 
-// midnight is when the run's first day began, which is not after its start.
-func (c *city) midnight() float64 {
-	return -c.clock.Start.Sub(c.clock.Start.Truncate(24 * time.Hour)).Seconds()
-}
-
 // dayOf counts days from the run's first, and hourOf gives the time of day.
-func (c *city) dayOf(t float64) int { return int((t - c.midnight()) / day) }
+func (c *city) dayOf(t float64) int { return int((t - c.midnight) / day) }
 
 func (c *city) hourOf(t float64) float64 { return (t - c.timeAt(c.dayOf(t), 0)) / hour }
 
 func (c *city) timeAt(days int, hours float64) float64 {
-	return c.midnight() + float64(days)*day + hours*hour
+	return c.midnight + float64(days)*day + hours*hour
 }
 
 func (c *city) weekday(t float64) time.Weekday {

@@ -63,7 +63,7 @@ func (l *lottery) gravitate(from town.Point, reach float64, suits func(place int
 // How far people are willing to go, and how often they go back. These are assumptions.
 const (
 	jobReach    = 4000
-	outingReach = 1200
+	outingReach = 1600
 	habit       = 0.6
 )
 

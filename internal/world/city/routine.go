@@ -19,7 +19,7 @@ type outing struct {
 var outings = []outing{{shop, 4, 35, safety}, {errand, 1.5, 30, safety}, {eat, 1.2, 60, hunger}, {leisure, 2, 80, esteem}, {meet, 1, 100, social}, {culture, 0.5, 80, growth}}
 
 // The chances of an outing after work, and of one in each part of a free day.
-const afterWork, inFreeTime = 0.55, 0.62
+const afterWork, inFreeTime = 0.7, 0.72
 
 var (
 	// freeTimes are the mean and spread of the hours at which those outings start.

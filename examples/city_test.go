@@ -1,0 +1,18 @@
+package examples_test
+
+import "testing"
+
+func TestCommutersTakeUpACheaperFareAndSharedRides(t *testing.T) {
+	r, l := run(t, "commute", "population.size=1000", "replicates=2")
+	l.rise("city.share.bus", "control", "fare_cut")
+	l.rise("city.share.shared", "control", "ride_sharing")
+	r.Want("SELECT DISTINCT arm, paid FROM trips JOIN runs USING (run) WHERE mode = 'bus' AND arm IN ('control', 'fare_cut') ORDER BY 1", "control|2; fare_cut|0.5")
+}
+
+func TestAHurricaneWarningSpreadsByEachChannel(t *testing.T) {
+	r, l := run(t, "hurricane", "population.size=1000")
+	r.Want("SELECT DISTINCT arm, data ->> 'via' FROM events JOIN runs USING (run) WHERE action = 'learn' AND arm != 'sirens' ORDER BY 1, 2",
+		"with_platform|message; with_platform|talk; with_platform|the study; with_platform|twitter; word_of_mouth|message; word_of_mouth|talk; word_of_mouth|the study")
+	l.rise("city.warned", "word_of_mouth", "with_platform", "sirens")
+	r.Want("SELECT count(DISTINCT data ->> 'connectedness'), max(data ->> 'harmed') FROM events WHERE action = 'at_risk'", "3|1")
+}

@@ -1,0 +1,93 @@
+package city_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/studytest"
+)
+
+func TestAGatheringAnnouncedOnAPlatformDrawsPeopleToItsPlace(t *testing.T) {
+	t.Parallel()
+	announce := "{at: 8h, agent: 0, do: announce, with: {content: Come to the vigil tonight, keyword: vigil, at: Market Square, in: 11h}}"
+	posted := []string{"network={generate: barabasi-albert}", "worlds.twitter.activation=0.3", ".talk=0",
+		timeline(announce, "{at: 8h, agent: 1, do: create_post, with: {content: Who else is going to the VIGIL?}}")}
+	r := run(t, posted...)
+	came := r.Number(last("attended"))
+	within(t, "the crowd", came, 40, 250)
+	r.Want("SELECT DISTINCT name, arrive_s / 3600 BETWEEN 18 AND 21 FROM trips JOIN places ON place = destination WHERE purpose = 'gathering'", "Market Square|1")
+	r.Want("SELECT count(*) FROM events e WHERE action = 'attend' AND agent NOT IN (SELECT agent FROM events WHERE action = 'learn' AND step <= e.step)", "0")
+	within(t, "the crowd with nobody online", run(t, append(posted, "worlds.twitter.activation=0")...).Number(last("attended")), 1, came/2)
+	within(t, "the crowd of the keen", run(t, append(posted, ".rules.attend=1")...).Number(last("attended")), 1.5*came, 400)
+	r.Want("SELECT count(*) > 5 FROM posts WHERE content = 'Come to the vigil tonight'", "1")
+	run(t, append(posted, "worlds.twitter.stories=0")...).Want("SELECT count(*) FROM posts WHERE content = 'Come to the vigil tonight'", "0")
+
+	const atNight = "SELECT count(*) FROM events WHERE world = 'twitter' AND step BETWEEN 3 AND 7"
+	r.Want(atNight, "0")
+	within(t, "visits at night by those who need not be free", run(t, append(posted, "worlds.twitter.when_free=false")...).Number(atNight), 300, 1000)
+}
+
+func TestAHazardHarmsOnlyThoseInsideAndClosesItsRoads(t *testing.T) {
+	t.Parallel()
+	const zone = "at: Harbour, radius: 1500"
+	strikes, warn := "{step: 0, do: hazard, with: {"+zone+", in: 14h, lasts: 4h, severity: 0.6}}", "{at: 9h, agents: all, do: warn, with: {content: Leave now, "+zone+"}}"
+	base := []string{"population.size=1000", ".residents.employed=0"}
+	unwarned := run(t, append(base, timeline(strikes), ".rules.heed=0")...)
+	within(t, "the share harmed", unwarned.Number(last("harmed")), 0.4, 0.62)
+	unwarned.Want(last("warned"), "0")
+
+	r := run(t, append(base, timeline(strikes, warn), ".rules.heed=1", ".shelters=[North Bridge]")...)
+	keepsToPhysics(r)
+	within(t, "the share who left", r.Number(last("left")), 0.99, 1)
+	within(t, "those harmed", r.Number(last("casualties")), 0, 5)
+	r.Want("SELECT count(*) FROM trips a JOIN trips b USING (agent) WHERE a.purpose = 'shelter' AND b.depart_s > a.depart_s AND b.purpose != 'shelter'", "0")
+	r.Want("SELECT DISTINCT category = 'shelter' FROM trips JOIN places ON place = destination WHERE purpose = 'shelter' ORDER BY 1", "0; 1")
+
+	everywhere := run(t, timeline("{step: 0, do: hazard, with: {in: 7h, lasts: 5h, severity: 0.2}}"))
+	keepsToPhysics(everywhere)
+	everywhere.Want("SELECT DISTINCT mode FROM trips WHERE depart_s BETWEEN 7 * 3600 AND 12 * 3600 AND metres > 400", "walk")
+}
+
+func TestSignsAreSeenByThoseWhoPassAndMoveThem(t *testing.T) {
+	t.Parallel()
+	const sign = "{content: Masks work, at: Town Bridge, radius: 20, topic: masks, stance: 1}"
+	r := run(t, "topics.masks=Masks work", ".talk=0", ".signs.bridge="+sign)
+	seen := r.Number(last("signs_seen"))
+	within(t, "those who saw it", seen, 20, 250)
+	r.Want("SELECT count(*) FROM events e WHERE action = 'see_sign' AND NOT EXISTS (SELECT 1 FROM trips WHERE agent = e.agent AND depart_s < 1800 * (e.step + 1))", "0")
+	r.Want("SELECT count(*) > 0, sum(agent NOT IN (SELECT agent FROM events WHERE action = 'see_sign')) FROM attitudes WHERE value > 0", "1|0")
+	within(t, "those who saw a larger one", run(t, "topics.masks=Masks work", ".signs.bridge="+sign, ".signs.bridge.radius=600").Number(last("signs_seen")), 1.2*seen, 400)
+	run(t, "topics.masks=Masks work", timeline("{step: 30, do: put_up_sign, with: "+sign+"}")).Want("SELECT min(step) FROM events WHERE action = 'see_sign'", "30")
+}
+
+func TestAModelsPlanIsCarriedOutAndWhatIsImpossibleIsRefused(t *testing.T) {
+	t.Parallel()
+	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		switch {
+		case r.Image != "":
+			return `{"impression": "A striking poster"}`
+		case strings.Contains(r.User, "What will you do today?"):
+			return `{"reason": "x", "plan": [{"do": "shop", "leave": 10.2, "minutes": 30, "by": "taxi"}, {"do": "gathering", "leave": 12, "minutes": 60, "by": "any"}]}`
+		case strings.Contains(r.User, "rest of today"):
+			return `{"reason": "x", "plan": [], "tell": false}`
+		}
+		return llmtest.Valid(r)
+	}})
+	r := studytest.Run(t, studytest.Write(t, study), studytest.On(server, sets("population.size=30", ".talk=0.5", ".needs={social: 0, esteem: 0, growth: 0}", ".prices.fare=1.25",
+		`.signs.big={content: Vote, at: Market Square, radius: 9000, image: "example:bridge.png"}`)...))
+	r.Want("SELECT DISTINCT purpose, mode, depart_s FROM trips WHERE purpose != 'home' AND metres > 600", "shop|taxi|36720")
+	r.Want("SELECT count(*), min(error) FROM events WHERE action = 'go'", "30|it knows of no gathering today")
+	r.Want("SELECT min(instr(request, 'A bus costs 1.25') > 0) FROM calls WHERE purpose = 'city.plan'", "1")
+	r.Want("SELECT count(*) > 0 FROM calls WHERE purpose = 'city.talk' AND instr(request, 'Vote” A striking poster')", "1")
+}
+
+func TestABusyDayUnderAModelTakesAtMostTwelveCallsAResident(t *testing.T) {
+	t.Parallel()
+	r := studytest.Run(t, studytest.Write(t, study), studytest.On(llmtest.New(t, llmtest.Options{}), sets("population.size=50", "steps=96", "topics.t=It is so", ".talk=1", ".needs={hunger: 0.5, social: 0.5}",
+		timeline("{step: 20, every: 4, sample: 10, do: warn, with: {content: Leave now}}"))...))
+	keepsToPhysics(r)
+	calls := r.Number("SELECT count(*) / 100.0 FROM calls")
+	t.Logf("%.1f calls for each resident and day", calls)
+	within(t, "calls for each resident and day", calls, 2, 12)
+}
