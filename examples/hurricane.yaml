@@ -2,10 +2,10 @@
 # With a language model:  throng run hurricane.yaml --model ollama/qwen3:8b --set population.size=100 --set replicates=2
 # Under rules, someone at risk leaves with an assumed chance each time that they are warned.
 name: hurricane
-about: A warning reaches one resident in fifty, and spreads through ties and a platform. Six hours later a storm floods the harbour district.
+about: A warning reaches one resident in fifty, and spreads through ties and a platform. Four hours later a storm floods the harbour district.
 replicates: 5
 start: 2026-09-05 10:00
-steps: 28
+steps: 22
 step_length: 30m
 
 population: {builtin: us-adults, size: 2000}
@@ -20,12 +20,12 @@ timeline:
     sample: 0.02
     do: warn
     with: &warning
-      content: A hurricane will flood the harbour district by 16:00. Evacuate to a shelter now.
+      content: A hurricane will flood the harbour district by 14:00. Evacuate to a shelter now.
       keyword: hurricane                        # any text that holds it passes the warning on
       at: Harbour
       radius: 1800
-  - {step: 0, do: hazard, with: {at: Harbour, radius: 1800, in: 6h, lasts: 6h, severity: 0.3}}
-  - {at: 5h, world: city, do: set, with: {weather: storm}}
+  - {step: 0, do: hazard, with: {at: Harbour, radius: 1800, in: 4h, lasts: 6h, severity: 0.3}}
+  - {at: 3h, world: city, do: set, with: {weather: storm}}
 
 arms:
   word_of_mouth: {worlds.twitter.activation: 0}
@@ -38,4 +38,3 @@ outcomes:
   - city.harmed
   - {metric: city.left, by: connectedness}
   - {metric: city.harmed, by: connectedness}
-  - {metric: city.informed, by: via}

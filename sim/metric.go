@@ -18,7 +18,7 @@ type Metric struct {
 	// Value, if set, has Mean read the number under this key of the events' data
 	// instead. Events that have none there are left out.
 	Value string
-	By    []string // what else it can be split by, such as keys of those events' data
+	By    []string // what else a mean can be split by, such as keys of those events' data
 	// Profiled metrics are recorded by [Step.MeasureProfiles], so their last value
 	// can be split by any profile column, at any record level.
 	Profiled bool
@@ -30,6 +30,9 @@ func (env *Env) Metric(m Metric) {
 	r := env.run
 	if _, taken := r.latest[m.Name]; taken {
 		r.fail(fmt.Errorf("two metrics are named %s: rename the probe, topic or metric", m.Name))
+	}
+	if m.Action != "" && !m.Mean && len(m.By) > 0 {
+		r.fail(fmt.Errorf("sim: metric %s is a count, which only its agents' groups can split", m.Name))
 	}
 	m.World = env.World
 	r.catalog.Metrics = append(r.catalog.Metrics, m)

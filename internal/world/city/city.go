@@ -55,6 +55,8 @@ type Prices struct {
 type Assumptions struct {
 	// Heed is a formula: the chance of leaving each time that a resident is warned.
 	Heed string
+	// Tell is a formula: the chance of messaging family and friends each time that it is warned.
+	Tell string
 	// Attend is a formula: the chance of going to a gathering that it hears of.
 	Attend string
 }
@@ -63,7 +65,7 @@ type Assumptions struct {
 func New() sim.World {
 	return &World{
 		Represents: 1, BusSeats: 60, Needs: usualNeeds, Weather: "clear", Talk: 0.15,
-		Prices: Prices{Fare: 2, FuelKm: 0.15, Parking: 1, Taxi: 3, TaxiKm: 1.8, SharedKm: 0.4},
+		Prices: Prices{Fare: 2, FuelKm: 0.15, Parking: 1, Taxi: 3, TaxiKm: 1.8, SharedKm: 0.6},
 	}
 }
 
@@ -79,7 +81,7 @@ type city struct {
 	households []household
 	ties       [][]tie
 	purse      purse
-	heed, keen []float32
+	heed, tell, keen []float32
 
 	streets  streets
 	buses    *transit.Buses

@@ -67,11 +67,11 @@ func newMeasures(env *sim.Env) measures {
 		{Name: "talks", About: "number of conversations so far", Action: "talk"},
 		{Name: "meetings", About: "number of arranged meetings so far", Action: "meet"},
 		{Name: "new_ties", About: "number of friendships made so far", Action: "befriend"},
-		{Name: "replans", About: "number of times so far that a resident has thought again", Action: "replan", By: []string{"cause"}},
-		{Name: "informed", About: "number of times so far that a resident has first heard of a warning or a gathering", Action: "learn", By: []string{"via", "of", "connectedness"}},
+		{Name: "replans", About: "number of times so far that a resident has thought again", Action: "replan"},
+		{Name: "informed", About: "number of times so far that a resident has first heard of a warning or a gathering", Action: "learn"},
 		{Name: "attended", About: "number of arrivals at gatherings so far", Action: "attend"},
 		{Name: "signs_seen", About: "number of first sights of a sign so far", Action: "see_sign"},
-		{Name: "casualties", About: "number harmed by hazards so far", Action: "harmed", By: []string{"connectedness"}},
+		{Name: "casualties", About: "number harmed by hazards so far", Action: "harmed"},
 	} {
 		declare(m)
 	}

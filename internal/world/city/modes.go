@@ -33,7 +33,7 @@ func modeNamed(name string) mode {
 // What a mode costs, in minutes, besides its time and price; and how much a minute
 // of it counts. These are assumptions, and docs/city.md says what they were tuned to.
 var (
-	reluctance = [anyMode]float64{walk: 0, bike: 22, car: 3, bus: 6, taxi: 11, shared: 10}
+	reluctance = [anyMode]float64{walk: 0, bike: 22, car: 3, bus: 6, taxi: 11, shared: 18}
 	strain     = [anyMode]float64{walk: 1.3, bike: 1.3, car: 1, bus: 0.7, taxi: 0.8, shared: 0.9}
 	// exposure multiplies the strain of walking and cycling.
 	exposure = map[string]float64{"clear": 1, "rain": 1.5, "heat": 1.4, "snow": 1.8, "storm": 3}

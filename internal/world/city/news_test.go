@@ -16,7 +16,7 @@ func TestAGatheringAnnouncedOnAPlatformDrawsPeopleToItsPlace(t *testing.T) {
 	r := run(t, posted...)
 	came := r.Number(last("attended"))
 	within(t, "the crowd", came, 40, 250)
-	r.Want("SELECT DISTINCT name, arrive_s / 3600 BETWEEN 18 AND 21 FROM trips JOIN places ON place = destination WHERE purpose = 'gathering'", "Market Square|1")
+	r.Want("SELECT DISTINCT name, arrive_s / 3600 BETWEEN 18 AND 21.5 FROM trips JOIN places ON place = destination WHERE purpose = 'gathering'", "Market Square|1")
 	r.Want("SELECT count(*) FROM events e WHERE action = 'attend' AND agent NOT IN (SELECT agent FROM events WHERE action = 'learn' AND step <= e.step)", "0")
 	within(t, "the crowd with nobody online", run(t, append(posted, "worlds.twitter.activation=0")...).Number(last("attended")), 1, came/2)
 	within(t, "the crowd of the keen", run(t, append(posted, ".rules.attend=1")...).Number(last("attended")), 1.5*came, 400)
@@ -43,6 +43,11 @@ func TestAHazardHarmsOnlyThoseInsideAndClosesItsRoads(t *testing.T) {
 	within(t, "those harmed", r.Number(last("casualties")), 0, 5)
 	r.Want("SELECT count(*) FROM trips a JOIN trips b USING (agent) WHERE a.purpose = 'shelter' AND b.depart_s > a.depart_s AND b.purpose != 'shelter'", "0")
 	r.Want("SELECT DISTINCT category = 'shelter' FROM trips JOIN places ON place = destination WHERE purpose = 'shelter' ORDER BY 1", "0; 1")
+
+	few := func(tell string) float64 {
+		return run(t, timeline("{at: 9h, sample: 5, do: warn, with: {content: Leave now}}"), "steps=24", ".rules.tell="+tell).Number(last("informed"))
+	}
+	within(t, "those who hear when all pass it on", few("1"), 3*few("0"), 400)
 
 	everywhere := run(t, timeline("{step: 0, do: hazard, with: {in: 7h, lasts: 5h, severity: 0.2}}"))
 	keepsToPhysics(everywhere)

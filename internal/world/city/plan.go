@@ -34,6 +34,7 @@ type entry struct {
 	by      mode // or anyMode
 	leave   float64
 	seconds float64 // to stay
+	ends float64 // when a gathering is over
 	fixed   bool    // at where, rather than a place chosen on leaving
 	where   venue
 	with    sim.Agent // whom it meets
@@ -233,7 +234,7 @@ func (c *city) arrange(s *sim.Step, o *outlook, e *entry, r *sim.Rand) (refusal 
 		if t == nil {
 			return "it knows of no gathering today"
 		}
-		e.fixed, e.where, e.leave = true, t.where, max(e.leave, t.from-hour)
+		e.fixed, e.where, e.leave, e.ends = true, t.where, max(e.leave, t.from-hour), t.to
 	case shelter:
 		if t := c.known(o.agent, o.now, func(t *tiding) bool { return t.warning }); t != nil {
 			e.seconds = t.to - e.leave

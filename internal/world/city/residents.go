@@ -103,7 +103,7 @@ func (c *city) readTraits(env *sim.Env) (t traits, err error) {
 		{&t.employed, "residents.employed", given.Employed, 1}, {&t.student, "residents.student", given.Student, 1},
 		{&t.car, "residents.car", given.Car, 1}, {&t.bicycle, "residents.bicycle", given.Bicycle, 1},
 		{&t.income, "residents.income", given.Income, 1e9}, {&t.savings, "residents.savings", given.Savings, 1e12},
-		{&c.heed, "rules.heed", c.w.Rules.Heed, 1}, {&c.keen, "rules.attend", c.w.Rules.Attend, 1},
+		{&c.heed, "rules.heed", c.w.Rules.Heed, 1}, {&c.tell, "rules.tell", c.w.Rules.Tell, 1}, {&c.keen, "rules.attend", c.w.Rules.Attend, 1},
 	} {
 		if *f.into, err = env.Column(f.key, f.formula, f.most); err != nil {
 			return t, err

@@ -97,8 +97,8 @@ func without(plan []item, from, to float64) []item {
 	})
 }
 
-// tellsTies is the chance of messaging family and friends about a warning.
-const tellsTies = 0.5
+// invites is the chance of telling family and friends of a gathering that one will go to.
+const invites = 0.25
 
 // reaction is the rule for thinking again.
 func (c *city) reaction(o *outlook, r *sim.Rand) agenda {
@@ -123,7 +123,7 @@ func (c *city) reaction(o *outlook, r *sim.Rand) agenda {
 		}
 	case byGathering:
 		said.Plan = c.considerGathering(a, o.tiding, said.Plan)
-		said.Tell = len(said.Plan) > 0 && said.Plan[len(said.Plan)-1].Do == activityNames[gather] && r.Float64() < tellsTies/2
+		said.Tell = len(said.Plan) > 0 && said.Plan[len(said.Plan)-1].Do == activityNames[gather] && r.Float64() < invites
 	case byHunger + hunger:
 		if said.Plan = slices.Insert(said.Plan, 0, atOnce(eat, 40)); res.until > o.now+1.5*hour && res.doing.do == c.duty(a) {
 			said.Plan = slices.Insert(said.Plan, 1, item{Do: activityNames[res.doing.do], Leave: now + 0.7, Minutes: (res.until-o.now)/minute - 60})
@@ -137,7 +137,7 @@ func (c *city) reaction(o *outlook, r *sim.Rand) agenda {
 	case byHunger + growth:
 		said.Plan = append(said.Plan, atOnce(culture, 80))
 	case byWarning, byHazard:
-		said.Tell = r.Float64() < tellsTies
+		said.Tell = r.Float64() < valueOr(c.tell, a, 0.2)
 		threatened := o.cause == byHazard || o.tiding.area.holds(c.pointOf(c.home(a))) || o.tiding.area.holds(c.pointOf(res.at))
 		if threatened && !c.sheltering(a, o.now) && r.Float64() < valueOr(c.heed, a, 0.4) {
 			said.Plan = []item{{Do: activityNames[shelter], Leave: now + 0.25 + r.Float64(), Minutes: 720}} // after packing

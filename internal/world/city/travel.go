@@ -105,6 +105,8 @@ func (c *city) locate(a sim.Agent, e *entry, t float64, r *sim.Rand) (refusal st
 		e.where = public(c.nearestShelter(a, t))
 	case t < c.residents[a].keptIn:
 		return "it is staying at home"
+	case e.do == gather && t > e.ends-30*minute:
+		return "it is too late"
 	case e.fixed && e.where.household == nobodys && c.closed[c.town.Places[e.where.place].Category]:
 		return "the place is closed"
 	case e.fixed && c.shunned(a, c.pointOf(e.where), t):
@@ -210,6 +212,9 @@ func (c *city) settleIn(s *sim.Step, j *journey, t float64) {
 		s.Event(sim.Event{Agent: j.agent, Action: map[activity]string{gather: "attend", shelter: "take_shelter"}[e.do], Target: int64(e.where.place)})
 	case meet:
 		c.greet(s, j.agent)
+	}
+	if e.do == gather {
+		res.until = min(res.until, e.ends)
 	}
 	if t < res.keptIn && e.do != shelter {
 		res.until = t
