@@ -89,7 +89,7 @@ func (p *Psyche) tell(s *sim.Step, hear *sim.Kind[hearing, reaction], agents []s
 	for _, d := range decisions {
 		p.remember(s, d.Agent, memory.Heard, news.text, heardImportance)
 		for _, f := range p.faculties { // not by Undergo, which would remember it again
-			f.Undergo(s, sim.Experience{Agent: d.Agent, Other: sim.Nobody, Text: news.text, Said: news.text, Valence: news.valence, Importance: heardImportance})
+			f.Undergo(s, sim.Experience{Agent: d.Agent, Other: sim.Nobody, Text: news.text, Said: news.text, Claim: news.claim, Valence: news.valence, Importance: heardImportance})
 		}
 		s.Event(sim.Event{Agent: d.Agent, Action: action, Target: sim.NoTarget, Reason: d.Answer.Reason, Call: d.Call})
 		if d.Status == sim.OK {

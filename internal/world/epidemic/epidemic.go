@@ -1,0 +1,176 @@
+// Package epidemic spreads a disease (SEIR) among everyone, along a network's
+// ties, or among those who are together in a city. Infections happen in
+// continuous time, whatever the step's length. Agents who have heard of the
+// disease choose each midnight whether to spend the coming day at home.
+package epidemic
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/throng/throng/sim"
+)
+
+const day = 24 * time.Hour
+
+// World is one outbreak. Its exported fields are its keys in a study.
+type World struct {
+	Disease string // its name, which is how a text is known to be about it
+	Mixing  string `oneof:"city network full"` // by default the first that the study has
+	Initial int    `min:"0"`                   // agents who are infectious at the start
+
+	// One of these says how catching it is. Transmission is in infectious contacts an hour.
+	R0           *float64 `min:"0" max:"100"`
+	Transmission *float64 `min:"0" max:"10"`
+
+	Latent, Infectious time.Duration // means of exponential periods
+	Symptomatic        float64       `min:"0" max:"1"` // share of the infected who fall ill
+	Presymptomatic     float64       `min:"0" max:"1"` // share of their infectious period before they do
+
+	AtHome     float64 `min:"0" max:"1"`              // the rate of contact at home, against that elsewhere
+	IsolateIll float64 `min:"0" max:"1" study:"live"` // share of the ill who are kept at home
+	Closed     float64 `min:"0" max:"1" study:"live"` // share of contacts that closures stop
+
+	Behaviour      bool
+	Publish        bool `study:"live"` // the past week's cases, each day
+	Topic          string
+	Savings, Works string // formulas, where there is no city
+
+	society    sim.Society
+	city       Contacts      // nil unless the study has one
+	character  sim.Character // likewise
+	topic      int
+	ties       ties
+	mix        mixer
+	bodies     []body
+	agenda     sim.Queue[happening]
+	stepLength time.Duration
+	midnight   time.Duration // the next
+	isolating  float64       // IsolateIll, as it was last applied
+	public     *public       // nil without Behaviour
+	speaking   bool          // the experience under way is its own
+	tally      tally
+}
+
+// New returns the world with its defaults, which are assumptions and describe no real disease.
+func New() sim.World {
+	return &World{
+		Disease: "flu", Initial: 5, Latent: 2 * day, Infectious: 5 * day,
+		Symptomatic: 0.7, Presymptomatic: 0.3, AtHome: 0.3, Behaviour: true,
+	}
+}
+
+// Start checks the settings, and finds out who can meet whom.
+func (w *World) Start(env *sim.Env) (err error) {
+	w.society, w.Disease = env.Society, sim.Line(w.Disease, 80)
+	w.city, _ = sim.Find[Contacts](env)
+	w.character, _ = sim.Find[sim.Character](env)
+	if err := cmp.Or(w.chooseMixing(env), w.check(), w.Vet(w), w.findTopic(), w.reserve(env)); err != nil {
+		return err
+	}
+	w.bodies, w.ties = make([]body, env.People.Len()), newTies(env.Network, env.People.Len())
+	if w.mix, err = w.newMixer(env); err != nil {
+		return err
+	}
+	if w.Behaviour {
+		if w.public, err = w.newPublic(env); err != nil {
+			return err
+		}
+	}
+	draws := env.Draws("person")
+	for a := range w.bodies {
+		r := draws.For(sim.Agent(a), 0)
+		w.bodies[a].defiance, w.bodies[a].unresponsive = float32(r.Float64()), float32(r.Float64())
+	}
+	w.stepLength = env.Clock.StepLength
+	w.midnight = env.Clock.Start.Truncate(day).Add(day).Sub(env.Clock.Start)
+	w.startTally(env)
+	w.offerActions(env)
+	return nil
+}
+
+func (w *World) check() error {
+	switch {
+	case w.Disease == "":
+		return sim.BadSetting("disease", "give the disease a name, such as flu")
+	case w.Initial > w.society.People.Len():
+		return sim.BadSetting("initial", "%d agents cannot start infected, as there are only %d; set initial lower", w.Initial, w.society.People.Len())
+	case w.Infectious <= 0:
+		return sim.BadSetting("infectious", "it must be longer than 0, as in 5d")
+	case w.R0 != nil && w.Transmission != nil:
+		return sim.BadSetting("transmission", "r0 already says how catching the disease is; remove one of them")
+	}
+	for _, formula := range [][2]string{{"savings", w.Savings}, {"works", w.Works}} {
+		switch key := formula[0]; {
+		case formula[1] == "":
+		case w.city != nil:
+			return sim.BadSetting(key, "residents have the city's jobs and money; remove it")
+		case !w.Behaviour:
+			return sim.BadSetting(key, needsBehaviour)
+		}
+	}
+	return nil
+}
+
+const needsBehaviour = "it only sways the choice to stay home; remove it, or set behaviour to true"
+
+// Vet refuses live settings that would have no effect.
+func (w *World) Vet(next sim.World) error {
+	switch live := next.(*World); {
+	case live.Closed > 0 && w.Mixing == inCity:
+		return sim.BadSetting("closed", "a city closes its own places; remove it, and put close_places on the timeline")
+	case live.Publish && !w.Behaviour:
+		return sim.BadSetting("publish", needsBehaviour)
+	case live.IsolateIll > 0 && (w.Symptomatic == 0 || w.Presymptomatic == 1):
+		return sim.BadSetting("isolate_ill", "nobody is ever ill; remove it, or set symptomatic above 0 and presymptomatic below 1")
+	}
+	return nil
+}
+
+func (w *World) findTopic() error {
+	w.topic = sim.NoTopic
+	var names []string
+	for t, topic := range w.society.Psyche.Topics() {
+		if names = append(names, topic.Name); topic.Name == w.Topic {
+			w.topic = t
+		}
+	}
+	if w.Topic != "" && w.topic == sim.NoTopic {
+		return sim.BadSetting("topic", "the study has no topic %q (it has %s); add it under topics, with a statement such as: People should stay home", w.Topic, cmp.Or(strings.Join(names, ", "), "none"))
+	}
+	return nil
+}
+
+func (w *World) reserve(env *sim.Env) error {
+	agents := int64(env.People.Len())
+	return env.Reserve(agents*700+env.Network.Size*8, map[sim.Level]int64{sim.RecordEvents: agents * 500, sim.RecordAll: agents * 100})
+}
+
+// Step lets the disease run, and stops at each midnight for agents to choose.
+func (w *World) Step(s *sim.Step) error {
+	if s.Index == 0 {
+		w.seed(s)
+	}
+	w.applyIsolation()
+	end := s.Elapsed() + s.Clock.StepLength
+	for n := uint32(0); ; n++ {
+		w.runUntil(s, min(w.midnight, end))
+		last := w.midnight >= end
+		if last {
+			w.measure(s)
+		}
+		if w.midnight > end || last && s.Index == s.Clock.Steps-1 {
+			return nil
+		}
+		w.midnight += day
+		if w.public != nil {
+			if err := w.public.beginDay(s, n); err != nil {
+				return err
+			}
+		}
+		if last {
+			return nil
+		}
+	}
+}

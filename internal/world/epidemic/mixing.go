@@ -1,0 +1,149 @@
+package epidemic
+
+import (
+	"slices"
+	"time"
+
+	"github.com/throng/throng/sim"
+)
+
+// The values of mixing. The last two are also settings of infections.
+const inCity, onNetwork, fully = "city", "network", "full"
+
+// The other settings that do not come from a city.
+const fromOutside, atHome = "outside", "home"
+
+const usualR0, usualCityTransmission = 2.5, 0.06
+
+// A mixer says whom the infectious meet.
+type mixer interface {
+	// rate is how many times an hour an agent would infect whoever it met.
+	rate(sim.Agent) float64
+	// meet gives whom it meets at such a moment, and where; or Nobody.
+	meet(s *sim.Step, a sim.Agent, now time.Duration, r *sim.Rand) (other sim.Agent, setting string)
+}
+
+func (w *World) chooseMixing(env *sim.Env) error {
+	tied := env.Network.Parts > 0 && env.Network.Size > 0
+	switch {
+	case w.Mixing == inCity && w.city == nil:
+		return sim.BadSetting("mixing", "the study has no city; add city: {} under worlds, or set mixing to network or full")
+	case w.Mixing == onNetwork && !tied:
+		return sim.BadSetting("mixing", "the study has no ties; add a network, or set mixing to full")
+	case w.Mixing != "":
+	case w.city != nil:
+		w.Mixing = inCity
+	case tied:
+		w.Mixing = onNetwork
+	default:
+		w.Mixing = fully
+	}
+	return nil
+}
+
+func (w *World) newMixer(env *sim.Env) (mixer, error) {
+	r0, perHour := usualR0, usualCityTransmission
+	if w.R0 != nil {
+		r0 = *w.R0
+	}
+	switch {
+	case w.Transmission != nil:
+		perHour = *w.Transmission
+	case w.Mixing == inCity && w.R0 != nil:
+		return nil, sim.BadSetting("r0", "in a city it follows from how residents live; give transmission instead, such as %g, and read the metric %s.reproduction", perHour, env.World)
+	case w.Mixing == fully:
+		perHour = r0 / w.Infectious.Hours()
+	case w.Mixing == onNetwork:
+		// A tie passes the disease on with the chance rate/(rate + 1/period).
+		onward := w.ties.onward()
+		if r0 >= 0.99*onward {
+			return nil, sim.BadSetting("r0", "%g is out of reach, as a case on this network has %.3g others to infect; lower r0, add ties, or give transmission instead", r0, onward)
+		}
+		perHour = r0 / (onward - r0) / w.Infectious.Hours()
+	}
+	if w.Mixing == inCity {
+		return &presence{w: w, perHour: perHour, step: -1}, nil
+	}
+	return &placeless{w, perHour, env.Draws("closed")}, nil
+}
+
+// placeless is mixing on a network, or among everyone.
+type placeless struct {
+	w        *World
+	perHour  float64 // on a network, along each tie
+	closures sim.Draws
+}
+
+func (p *placeless) rate(a sim.Agent) float64 {
+	if p.w.Mixing == onNetwork {
+		return p.perHour * float64(len(p.w.ties.of(a)))
+	}
+	return p.perHour * float64(min(1, len(p.w.bodies)-1))
+}
+
+func (p *placeless) meet(_ *sim.Step, a sim.Agent, _ time.Duration, r *sim.Rand) (other sim.Agent, setting string) {
+	w := p.w
+	if tied := w.ties.of(a); w.Mixing == onNetwork {
+		other = tied[r.IntN(len(tied))]
+	} else if other = sim.Agent(r.IntN(len(w.bodies) - 1)); other >= a {
+		other++
+	}
+	if pair := p.closures.For(min(a, other), uint32(max(a, other))); pair.Float64() < w.Closed {
+		return sim.Nobody, ""
+	}
+	if !w.bodies[a].home() && !w.bodies[other].home() {
+		return other, w.Mixing
+	}
+	if r.Float64() < w.AtHome {
+		return other, atHome
+	}
+	return sim.Nobody, ""
+}
+
+// ties are a network's, without their direction.
+type ties struct {
+	starts []int // by agent, and one more
+	others []sim.Agent
+}
+
+func newTies(network sim.Network, agents int) ties {
+	ends := make([]int, agents+1)
+	for part := range network.Ties {
+		for _, tie := range part {
+			ends[tie[0]+1]++
+			ends[tie[1]+1]++
+		}
+	}
+	for a := range agents {
+		ends[a+1] += ends[a]
+	}
+	all := make([]sim.Agent, ends[agents])
+	for part := range network.Ties {
+		for _, tie := range part {
+			for i, a := range tie {
+				all[ends[a]] = tie[1-i]
+				ends[a]++
+			}
+		}
+	}
+	t, from := ties{make([]int, agents+1), all[:0]}, 0
+	for a, to := range ends[:agents] {
+		slices.Sort(all[from:to])
+		t.others = append(t.others, slices.Compact(all[from:to])...)
+		t.starts[a+1], from = len(t.others), to
+	}
+	return t
+}
+
+// of lists an agent's ties in order.
+func (t ties) of(a sim.Agent) []sim.Agent { return t.others[t.starts[a]:t.starts[a+1]] }
+
+// onward is the mean number of other ties that the agent at the end of a tie has.
+func (t ties) onward() float64 {
+	pairs := 0
+	for a := range len(t.starts) - 1 {
+		degree := len(t.of(sim.Agent(a)))
+		pairs += degree * (degree - 1)
+	}
+	return float64(pairs) / float64(max(1, len(t.others)))
+}

@@ -1,0 +1,194 @@
+package epidemic
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/throng/throng/sim"
+)
+
+// Everything here is an assumption, fitted to no data. docs/epidemic.md states it.
+const (
+	usualSavings, usualWorks = "clamp(normal(30, 25), 0, 365)", "random() < 0.6"
+
+	recall   = 6.0 / 7 // of yesterday's news, so that it adds up to a week's
+	fearKept = 0.95    // of yesterday's, which halves it in two weeks
+	// How alarming it is to know of a case, to be warned on a day, and that everyone fell ill in a week.
+	caseAlarm, warningAlarm, publishedAlarm = 0.3, 0.1, 20
+)
+
+// The public is what agents know of the disease, and what they do about it.
+type public struct {
+	w              *World
+	kind           *sim.Kind[view, answer]
+	name           *regexp.Regexp
+	minds          []outlook
+	savings, works []float32 // nil in a city
+	week           [7]int    // cases by day, today's first
+	decisions      []sim.Decision[view, answer]
+}
+
+// An outlook is what one agent has heard.
+type outlook struct {
+	latest          string  // that it read or was told
+	cases, warnings float32 // among those it knows, and days with a warning; both fade
+	today           float32 // warnings less reassurances
+	fear            float32
+	nerve           float32 // rules keep it home when it is pulled more than this
+	aware           bool
+}
+
+func (w *World) newPublic(env *sim.Env) (_ *public, err error) {
+	p := &public{w: w, minds: make([]outlook, len(w.bodies))}
+	p.name = regexp.MustCompile(`(^|\P{Latin})` + regexp.QuoteMeta(strings.ToLower(w.Disease)) + `($|\P{Latin})`)
+	if w.city == nil {
+		if p.savings, err = env.Column("savings", cmp.Or(w.Savings, usualSavings), 1e6); err != nil {
+			return nil, err
+		}
+		if p.works, err = env.Column("works", cmp.Or(w.Works, usualWorks), 1); err != nil {
+			return nil, err
+		}
+	}
+	draws := env.Draws("nerve")
+	for a := range p.minds {
+		r := draws.For(sim.Agent(a), 0)
+		p.minds[a].nerve = float32(r.Float64())
+	}
+	p.kind = w.stayKind(env)
+	p.kind.Declare(env)
+	env.Psyche.Listen(p.hear)
+	return p, nil
+}
+
+// hear takes in an experience from any world, if it is on the topic or names the disease.
+func (p *public) hear(_ *sim.Step, e sim.Experience) {
+	if p.w.speaking || e.Own {
+		return
+	}
+	warning := 1.0
+	if p.w.topic != sim.NoTopic && e.Claim.Topic == p.w.topic && e.Claim.Stance != 0 {
+		warning = e.Claim.Stance
+	} else if !p.named(e.Text) && !p.named(e.Said) {
+		return
+	}
+	m := p.inform(e.Agent)
+	m.latest, m.today = e.Text, m.today+float32(warning)
+}
+
+func (p *public) named(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, strings.ToLower(p.w.Disease)) && p.name.MatchString(text)
+}
+
+func (p *public) inform(a sim.Agent) *outlook {
+	m := &p.minds[a]
+	if !m.aware {
+		m.aware = true
+		p.w.tally.aware++
+	}
+	return m
+}
+
+func (p *public) countCase(a sim.Agent) {
+	p.week[0]++
+	p.inform(a)
+}
+
+func (p *public) knowCase(a sim.Agent) { p.inform(a).cases++ }
+
+// publish closes a day's count, and returns the past week's cases, or -1 if they are not published.
+func (p *public) publish(s *sim.Step) (cases int) {
+	for _, n := range p.week {
+		cases += n
+	}
+	copy(p.week[1:], p.week[:])
+	if p.week[0] = 0; !p.w.Publish {
+		return -1
+	}
+	if cases == 0 {
+		return 0
+	}
+	e := sim.Experience{
+		Other: sim.Nobody, Claim: sim.Claim{Topic: sim.NoTopic}, Importance: 0.3,
+		Valence: math.Expm1(-publishedAlarm * float64(cases) / float64(len(p.minds))), Text: publishedWords(p.w.Disease, cases, len(p.minds)),
+	}
+	for e.Agent = range sim.Agent(len(p.minds)) {
+		if p.inform(e.Agent); p.w.character != nil {
+			p.w.unheard(func() { p.w.society.Psyche.Undergo(s, e) })
+		}
+	}
+	return cases
+}
+
+func publishedWords(disease string, cases, people int) string {
+	return fmt.Sprintf("Health officials report that %d of the %d people here fell ill with %s in the past week.", cases, people, disease)
+}
+
+// beginDay asks all who have heard of the disease, and are free to go out, whether
+// they will. n numbers the step's midnights.
+func (p *public) beginDay(s *sim.Step, n uint32) error {
+	w, published := p.w, p.publish(s)
+	p.decisions = p.decisions[:0]
+	for a := range sim.Agent(len(p.minds)) {
+		if !p.minds[a].aware {
+			continue
+		}
+		if v, b := p.wake(a, published), &w.bodies[a]; b.isolatedUntil >= w.midnight {
+			w.setHome(a, &b.choseToStayIn, false)
+		} else {
+			p.decisions = append(p.decisions, sim.Decision[view, answer]{Agent: a, N: n, View: v})
+		}
+	}
+	if err := p.kind.Ask(s, p.decisions); err != nil {
+		return err
+	}
+	for i := range p.decisions {
+		p.apply(s, &p.decisions[i])
+	}
+	return nil
+}
+
+// wake brings an agent's outlook up to date, and returns its view of the coming day.
+func (p *public) wake(a sim.Agent, published int) view {
+	w, m, b := p.w, &p.minds[a], &p.w.bodies[a]
+	m.warnings = m.warnings*recall + min(max(m.today, -1), 1)
+	v := view{
+		agent: a, latest: m.latest, cases: m.cases, warnings: m.warnings, published: int32(published), nerve: m.nerve,
+		ill: b.ill, recovered: b.wasIll && !b.ill, vaccinated: b.vaccinated, stayed: b.home(),
+	}
+	alarm := caseAlarm*m.cases + warningAlarm*m.warnings + publishedAlarm*float32(max(published, 0))/float32(len(p.minds))
+	v.risk = float32(1 - math.Exp(-float64(max(alarm, 0))))
+	m.cases, m.today, m.fear = m.cases*recall, 0, max(m.fear*fearKept, v.risk)
+	if v.fear = m.fear; w.character != nil {
+		v.fear = float32(w.character.Emotions(a).Fear)
+	}
+	if w.topic != sim.NoTopic {
+		v.attitude = float32(w.society.Psyche.Attitude(a, w.topic))
+	}
+	if w.city != nil {
+		days, works := w.city.DaysOfMoney(a)
+		v.money, v.works = float32(min(max(days, 0), 1e6)), works
+		return v
+	}
+	if v.works = p.works[a] >= 0.5; v.works && v.stayed {
+		p.savings[a] = max(p.savings[a]-1, 0)
+	}
+	v.money = p.savings[a]
+	return v
+}
+
+func (p *public) apply(s *sim.Step, d *sim.Decision[view, answer]) {
+	b := &p.w.bodies[d.Agent]
+	if d.Status != sim.OK {
+		s.NoAnswer(d.Agent, d.Status, d.Call)
+	} else if stays := bool(d.Answer.Choice); stays != b.choseToStayIn || d.Answer.Reason != "" {
+		p.w.setHome(d.Agent, &b.choseToStayIn, stays)
+		s.Event(sim.Event{Agent: d.Agent, Action: d.Answer.Choice.String(), Target: sim.NoTarget, Reason: d.Answer.Reason, Call: d.Call})
+	}
+	if b.choseToStayIn {
+		p.w.keepHome(d.Agent)
+	}
+}

@@ -1,0 +1,57 @@
+package epidemic
+
+import (
+	"time"
+
+	"github.com/throng/throng/sim"
+)
+
+type vaccine struct {
+	Efficacy float64 `min:"0" max:"1" study:"required"` // share of the susceptible whom it makes immune
+}
+
+type quarantine struct {
+	For time.Duration `study:"required"`
+}
+
+func (w *World) offerActions(env *sim.Env) {
+	sim.Offer(env, "infect", func(struct{}) (sim.Act, error) {
+		return each(env, "infect", func(s *sim.Step, a sim.Agent) string {
+			if w.bodies[a].stage != susceptible {
+				return "the agent is not susceptible"
+			}
+			w.infect(s, a, sim.Nobody, fromOutside, s.Elapsed())
+			return ""
+		}), nil
+	})
+	sim.Offer(env, "vaccinate", func(v vaccine) (sim.Act, error) {
+		return each(env, "vaccinate", func(s *sim.Step, a sim.Agent) string {
+			b := &w.bodies[a]
+			if b.vaccinated = true; b.stage == susceptible && float64(b.unresponsive) < v.Efficacy {
+				w.move(a, immune, s.Elapsed())
+			}
+			return ""
+		}), nil
+	})
+	sim.Offer(env, "isolate", func(q quarantine) (sim.Act, error) {
+		if q.For <= 0 {
+			return nil, sim.BadSetting("for", "it must be longer than 0, as in 7d")
+		}
+		return each(env, "isolate", func(s *sim.Step, a sim.Agent) string {
+			w.isolate(a, s.Elapsed()+q.For)
+			return ""
+		}), nil
+	})
+}
+
+// each does something to each agent, and records it with why it was refused, if it was.
+func each(env *sim.Env, action string, do func(*sim.Step, sim.Agent) (refusal string)) sim.Act {
+	return func(timeline *sim.Step, agents []sim.Agent) error {
+		s := *timeline
+		s.World = env.World
+		for _, a := range agents {
+			s.Event(sim.Event{Agent: a, Action: action, Target: sim.NoTarget, Error: do(&s, a)})
+		}
+		return nil
+	}
+}

@@ -1,0 +1,138 @@
+package epidemic
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/sim"
+)
+
+// A view is what an agent knows as a day begins.
+type view struct {
+	latest          string
+	agent           sim.Agent
+	cases, warnings float32
+	published       int32   // cases in the past week, or -1
+	risk, fear      float32 // from 0 to 1; risk is what rules make of all that it has heard
+	attitude, nerve float32
+	money           float32 // in days
+
+	ill, recovered, vaccinated, works, stayed bool
+}
+
+type answer struct {
+	Reason string `json:"reason"`
+	Choice stays  `json:"choice"`
+}
+
+// stays is a choice that JSON gives by its name.
+type stays bool
+
+var choices = []string{"go_out", "stay_home"}
+
+func (c stays) String() string { return choices[int(flag(bool(c)))] }
+
+func (c *stays) UnmarshalJSON(data []byte) error {
+	var name string
+	if err := json.Unmarshal(data, &name); err != nil || !slices.Contains(choices, name) {
+		return fmt.Errorf("%s is not a choice", data)
+	}
+	*c = name == choices[1]
+	return nil
+}
+
+func flag(set bool) float32 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// stayKind is the daily choice. Without an answer, an agent's last choice stands,
+// or it goes out if it has made none.
+func (w *World) stayKind(env *sim.Env) *sim.Kind[view, answer] {
+	return &sim.Kind[view, answer]{
+		Name:   "stay",
+		Prompt: "A new day is beginning. Decide, as this person would, whether to go out as usual today or to stay home all day.",
+		Fields: []sim.Field{
+			{Name: "reason", Type: sim.Text, About: "one short sentence", Optional: true},
+			{Name: "choice", Type: sim.Text, Choices: choices},
+		},
+		Show: w.show,
+		Rule: func(v *view, _ sim.Rand) answer { return answer{Choice: v.pull() > v.nerve} },
+		Choice: &sim.Choice[view, answer]{
+			Menu: sim.Menu{
+				Setting: w.Disease, Labels: choices,
+				Assumed: "what an agent read or was told matters only by how often it was warned",
+				Inputs: []sim.Input{
+					{Name: "person", Person: true}, {Name: "ill"}, {Name: "recovered"}, {Name: "vaccinated"}, {Name: "stayed"},
+					{Name: "cases"}, {Name: "warnings"}, {Name: "published"}, {Name: "fear"}, {Name: "attitude"}, {Name: "works"}, {Name: "money"},
+				},
+			},
+			Read: func(v *view, inputs []float32) {
+				published := max(float32(v.published), 0) / float32(len(w.bodies))
+				copy(inputs, []float32{
+					float32(env.People.Profile(v.agent)), flag(v.ill), flag(v.recovered), flag(v.vaccinated), flag(v.stayed),
+					squash(v.cases), v.warnings / 3, squash(100 * published), v.fear, v.attitude, flag(v.works), squash(min(v.money, 365) / 7),
+				})
+			},
+			Label:     func(_ *view, a *answer) int { return int(flag(bool(a.Choice))) },
+			Answer:    func(_ *view, label int, _ sim.Rand) answer { return answer{Choice: label == 1} },
+			Unchanged: func(v *view) int { return int(flag(v.stayed)) },
+		},
+	}
+}
+
+func squash(x float32) float32 { return float32(math.Log1p(float64(x))) }
+
+// pull is the share of agents that rules keep home in a situation. It is an
+// assumption, fitted to no data, and docs/epidemic.md states it.
+func (v *view) pull() float32 {
+	worry := 0.4 * (v.risk + v.fear)
+	if v.recovered {
+		worry /= 4
+	}
+	pull := 1 - (1-worry)*(1-0.7*flag(v.ill))*(1-max(v.attitude, 0)/2)
+	pull *= 1 + min(v.attitude, 0)/2
+	if v.works {
+		pull *= 0.4 + 0.6*min(v.money/30, 1)
+	}
+	return pull
+}
+
+var fearWords = [...]string{"not afraid", "a little afraid", "afraid", "very afraid"}
+
+func (w *World) show(v *view) string {
+	var lines []string
+	say := func(when bool, format string, args ...any) {
+		if when {
+			lines = append(lines, fmt.Sprintf(format, args...))
+		}
+	}
+	known := int(math.Round(float64(v.cases)))
+	say(v.ill, "You are ill with %s.", w.Disease)
+	say(v.recovered, "You had %s, and have recovered.", w.Disease)
+	say(!v.ill && !v.recovered, "You have heard about %s. You feel well.", w.Disease)
+	say(v.vaccinated, "You are vaccinated against it.")
+	say(known > 0, "People you know who have fallen ill with it lately: %d.", known)
+	say(v.published >= 0, "%s", publishedWords(w.Disease, int(v.published), len(w.bodies)))
+	say(v.latest != "", "The last that you heard of it: %s", sim.Line(v.latest, 400))
+	say(w.character == nil, "You are %s of it.", fearWords[min(int(v.fear*4), 3)])
+	say(v.works, "A day at home is a day without pay. Without your pay, your savings would last %s.", daysWords(v.money))
+	say(!v.works, "You have no pay to lose by staying home.")
+	say(v.stayed, "Yesterday you stayed home.")
+	return strings.Join(lines, "\n")
+}
+
+func daysWords(days float32) string {
+	switch {
+	case days < 2:
+		return "a day at most"
+	case days > 365:
+		return "over a year"
+	}
+	return fmt.Sprintf("%.0f days", days)
+}
