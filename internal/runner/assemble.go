@@ -24,6 +24,7 @@ import (
 	"github.com/throng/throng/internal/timeline"
 	"github.com/throng/throng/internal/treatment"
 	"github.com/throng/throng/internal/world/city"
+	"github.com/throng/throng/internal/world/epidemic"
 	"github.com/throng/throng/internal/world/game"
 	"github.com/throng/throng/internal/world/opinion"
 	"github.com/throng/throng/internal/world/scene"
@@ -39,11 +40,13 @@ type worldType struct {
 // builtIn lists the worlds in the order they step.
 var builtIn = []worldType{
 	{"twitter", social.Twitter}, {"reddit", social.Reddit}, {"mastodon", social.Mastodon}, {"opinion", opinion.New}, {"game", game.New}, {"scene", scene.New},
-	{"city", city.New},
+	{"city", city.New}, {"epidemic", epidemic.New},
 }
 
 // What each world looks for in another.
 var _ social.Schedule = (*city.World)(nil)
+
+var _ epidemic.Contacts = (*city.World)(nil)
 
 // worldTypes lists the built-in worlds, then the others by name.
 func (p *Plan) worldTypes() []worldType {

@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/internal/character"
 	"github.com/throng/throng/internal/psyche"
 	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/internal/world/epidemic"
 	"github.com/throng/throng/internal/world/game"
 	"github.com/throng/throng/internal/world/opinion"
 )
@@ -39,6 +40,8 @@ func (t *temperament) add(in *instance) {
 		case *opinion.World:
 		case *game.World: // players never learn who the others were
 			stirred = stirred || !world.Independent()
+		case *epidemic.World:
+			stirred = true
 		case speaker:
 			views, tells = world.Speech()
 			met = true
