@@ -6,6 +6,7 @@ import (
 	"hash"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"github.com/iancoleman/strcase"
@@ -43,6 +44,9 @@ func NewDetail[R any](env *Env, name string, level Level) Table[R] {
 // Stored reports whether the run's record level keeps the table.
 func (t Table[R]) Stored() bool { return t.rows.stored }
 
+// beforeDigit finds the underscore that would make Lat1 into lat_1.
+var beforeDigit = regexp.MustCompile(`_(\d)`)
+
 func newTable[R any](env *Env, name string, level Level, detail bool) Table[R] {
 	r, row := env.run, reflect.TypeFor[R]()
 	if i := slices.IndexFunc(r.tables, func(t *Rows) bool { return t.Table == name && t.detail == detail }); i >= 0 {
@@ -53,7 +57,7 @@ func newTable[R any](env *Env, name string, level Level, detail bool) Table[R] {
 	}
 	rows := &Rows{Table: name, stored: level <= r.config.Record, detail: detail, row: row}
 	for f := range row.Fields() {
-		column := Column{Name: strcase.ToSnake(f.Name), kind: f.Type.Kind(), call: f.Type == reflect.TypeFor[Call]()}
+		column := Column{Name: beforeDigit.ReplaceAllString(strcase.ToSnake(f.Name), "$1"), kind: f.Type.Kind(), call: f.Type == reflect.TypeFor[Call]()}
 		column.nullable, column.unhashed = column.call || f.Tag.Get("table") == "null", column.call || f.Type == reflect.TypeFor[sequence]()
 		switch zero := reflect.Zero(f.Type); {
 		case column.kind == reflect.String:

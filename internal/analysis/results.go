@@ -37,6 +37,7 @@ type Results struct {
 	Plan         Plan         `json:"-"`
 	Runs         []Run        `json:"-"`
 	Trajectories []Trajectory `json:"-"`
+	Travel       Travel       `json:"-"`
 }
 
 // A Slice is the part of a study that a figure is about.
@@ -114,7 +115,7 @@ func Analyse(file *store.File) (*Results, error) {
 	for _, caution := range r.Plan.Cautions {
 		res.warn("Under rules, %s.", caution)
 	}
-	for _, add := range []func(*Reader) error{res.addOutcomes, res.addDrift, res.addHealth, res.addSpending, res.addHumans} {
+	for _, add := range []func(*Reader) error{res.addOutcomes, res.addDrift, res.addHealth, res.addSpending, res.addHumans, res.addTravel} {
 		if err := add(r); err != nil {
 			return nil, err
 		}

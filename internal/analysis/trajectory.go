@@ -16,11 +16,24 @@ type point struct {
 	value float64
 }
 
-// readSeries returns the outcomes' metrics by name and run, in order of step.
+// followed lists the metrics that are followed over time: an epidemic's curve, and the outcomes'.
+func (p Plan) followed() (metrics []string) {
+	if curve := p.Metric("epidemic.infectious"); curve.World != "" {
+		metrics = append(metrics, curve.Name)
+	}
+	for _, o := range p.Outcomes {
+		if !slices.Contains(metrics, o.Metric) {
+			metrics = append(metrics, o.Metric)
+		}
+	}
+	return metrics
+}
+
+// readSeries returns the followed metrics by name and run, in order of step.
 func readSeries(r *Reader) (map[string]map[int64][]point, error) {
 	series := map[string]map[int64][]point{}
-	for _, o := range r.Plan.Outcomes {
-		series[o.Metric] = map[int64][]point{}
+	for _, metric := range r.Plan.followed() {
+		series[metric] = map[int64][]point{}
 	}
 	var name string
 	var run int64
@@ -32,17 +45,12 @@ func readSeries(r *Reader) (map[string]map[int64][]point, error) {
 	}, "SELECT name, run, step, value FROM metrics ORDER BY rowid")
 }
 
-// addTrajectories follows each outcome's metric over the steps of the finished runs.
+// addTrajectories follows each of those metrics over the steps of the finished runs.
 func (res *Results) addTrajectories(r *Reader, series map[string]map[int64][]point) {
-	var done []string
-	for _, o := range r.Plan.Outcomes {
-		if slices.Contains(done, o.Metric) {
-			continue
-		}
-		done = append(done, o.Metric)
-		courses := coursesOf(r, series[o.Metric])
+	for _, metric := range r.Plan.followed() {
+		courses := coursesOf(r, series[metric])
 		for cell, c := range courses {
-			t := Trajectory{Metric: o.Metric, Cell: cell, Steps: c.steps()}
+			t := Trajectory{Metric: metric, Cell: cell, Steps: c.steps()}
 			for _, step := range t.Steps {
 				t.Values = append(t.Values, overRuns(c.at(step)))
 			}
@@ -50,8 +58,8 @@ func (res *Results) addTrajectories(r *Reader, series map[string]map[int64][]poi
 				res.Trajectories = append(res.Trajectories, t)
 			}
 			if len(t.Steps) > 1 {
-				res.addVariation(o.Metric, cell, c)
-				res.addDivergence(o.Metric, cell, courses)
+				res.addVariation(metric, cell, c)
+				res.addDivergence(metric, cell, courses)
 			}
 		}
 	}

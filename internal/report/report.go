@@ -24,11 +24,15 @@ type Report struct {
 	plan    analysis.Plan
 	factors []factor
 	voices  []voice
+	maps    []analysis.TripMap
 }
 
 // New prepares a report of a file's results. The file may be closed afterwards.
 func New(file *store.File, results *analysis.Results) (r *Report, err error) {
 	r = &Report{results: results, plan: results.Plan, factors: factorsOf(results.Plan)}
+	if r.maps, err = results.TripMaps(file, mostMaps); err != nil {
+		return nil, err
+	}
 	r.voices, err = r.readVoices(file)
 	return r, err
 }
@@ -42,7 +46,8 @@ type gallery struct {
 func (r *Report) galleries() []gallery {
 	return []gallery{
 		{"effects", r.forests()}, {"outcomes", r.outcomeFigures()}, {"trajectories", r.trajectories()},
-		{"subgroups", r.subgroups()}, {"gaps", r.gapFigures()}, {"humans", r.humanFigures()}, {"drift", r.driftFigures()}, {"actions", r.actionMix()},
+		{"subgroups", r.subgroups()}, {"gaps", r.gapFigures()}, {"maps", r.mapFigures()}, {"travel", r.travelFigures()},
+		{"humans", r.humanFigures()}, {"drift", r.driftFigures()}, {"actions", r.actionMix()},
 	}
 }
 

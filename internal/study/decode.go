@@ -48,7 +48,7 @@ func keysOf(t reflect.Type) map[string]reflect.StructField {
 	keys := map[string]reflect.StructField{}
 	for _, f := range reflect.VisibleFields(t) {
 		if f.IsExported() && !f.Anonymous && !marked(f, "-") && !marked(f, "name") {
-			keys[strcase.ToSnake(f.Name)] = f
+			keys[strings.ReplaceAll(strcase.ToSnake(f.Name), "_0", "0")] = f // as in r0
 		}
 	}
 	return keys

@@ -69,6 +69,17 @@ func drawPDF(pdf *fpdf.Fpdf, shape any) {
 			pdf.LineTo(p.x, p.y)
 		}
 		pdf.DrawPath(map[bool]string{true: "D", false: "F"}[s.width > 0])
+	case strokes:
+		dip(s.ink, s.opacity)
+		pdf.SetLineWidth(s.width)
+		pdf.SetDashPattern(nil, 0)
+		pdf.SetLineCapStyle("round")
+		for _, l := range s.lines {
+			pdf.MoveTo(l[0].x, l[0].y)
+			pdf.LineTo(l[1].x, l[1].y)
+		}
+		pdf.DrawPath("D")
+		pdf.SetLineCapStyle("butt")
 	case disc:
 		dip(s.ink, s.opacity)
 		pdf.Circle(s.x, s.y, s.radius, "F")

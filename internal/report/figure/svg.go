@@ -68,6 +68,12 @@ func (c *canvas) svg(paint func(Ink) string) string {
 			optional(s.dashed, "stroke-dasharray", "4 4")
 			optional(s.opacity < 1, "opacity", s.opacity)
 			b.WriteString("/>")
+		case strokes:
+			b.WriteString(`<path d="`)
+			for _, l := range s.lines {
+				fmt.Fprintf(&b, "M%g %gl%g %g", l[0].x, l[0].y, l[1].x-l[0].x, l[1].y-l[0].y)
+			}
+			fmt.Fprintf(&b, `" fill="none" stroke="%s" stroke-width="%.3g" stroke-linecap="round" opacity="%g"/>`, paint(s.ink), s.width, s.opacity)
 		case disc:
 			fmt.Fprintf(&b, `<circle cx="%g" cy="%g" r="%g" fill="%s"`, tenths(s.x), tenths(s.y), tenths(s.radius), paint(s.ink))
 			optional(s.opacity < 1, "opacity", s.opacity)
