@@ -115,7 +115,7 @@ func TestEachSettingActs(t *testing.T) {
 
 func TestTheTimeline(t *testing.T) {
 	const quiet, events = "behaviour: false, initial: 0", "record: events"
-	r := run(t, quiet+", r0: 4", events, network, "outcomes: [{metric: epidemic.infections, by: setting}, {metric: epidemic.cases, by: age}]",
+	r := run(t, quiet+", r0: 4", events, network, "outcomes: [{metric: epidemic.cases, by: age}]",
 		"timeline: [{step: 0, agents: all, sample: 1000, do: vaccinate, with: {efficacy: 0.6}}, {step: 3, agents: all, sample: 40, do: infect}]")
 	near(t, "immune", last(r, "immune"), 0.3, 0.03)
 	r.Want("SELECT min(day), max(day), max(generation) FROM infections WHERE source IS NULL AND setting = 'outside'", "3|3|0")

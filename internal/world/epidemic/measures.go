@@ -46,7 +46,7 @@ func (w *World) startTally(env *sim.Env) {
 		{Name: "peak_day", About: "days from the start until the most were infectious at once"},
 		{Name: "reproduction", About: "mean number infected so far by a case that came from outside"},
 		{Name: "staying_home", About: "share of agents who are at home by choice or in isolation"},
-		{Name: "infections", About: "infections so far", Action: infected, By: []string{"setting"}},
+		{Name: "infections", About: "infections so far", Action: infected},
 		{Name: "cases", About: "agents who have fallen ill so far", Action: fellIll},
 	} {
 		declare(m)
