@@ -16,3 +16,14 @@ func TestAHurricaneWarningSpreadsByEachChannel(t *testing.T) {
 	l.rise("city.warned", "word_of_mouth", "with_platform", "sirens")
 	r.Want("SELECT count(DISTINCT data ->> 'connectedness'), max(data ->> 'harmed') FROM events WHERE action = 'at_risk'", "3|1")
 }
+
+func TestAnOutbreakSpreadsWherePeopleMeetAndMeetsEachPolicy(t *testing.T) {
+	r, l := run(t, "outbreak", "steps=240", "record=events", "replicates=1", "population.size=300", "worlds.epidemic.transmission=0.3",
+		"outcomes=[epidemic.attack_rate, city.trips_per_day, {metric: epidemic.staying_home, from: 72}]")
+	l.rise("epidemic.staying_home", "control", "poster")
+	l.rise("city.trips_per_day", "closures", "control")
+	l.rise("epidemic.attack_rate", "vaccine", "control")
+	const inVenues = "SELECT count(*) > 0 FROM events JOIN runs USING (run) WHERE action = 'infected' AND step > 80 AND data ->> 'setting' IN ('food', 'leisure', 'culture') AND arm = ?"
+	r.Want(inVenues, "1", "control")
+	r.Want(inVenues, "0", "closures")
+}

@@ -3,9 +3,10 @@
 # Under rules, someone who has seen the poster is assumed to be likelier to stay home. Who passes it, and what follows, is not assumed.
 name: outbreak
 about: Four weeks of flu in a small town, with a poster on the bridges, with venues closed and the ill isolated, and with a vaccine.
-replicates: 5
+replicates: 10
 steps: 672
 step_length: 1h
+record: metrics # events would keep every trip and infection
 
 population: {builtin: us-adults, size: 500}
 topics:

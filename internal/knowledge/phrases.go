@@ -58,7 +58,7 @@ func repeatedPhrases(all []stretch) map[string]Type {
 				for i := range len(s.units) - n + 1 {
 					if n == 1 {
 						visit(s.gram(i, 1), "", "")
-					} else if left := s.gram(i, n-1); shorter[left] > 1 && !(n > 2 && heads[s.gram(i+n-3, 2)] != "") {
+					} else if left := s.gram(i, n-1); shorter[left] > 1 && (n == 2 || heads[s.gram(i+n-3, 2)] == "") {
 						visit(s.gram(i, n), left, s.gram(i+1, n-1))
 					}
 				}

@@ -140,7 +140,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 			return nil, err
 		}
 	}
-	in.actions = append(a.setters, in.run.Catalog().Actions...)
+	in.actions = slices.Concat(a.setters, in.run.Catalog().Actions)
 	return in, script.Load(c.Timeline(), in.actions)
 }
 

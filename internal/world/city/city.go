@@ -77,10 +77,10 @@ type city struct {
 	character sim.Character // or nil
 	*layout
 
-	residents  []resident
-	households []household
-	ties       [][]tie
-	purse      purse
+	residents        []resident
+	households       []household
+	ties             [][]tie
+	purse            purse
 	heed, tell, keen []float32
 
 	streets  streets
@@ -152,7 +152,7 @@ func (w *World) Step(s *sim.Step) error {
 	c := w.city
 	from, to := s.Elapsed().Seconds(), (s.Elapsed() + s.Clock.StepLength).Seconds()
 	c.stepsStart, c.stays = from, c.stays[:0]
-	c.strike(s, from)
+	c.strike(from)
 	c.refreshStreets(from)
 	if err := c.planDay(s, from); err != nil {
 		return err

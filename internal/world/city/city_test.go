@@ -127,6 +127,16 @@ func TestHouseholdsAndPlacesComeFromTables(t *testing.T) {
 	keepsToPhysics(r)
 }
 
+// Everyone lives in one building, so that some drive to a friend's and are home with no journey.
+func TestACarComesHomeFromNextDoor(t *testing.T) {
+	path := studytest.Write(t, `{steps: 240, step_length: 1h, population: {builtin: us-adults, size: 60},
+  worlds: {city: {places: places.csv, needs: {social: 0.3}, residents: {car: 1, bicycle: 0}, prices: {fuel_km: 0, parking: 0, taxi: 100}}}}`,
+		"places.csv", "name,category,x,y\nFlats,home,0,0\nMill,work,4000,0\nStore,shop,0,4000\n")
+	r := studytest.Run(t, path, studytest.Sets())
+	keepsToPhysics(r)
+	r.Want(`SELECT count(*) FROM (SELECT agent FROM trips WHERE purpose = 'work' AND depart_s > 7 * 86400 GROUP BY 1 HAVING max(mode = 'car') = 0)`, "0")
+}
+
 func TestACityGivesOneHashForAnyWorkersAndRecordLevel(t *testing.T) {
 	path, busy := studytest.Write(t, study), sets("population.size=3000", "steps=24", "start=2023-06-13 07:00", ".ride_sharing=true", ".represents=20", "psyche={}", "topics.t=It is so",
 		timeline("{step: 3, do: close_road, with: {road: Town Bridge}}", "{step: 4, sample: 9, do: warn, with: {content: Leave}}", "{step: 5, do: hazard, with: {at: Harbour, radius: 900, severity: 0.5}}"))
@@ -154,8 +164,8 @@ func TestBadCitiesAreRefused(t *testing.T) {
 	refuses("hold any keyword", timeline("{step: 0, agent: 0, do: warn, with: {content: Leave, keyword: flood}}"))
 	refuses("residents.car", ".residents.car=age")
 
-	real := newport(t)
-	whole, err := os.ReadFile(strings.TrimPrefix(real[0], ".map="))
+	files := newport(t)
+	whole, err := os.ReadFile(strings.TrimPrefix(files[0], ".map="))
 	if err == nil {
 		err = os.WriteFile("cut.osm.pbf", whole[:len(whole)/2], 0o600)
 	}
@@ -164,5 +174,5 @@ func TestBadCitiesAreRefused(t *testing.T) {
 	}
 	refuses("cut short", ".map=cut.osm.pbf")
 	refuses("no roads", ".map=bare.osm")
-	refuses("2023-06-05", slices.Concat(real, []string{"start=2026-01-05 00:00"})...)
+	refuses("2023-06-05", slices.Concat(files, []string{"start=2026-01-05 00:00"})...)
 }

@@ -105,7 +105,7 @@ func (c *city) startHazards(env *sim.Env) error {
 }
 
 // strike starts the hazards whose time has come, and has roads and stops follow those that last.
-func (c *city) strike(s *sim.Step, now float64) {
+func (c *city) strike(now float64) {
 	var struck []area
 	for _, h := range c.hazards {
 		if h.from > now || h.to <= now {

@@ -34,7 +34,7 @@ type entry struct {
 	by      mode // or anyMode
 	leave   float64
 	seconds float64 // to stay
-	ends float64 // when a gathering is over
+	ends    float64 // when a gathering is over
 	fixed   bool    // at where, rather than a place chosen on leaving
 	where   venue
 	with    sim.Agent // whom it meets

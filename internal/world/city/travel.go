@@ -178,12 +178,7 @@ const lateness = 15 * minute
 
 func (c *city) arrive(s *sim.Step, j *journey, t float64) {
 	res := &c.residents[j.agent]
-	if c.endRide(j); j.entry.where == c.home(j.agent) {
-		if res.brought == car {
-			c.households[res.household].cars++
-		}
-		res.brought = walk
-	}
+	c.endRide(j)
 	if res.journey = nil; t > j.expected+lateness && (len(res.plan) > 0 || j.entry.do != stayHome) {
 		res.interrupt(urgency{cause: byDelay, late: t - j.expected})
 		c.Psyche.Notice(s, sim.Experience{
@@ -203,6 +198,12 @@ var outlay = [activities]float64{shop: 0.2, eat: 0.12, leisure: 0.04, meet: 0.08
 func (c *city) settleIn(s *sim.Step, j *journey, t float64) {
 	res, e := &c.residents[j.agent], j.entry
 	res.at, res.since, res.doing, res.until = e.where, t, e, t+math.Max(e.seconds, minute)
+	if e.where == c.home(j.agent) { // perhaps from next door, with no journey
+		if res.brought == car {
+			c.households[res.household].cars++
+		}
+		res.brought = walk
+	}
 	if category := c.town.Places[e.where.place].Category; !e.fixed {
 		res.frequent(e.where.place, category)
 	}
