@@ -31,9 +31,6 @@ func (env *Env) Metric(m Metric) {
 	if _, taken := r.latest[m.Name]; taken {
 		r.fail(fmt.Errorf("two metrics are named %s: rename the probe, topic or metric", m.Name))
 	}
-	if m.Action != "" && !m.Mean && len(m.By) > 0 {
-		r.fail(fmt.Errorf("sim: metric %s is a count, which only its agents' groups can split", m.Name))
-	}
 	m.World = env.World
 	r.catalog.Metrics = append(r.catalog.Metrics, m)
 	r.latest[m.Name] = math.NaN()

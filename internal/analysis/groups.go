@@ -53,6 +53,8 @@ func CheckSplit(o Outcome, m sim.Metric, c Cell, columns []people.Column) error 
 		return sim.BadSetting(key, "%s is a mean over posts, so it can only be split by %s", m.Name, ByPostTreatment)
 	case !splittable(m) && m.Value == "":
 		return sim.BadSetting(key, "%s has one value for the whole run, so it cannot be split; define a metric with {mean: ..., where: ...} instead", m.Name)
+	case m.Action != "" && !m.Mean && o.By != ByPostTreatment && slices.Contains(m.By, o.By):
+		return sim.BadSetting(key, "%s is a count, which only groups of agents can split", m.Name)
 	case c.Record == "metrics":
 		return sim.BadSetting(key, "splitting needs per-agent rows; set record to events or all")
 	}
