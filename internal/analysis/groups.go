@@ -67,6 +67,9 @@ func CheckSplit(o Outcome, m sim.Metric, c Cell, columns []people.Column) error 
 			scope = append(scope, treatment.Variable(t.Name, t.Levels, func(int) int { return -1 }))
 		}
 	}
+	for _, t := range startingTables(c) {
+		scope = append(scope, t.scope(nil)...)
+	}
 	if _, err := scope.Compile(cmp.Or(o.Where, "true"), nil); err != nil {
 		return &sim.SettingError{Key: "where", Err: err}
 	}

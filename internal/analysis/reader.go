@@ -18,8 +18,9 @@ type Reader struct {
 	Runs []Run
 
 	populations   map[int64]*Society
-	profileScopes map[int64]formula.Scope // by population
-	assigned      map[assignment][]int    // each agent's level, or -1
+	profileScopes map[int64]formula.Scope                // by population
+	assigned      map[assignment][]int                   // each agent's level, or -1
+	starting      map[string]map[int64]map[int][]float64 // by table, run and agent
 }
 
 // A Run is a stored run and the index of its cell in the plan.
@@ -41,7 +42,7 @@ type Society struct {
 
 // NewReader reads the plan and the runs.
 func NewReader(file *store.File) (*Reader, error) {
-	r := &Reader{File: file, populations: map[int64]*Society{}, profileScopes: map[int64]formula.Scope{}}
+	r := &Reader{File: file, populations: map[int64]*Society{}, profileScopes: map[int64]formula.Scope{}, starting: map[string]map[int64]map[int][]float64{}}
 	if err := file.Meta(PlanKey, &r.Plan); err != nil {
 		return nil, err
 	}
@@ -94,6 +95,13 @@ func (r *Reader) Society(run Run) (*Society, error) {
 			}
 			return -1
 		}))
+	}
+	for _, t := range startingTables(r.Plan.Cells[run.Cell]) {
+		values, err := r.startingValues(t, run.ID)
+		if err != nil {
+			return nil, err
+		}
+		society.Scope = append(society.Scope, t.scope(values)...)
 	}
 	return society, nil
 }

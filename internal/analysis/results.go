@@ -38,6 +38,7 @@ type Results struct {
 	Runs         []Run        `json:"-"`
 	Trajectories []Trajectory `json:"-"`
 	Travel       Travel       `json:"-"`
+	Economy      Economy      `json:"-"`
 }
 
 // A Slice is the part of a study that a figure is about.
@@ -115,7 +116,7 @@ func Analyse(file *store.File) (*Results, error) {
 	for _, caution := range r.Plan.Cautions {
 		res.warn("Under rules, %s.", caution)
 	}
-	for _, add := range []func(*Reader) error{res.addOutcomes, res.addDrift, res.addHealth, res.addSpending, res.addHumans, res.addTravel} {
+	for _, add := range []func(*Reader) error{res.addOutcomes, res.addDrift, res.addHealth, res.addSpending, res.addHumans, res.addTravel, res.addEconomy} {
 		if err := add(r); err != nil {
 			return nil, err
 		}

@@ -173,7 +173,7 @@ func (m *measurer) sort(run Run, society *Society, t map[tallyKey]tally, groupOf
 	}
 	asked, _ := cell.Probe(Subject(m.metric))
 	for g, s := range groups {
-		s.share = m.metric.World == probe.Name && slices.Contains(asked.Choices, m.choice())
+		s.share = m.metric.World == probe.Name && (slices.Contains(asked.Choices, m.choice()) || m.choice() == probe.AtRisk)
 		if s.value, _ = weightedMean(s.units); cell.Interact {
 			s.units = nil
 		}
@@ -205,6 +205,9 @@ func (m *measurer) readAnswers(t tallies) error {
 // score is what an answer adds to the share of a choice, or else to the mean.
 func (p Probe) score(choice, text string, number float64) float64 {
 	if !slices.Contains(p.Choices, choice) {
+		if choice == probe.AtRisk {
+			return map[bool]float64{true: 1}[number >= probe.RiskScore]
+		}
 		return number
 	}
 	chosen := []string{text}

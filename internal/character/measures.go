@@ -66,12 +66,7 @@ func (l *Life) trustIn(a sim.Agent, members []bool) float64 {
 // Scope lists what formulas can read of an agent.
 func (l *Life) Scope() (scope formula.Scope) {
 	for _, q := range l.quantities() {
-		scope = append(scope, formula.Variable{Name: prefix + q.name, Type: formula.Number, Get: func(a int) any {
-			if value := q.of(sim.Agent(a)); !math.IsNaN(value) {
-				return value
-			}
-			return nil
-		}})
+		scope = append(scope, formula.Numeric(prefix+q.name, func(a int) float64 { return q.of(sim.Agent(a)) }))
 	}
 	return append(scope, formula.Variable{Name: prefix + "goal", Type: formula.Text, Get: func(a int) any { return l.people[a].goal }})
 }

@@ -48,6 +48,16 @@ type Variable struct {
 	Get func(i int) any
 }
 
+// Numeric is a number that is missing where it is NaN.
+func Numeric(name string, of func(i int) float64) Variable {
+	return Variable{Name: name, Type: Number, Get: func(i int) any {
+		if value := of(i); !math.IsNaN(value) {
+			return value
+		}
+		return nil
+	}}
+}
+
 // A Scope lists variables. Later entries shadow earlier ones.
 type Scope []Variable
 

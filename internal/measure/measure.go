@@ -4,7 +4,6 @@ package measure
 import (
 	"cmp"
 	"errors"
-	"math"
 
 	"github.com/throng/throng/internal/cohort"
 	"github.com/throng/throng/internal/formula"
@@ -29,12 +28,7 @@ type World struct {
 func Scope(env *sim.Env) formula.Scope {
 	var scope formula.Scope
 	for _, m := range env.Catalog().Metrics {
-		scope = append(scope, formula.Variable{Name: m.Name, Type: formula.Number, Get: func(int) any {
-			if value := env.Latest(m.Name); !math.IsNaN(value) {
-				return value
-			}
-			return nil
-		}})
+		scope = append(scope, formula.Numeric(m.Name, func(int) float64 { return env.Latest(m.Name) }))
 	}
 	return scope
 }

@@ -54,7 +54,11 @@ func (r *Rehearsal) invent(f sim.Field, random *sim.Rand) any {
 	switch {
 	case f.List:
 		f.List = false
-		return []any{r.invent(f, random)}
+		items := []any{r.invent(f, random)}
+		for r.Talkative && len(items) < 4 && random.IntN(2) == 0 {
+			items = append(items, r.invent(f, random))
+		}
+		return items
 	case f.Type == sim.Object:
 		object := map[string]any{}
 		for _, inner := range f.Fields {

@@ -13,13 +13,15 @@ import (
 // answer is free text.
 type Config struct {
 	Name     string    `study:"name"`
-	Ask      string    `study:"required,shorthand" rules:"nothing"`
+	Ask      string    `study:"shorthand" rules:"nothing"`
 	Choices  []string  `rules:"presence"`
 	Multiple bool      // any number of the choices
 	Shuffle  *bool     `rules:"nothing"` // the order of choices, for each agent; the default is true
 	Scale    []float64 // lowest and highest whole number
 	Number   []float64 // lowest and highest number
 	Topic    string    // the attitude that rules answer from
+	// Instrument is a standard questionnaire, whose score is the answer. It takes the place of the keys above.
+	Instrument string `oneof:"ces-d"`
 
 	Every  int   `min:"1"` // steps between askings
 	Steps  []int `min:"0"` // further steps to ask at
@@ -28,10 +30,18 @@ type Config struct {
 	With   string // an earlier probe whose call, schedule and respondents this one shares
 }
 
+// Wording is the question as a report gives it.
+func (c *Config) Wording() string {
+	if c.Instrument != "" {
+		return "the 20 items of the CES-D depression scale"
+	}
+	return c.Ask
+}
+
 // Numeric reports whether answers are numbers, so that they have a mean.
 func (c *Config) Numeric() bool {
 	if len(c.Choices) == 0 {
-		return c.bounds() != nil
+		return c.Bounds() != nil
 	}
 	return !c.Multiple && !slices.ContainsFunc(c.Choices, func(choice string) bool { return math.IsNaN(numberIn(choice)) })
 }
@@ -43,7 +53,11 @@ func numberIn(choice string) float64 {
 	return math.NaN()
 }
 
-func (c *Config) bounds() []float64 {
+// Bounds are the least and the most that a scale, a number or a score can be; nil for any other answer.
+func (c *Config) Bounds() []float64 {
+	if c.Instrument != "" {
+		return []float64{0, float64(mostOften * len(cesdItems))}
+	}
 	if c.Scale != nil {
 		return c.Scale
 	}
@@ -56,9 +70,11 @@ func (c *Config) check(steps int) error {
 		folded[i] = strings.ToLower(strings.TrimSpace(choice))
 	}
 	slices.Sort(folded)
-	switch b := c.bounds(); {
-	case strings.TrimSpace(c.Ask) == "":
-		return sim.BadSetting("ask", "the question is empty; write one")
+	switch b := c.Bounds(); {
+	case c.Instrument != "" && (c.Ask != "" || c.Choices != nil || c.Scale != nil || c.Number != nil || c.Topic != ""):
+		return sim.BadSetting("instrument", "it has its own questions and answers; remove ask, choices, scale, number and topic")
+	case c.Instrument == "" && strings.TrimSpace(c.Ask) == "":
+		return sim.BadSetting("ask", "the question is missing; write one")
 	case c.Scale != nil && c.Number != nil || b != nil && c.Choices != nil:
 		return sim.BadSetting("", "give one of choices, scale and number, or none for free text")
 	case c.Choices != nil && (len(folded) < 2 || folded[0] == "" || len(slices.Compact(folded)) < len(c.Choices)):
@@ -84,7 +100,9 @@ func (c *Config) Due(step, steps int) bool {
 
 func (c *Config) field() sim.Field {
 	f := sim.Field{Name: c.Name, Type: sim.Text, About: "your answer, in a sentence or two"}
-	switch b := c.bounds(); {
+	switch b := c.Bounds(); {
+	case c.Instrument != "":
+		f.Type, f.Fields, f.About = sim.Object, cesdFields(), "how often each was true"
 	case c.Multiple:
 		f.Choices, f.Unlisted, f.List, f.About = c.Choices, true, true, "every option that applies, as written"
 	case c.Choices != nil:

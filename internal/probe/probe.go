@@ -76,6 +76,9 @@ func (w *World) add(env *sim.Env, c Config) (err error) {
 			return &sim.SettingError{Key: "topic", Err: err}
 		}
 	}
+	if c.Instrument != "" {
+		q.mood = newMood(env)
+	}
 	q.declare(env)
 	f, err := w.formFor(env, c)
 	if err != nil {

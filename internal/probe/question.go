@@ -19,15 +19,22 @@ type question struct {
 	topic  int       // or sim.NoTopic
 	order  sim.Draws // of choices; the same at every asking
 
+	mood *mood // nil unless it is the CES-D
+
 	numeric bool
 	numbers []float64 // of each choice, or NaN
 
 	// Weighted totals of the asking under way.
 	shares      []float64
 	sum, weight float64
+	atRisk      float64
 }
 
 func (q *question) show(b *strings.Builder, a sim.Agent) {
+	if q.mood != nil {
+		showCESD(b)
+		return
+	}
 	fmt.Fprintf(b, "%s\n", strings.TrimSpace(q.Ask))
 	choices := slices.Clone(q.Choices)
 	if q.Shuffle == nil || *q.Shuffle {
@@ -37,7 +44,7 @@ func (q *question) show(b *strings.Builder, a sim.Agent) {
 	for _, choice := range choices {
 		fmt.Fprintf(b, "- %s\n", choice)
 	}
-	if bounds := q.bounds(); bounds != nil {
+	if bounds := q.Bounds(); bounds != nil {
 		fmt.Fprintf(b, "Give a number from %g to %g.\n", bounds[0], bounds[1])
 	}
 }
@@ -49,11 +56,14 @@ const answerNoise = 0.15
 // rule answers from the topic's attitude: agreement picks early choices and
 // high numbers. With no topic, every answer is equally likely.
 func (q *question) rule(a sim.Agent, r *sim.Rand) any {
+	if q.mood != nil {
+		return q.mood.answer(a, r)
+	}
 	agreement := r.Float64() // from 0 to just under 1
 	if q.topic != sim.NoTopic {
 		agreement = min(max((q.psyche.Attitude(a, q.topic)+answerNoise*r.Normal()+1)/2, 0), 1-1e-9)
 	}
-	switch b := q.bounds(); {
+	switch b := q.Bounds(); {
 	case q.Multiple:
 		chosen := []any{}
 		for _, choice := range q.Choices {
@@ -85,6 +95,11 @@ func (q *question) count(answer any, weight float64) (text string, number float6
 	switch answer := answer.(type) {
 	case float64:
 		text, number = strconv.FormatFloat(answer, 'f', -1, 64), answer
+	case map[string]any:
+		number = scoreCESD(answer)
+		if text = strconv.FormatFloat(number, 'f', -1, 64); number >= RiskScore {
+			q.atRisk += weight
+		}
 	case string:
 		text = answer
 		if i := slices.Index(q.Choices, answer); i >= 0 {
@@ -114,7 +129,10 @@ func (q *question) declare(env *sim.Env) {
 			q.numbers[len(q.numbers)-1] = numberIn(choice)
 		}
 	}
-	if q.numeric {
+	if q.mood != nil {
+		env.Metric(sim.Metric{Name: q.Name + ".mean", About: "mean CES-D score, from 0 to 60, where higher is more depressed"})
+		env.Metric(sim.Metric{Name: q.Name + "." + AtRisk, About: fmt.Sprintf("share whose CES-D score is %d or more", RiskScore)})
+	} else if q.numeric {
 		env.Metric(sim.Metric{Name: q.Name + ".mean", About: fmt.Sprintf("mean answer to “%s”", q.Ask)})
 	}
 }
@@ -127,6 +145,9 @@ func (q *question) measure(s *sim.Step) {
 	if q.numeric {
 		s.Measure(q.Name+".mean", q.sum/q.weight)
 	}
+	if q.mood != nil {
+		s.Measure(q.Name+"."+AtRisk, q.atRisk/q.weight)
+	}
 	clear(q.shares)
-	q.sum, q.weight = 0, 0
+	q.sum, q.weight, q.atRisk = 0, 0, 0
 }

@@ -178,12 +178,14 @@ func (r *Report) gapFinding(gaps []analysis.Effect) finding {
 func (r *Report) groupFinding(levels []analysis.Level) finding {
 	levels = fullest(r, levels, r.cellOfLevel)
 	low, high := slices.MinFunc(levels, byEstimate), slices.MaxFunc(levels, byEstimate)
-	return finding{
-		Kind:     "level",
-		Claim:    fmt.Sprintf("%s ranged from %s where %s to %s where %s.", low.Measure, number(low.Estimate), groupWords(low.Slice), number(high.Estimate), groupWords(high.Slice)),
-		Scope:    r.cellWords(r.cellOfLevel(low)),
-		Evidence: join(" ", r.about(low.Slice), "These are the extremes of "+count(len(levels), "group")+"; their difference is not tested."),
+	f := finding{Kind: "level", Scope: r.cellWords(r.cellOfLevel(low)), Evidence: r.about(low.Slice)}
+	if low.Estimate == high.Estimate {
+		f.Claim = fmt.Sprintf("%s was %s in every group of %s.", low.Measure, number(low.Estimate), low.By)
+		return f
 	}
+	f.Claim = fmt.Sprintf("%s ranged from %s where %s to %s where %s.", low.Measure, number(low.Estimate), groupWords(low.Slice), number(high.Estimate), groupWords(high.Slice))
+	f.Evidence = join(" ", f.Evidence, "These are the extremes of "+count(len(levels), "group")+"; their difference is not tested.")
+	return f
 }
 
 // A check is a claim about robustness, and the cases that it is made of.

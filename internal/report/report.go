@@ -47,6 +47,7 @@ func (r *Report) galleries() []gallery {
 	return []gallery{
 		{"effects", r.forests()}, {"outcomes", r.outcomeFigures()}, {"trajectories", r.trajectories()},
 		{"subgroups", r.subgroups()}, {"gaps", r.gapFigures()}, {"maps", r.mapFigures()}, {"travel", r.travelFigures()},
+		{"economy", r.economyFigures()},
 		{"humans", r.humanFigures()}, {"drift", r.driftFigures()}, {"actions", r.actionMix()},
 	}
 }

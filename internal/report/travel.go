@@ -43,24 +43,31 @@ var (
 func (r *Report) travelFigures() (figures []figure.Figure) {
 	for _, all := range groupBy(r.results.Travel.Distributions, func(d analysis.Distribution) string { return d.Measure }) {
 		words := travelMeasures[all[0].Measure]
-		f, axis := figure.Figure{Title: words.title, Caption: words.caption}, &figure.Axis{Zero: true}
+		f := figure.Figure{Title: words.title, Caption: words.caption}
 		if all[0].Measure == "mode" {
 			f.Chart = r.modeShares(all)
 			figures = append(figures, f)
-			continue
+		} else {
+			figures = append(figures, r.distributionFigures(f, all)...)
 		}
-		for _, facet := range r.facets() {
-			shown := only(all, func(d analysis.Distribution) bool { return slices.Contains(facet.cells, d.Cell) })
-			// Cells share a chart if they were compared with the same table, and so have the same bins.
-			for _, alike := range groupBy(shown, observedWords) {
-				part, series := f, seriesOf(alike, facet)
-				if part.Title = join(": ", f.Title, facet.title); all[0].Measure != "departure_hour" {
-					figures = append(figures, rowFigures(part, binRows(series, axis, all[0].Measure == "motif"))...)
-					continue
-				}
-				part.Chart = hourLines(series, axis)
-				figures = append(figures, part)
+	}
+	return figures
+}
+
+// distributionFigures draws the cells' distributions of one measure, under a figure's words.
+func (r *Report) distributionFigures(f figure.Figure, all []analysis.Distribution) (figures []figure.Figure) {
+	axis := &figure.Axis{Zero: true}
+	for _, facet := range r.facets() {
+		shown := only(all, func(d analysis.Distribution) bool { return slices.Contains(facet.cells, d.Cell) })
+		// Cells share a chart if they were compared with the same table, and so have the same bins.
+		for _, alike := range groupBy(shown, observedWords) {
+			part, series := f, seriesOf(alike, facet)
+			if part.Title = join(": ", f.Title, facet.title); all[0].Measure != "departure_hour" {
+				figures = append(figures, rowFigures(part, binRows(series, axis, all[0].Measure == "motif"))...)
+				continue
 			}
+			part.Chart = hourLines(series, axis)
+			figures = append(figures, part)
 		}
 	}
 	return figures

@@ -24,6 +24,7 @@ import (
 	"github.com/throng/throng/internal/timeline"
 	"github.com/throng/throng/internal/treatment"
 	"github.com/throng/throng/internal/world/city"
+	"github.com/throng/throng/internal/world/economy"
 	"github.com/throng/throng/internal/world/epidemic"
 	"github.com/throng/throng/internal/world/game"
 	"github.com/throng/throng/internal/world/opinion"
@@ -40,13 +41,22 @@ type worldType struct {
 // builtIn lists the worlds in the order they step.
 var builtIn = []worldType{
 	{"twitter", social.Twitter}, {"reddit", social.Reddit}, {"mastodon", social.Mastodon}, {"opinion", opinion.New}, {"game", game.New}, {"scene", scene.New},
-	{"city", city.New}, {"epidemic", epidemic.New},
+	{"economy", economy.New}, {"city", city.New}, {"epidemic", epidemic.New},
 }
 
 // What each world looks for in another.
-var _ social.Schedule = (*city.World)(nil)
+var (
+	_ social.Schedule   = (*city.World)(nil)
+	_ epidemic.Contacts = (*city.World)(nil)
+	_ city.Bank         = (*economy.World)(nil)
+	_ probe.Hardship    = (*economy.World)(nil)
+	_ legible           = (*economy.World)(nil)
+)
 
-var _ epidemic.Contacts = (*city.World)(nil)
+// A legible world lets formulas read numbers about an agent, as WORLD.NAME. NaN is missing.
+type legible interface {
+	Variables() map[string]func(sim.Agent) float64
+}
 
 // worldTypes lists the built-in worlds, then the others by name.
 func (p *Plan) worldTypes() []worldType {
@@ -265,6 +275,13 @@ func (a *assembly) addWorlds(types []worldType) error {
 			a.retunes = append(a.retunes, retune)
 			a.vettings = append(a.vettings, func() error { return a.cell.Study.Blame("worlds."+t.name, vet(world, next)) })
 		}
+		if world, ok := world.(legible); ok {
+			variables := world.Variables()
+			for _, name := range slices.Sorted(maps.Keys(variables)) {
+				value := variables[name]
+				a.scope = append(a.scope, formula.Numeric(t.name+"."+name, func(i int) float64 { return value(sim.Agent(i)) }))
+			}
+		}
 		a.add(t.name, world)
 		a.worlds, a.setters = append(a.worlds, a.order[len(a.order)-1]), append(a.setters, setter(t, world))
 	}
@@ -279,10 +296,11 @@ func setter(t worldType, world sim.World) sim.Action {
 		if err := errors.Join(decode(fresh), decode(&given)); err != nil {
 			return nil, err
 		}
-		if len(given) == 0 {
+		paths := study.Paths(given)
+		if len(paths) == 0 {
 			return nil, errors.New("name a setting and its new value, as in {activation: 0.3}")
 		}
-		change, err := study.CopyLive(world, fresh, slices.Sorted(maps.Keys(given)))
+		change, err := study.CopyLive(world, fresh, paths)
 		return func(*sim.Step, []sim.Agent) error { change(); return nil }, cmp.Or(err, vet(world, fresh))
 	}}
 }

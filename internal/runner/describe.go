@@ -47,7 +47,7 @@ func describe(in *instance) analysis.Cell {
 		d.Timeline = append(d.Timeline, describeEntry(entry.Entry))
 	}
 	for _, p := range s.Probes {
-		d.Probes = append(d.Probes, analysis.Probe{Name: p.Name, Ask: p.Ask, Choices: p.Choices, Multiple: p.Multiple, Bounds: slices.Concat(p.Scale, p.Number), Numeric: p.Numeric()})
+		d.Probes = append(d.Probes, analysis.Probe{Name: p.Name, Ask: p.Wording(), Choices: p.Choices, Multiple: p.Multiple, Bounds: p.Bounds(), Numeric: p.Numeric()})
 	}
 	for _, t := range s.Treatments {
 		d.Treatments = append(d.Treatments, analysis.Treatment{Name: t.Name, Levels: t.Levels})

@@ -56,8 +56,11 @@ func (r *review) add(in *instance) error {
 	if in.people.Generates() && c.models && c.Study.Milieu() != r.plan.cells[0].Study.Milieu() {
 		r.note("arms whose language or culture differ each generate their own lives, so their agents differ in names and stories too")
 	}
+	ruled := slices.ContainsFunc(c.ruled, func(purpose string) bool { return strings.HasPrefix(purpose, probe.Name+".") })
 	for _, p := range c.Study.Probes {
-		if p.Topic == "" && slices.ContainsFunc(c.ruled, func(purpose string) bool { return strings.HasPrefix(purpose, probe.Name+".") }) {
+		if ruled && p.Instrument != "" {
+			r.note(fmt.Sprintf("under rules, probe %s is answered from an assumed link of mood to temperament, joblessness and money, so its effects show who these befall, and not that they depress", p.Name))
+		} else if ruled && p.Topic == "" {
 			r.caution(fmt.Sprintf("probe %s is answered at random, because it has no topic", p.Name))
 		}
 	}

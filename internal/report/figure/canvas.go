@@ -20,7 +20,7 @@ type Figure struct {
 	Wide           bool // it needs a page's width, and not half
 }
 
-// A Chart is [Rows], [Lines], [Shares] or [Map].
+// A Chart is [Rows], [Lines], [Scatter], [Shares] or [Map].
 type Chart interface {
 	// draw adds the chart at c.height, and moves that below it.
 	draw(c *canvas)

@@ -23,32 +23,12 @@ type Line struct {
 }
 
 func (l Lines) draw(c *canvas) {
-	const height = 190
 	var keys []Key
 	for _, line := range l.Lines {
 		keys = append(keys, line.Key)
 	}
 	c.legend(keys, c.solidMarker)
-	y, left := l.Axis.scale(c.height+height+6, c.height+6), 0.0
-	ticks := y.ticks(6, 0)
-	for _, tick := range ticks {
-		left = max(left, small.width(tick.Label)+8)
-	}
-	across := func(value float64) []point { return []point{{left, y.at(value)}, {c.width, y.at(value)}} }
-	for _, tick := range ticks {
-		c.line(faint, 1, across(tick.Value)...)
-		c.text(tick.Label, small.anchored(1), left-7, y.at(tick.Value))
-	}
-	if l.Axis.Zero {
-		c.line(Grey, 1, across(0)...)
-	}
-	c.line(Grey, 1, across(y.low)...)
-	x, places := l.horizontal(left+10, c.width-14)
-	for _, tick := range places {
-		c.line(Grey, 1, point{x.at(tick.Value), y.start}, point{x.at(tick.Value), y.start + 4})
-		c.text(tick.Label, small.anchored(0.5), x.at(tick.Value), y.start+14)
-	}
-	c.text(l.XLabel, small.anchored(0.5), (left+c.width)/2, y.start+31)
+	x, y := c.frame(l.Axis, l.XLabel, l.horizontal)
 	for i, line := range l.Lines {
 		if l.Levels == nil {
 			line.drawBand(c, x, y)
@@ -60,10 +40,39 @@ func (l Lines) draw(c *canvas) {
 		l.Lines[i].drawCurve(c, x, y)
 	}
 	if r := l.Axis.Reference; r != nil {
-		c.dashes(across(r.Value)...)
-		c.text(r.Label, plain, left+4, y.at(r.Value)-9)
+		c.dashes(point{x.start - inset, y.at(r.Value)}, point{c.width, y.at(r.Value)})
+		c.text(r.Label, plain, x.start-inset+4, y.at(r.Value)-9)
 	}
+}
+
+// inset is from a frame's left edge to the start of its horizontal scale.
+const inset = 10
+
+// frame draws a chart's grid and axes, and returns their scales.
+func (c *canvas) frame(axis *Axis, xLabel string, horizontal func(start, end float64) (scale, []Tick)) (x, y scale) {
+	const height = 190
+	y = axis.scale(c.height+height+6, c.height+6)
+	ticks, left := y.ticks(6, 0), 0.0
+	for _, tick := range ticks {
+		left = max(left, small.width(tick.Label)+8)
+	}
+	across := func(value float64) []point { return []point{{left, y.at(value)}, {c.width, y.at(value)}} }
+	for _, tick := range ticks {
+		c.line(faint, 1, across(tick.Value)...)
+		c.text(tick.Label, small.anchored(1), left-7, y.at(tick.Value))
+	}
+	if axis.Zero {
+		c.line(Grey, 1, across(0)...)
+	}
+	c.line(Grey, 1, across(y.low)...)
+	x, places := horizontal(left+inset, c.width-14)
+	for _, tick := range places {
+		c.line(Grey, 1, point{x.at(tick.Value), y.start}, point{x.at(tick.Value), y.start + 4})
+		c.text(tick.Label, small.anchored(0.5), x.at(tick.Value), y.start+14)
+	}
+	c.text(xLabel, small.anchored(0.5), (left+c.width)/2, y.start+31)
 	c.height = y.start + 40
+	return x, y
 }
 
 func (l Lines) horizontal(start, end float64) (x scale, ticks []Tick) {

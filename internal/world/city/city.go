@@ -26,6 +26,7 @@ type World struct {
 
 	Residents Residents
 	Needs     Needs
+	Economy   Couplings
 
 	Prices      Prices `study:"live"`
 	RideSharing bool   `study:"live"`
@@ -81,6 +82,7 @@ type city struct {
 	households       []household
 	ties             [][]tie
 	purse            purse
+	economy          economy
 	heed, tell, keen []float32
 
 	streets  streets
@@ -127,7 +129,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	if c.diary, err = mobility.Start(env, w.Observed); err != nil {
 		return err
 	}
-	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.settle, c.startTies, c.startSigns, c.startNews, c.startHazards} {
+	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.findEconomy, c.settle, c.startTies, c.startSigns, c.startNews, c.startHazards} {
 		if err := start(env); err != nil {
 			return err
 		}

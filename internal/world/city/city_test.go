@@ -148,7 +148,6 @@ func TestACityGivesOneHashForAnyWorkersAndRecordLevel(t *testing.T) {
 }
 
 func TestBadCitiesAreRefused(t *testing.T) {
-	t.Chdir(t.TempDir())
 	refuses := func(want string, given ...string) {
 		t.Helper()
 		if _, err := studytest.Try(t, studytest.Write(t, study), studytest.Sets(sets(given...)...)); err == nil || !strings.Contains(err.Error(), want) {
@@ -165,6 +164,7 @@ func TestBadCitiesAreRefused(t *testing.T) {
 	refuses("residents.car", ".residents.car=age")
 
 	files := newport(t)
+	t.Chdir(t.TempDir())
 	whole, err := os.ReadFile(strings.TrimPrefix(files[0], ".map="))
 	if err == nil {
 		err = os.WriteFile("cut.osm.pbf", whole[:len(whole)/2], 0o600)

@@ -108,7 +108,7 @@ func (c *city) listOptions(j *journey, options *[anyMode]journey, pinch bool) {
 	fromHome, free, crow := res.at == c.home(j.agent), res.brought == walk, from.At.To(to.At)
 	offer := func(m mode, seconds, metres, price float64) *journey {
 		option := &options[m]
-		if !math.IsInf(seconds, 1) && (price <= c.balance(j.agent) || !free) {
+		if !math.IsInf(seconds, 1) && (price <= c.means(j.agent) || !free) {
 			*option = *j
 			option.mode, option.metres, option.price = m, metres, price
 			option.expected = j.depart + max(seconds, 1)

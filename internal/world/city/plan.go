@@ -105,6 +105,7 @@ func (c *city) planDay(s *sim.Step, now float64) error {
 		return nil
 	}
 	c.today, c.draws = c.dayOf(now), s.Draws("trips")
+	c.followEconomy()
 	var decisions []sim.Decision[outlook, agenda]
 	for a := range sim.Agent(len(c.residents)) {
 		res := &c.residents[a]

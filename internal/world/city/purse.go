@@ -1,8 +1,12 @@
 package city
 
-import "github.com/throng/throng/sim"
+import (
+	"math"
 
-// A purse is residents' money. Each day they spend most of their usual income on living.
+	"github.com/throng/throng/sim"
+)
+
+// A purse is residents' money, unless an economy holds it. Each day they spend most of their usual income on living.
 // Those with a job are paid for the hours that they work, and the others by the day.
 type purse struct {
 	income  []float32 // a day, by resident
@@ -22,21 +26,47 @@ func (c *city) employed(a sim.Agent) bool {
 	return c.residents[a].job != nowhere && !c.residents[a].student
 }
 
-func (c *city) balance(a sim.Agent) float64 { return c.purse.savings[c.residents[a].household] }
+func (c *city) balance(a sim.Agent) float64 {
+	if payer := c.payer(a); payer != sim.Nobody {
+		balance, _, _, _ := c.economy.Money(payer)
+		return balance
+	}
+	return c.purse.savings[c.residents[a].household]
+}
 
-func (c *city) spend(a sim.Agent, amount float64) {
-	c.purse.savings[c.residents[a].household] = max(c.balance(a)-amount, 0)
+// means is the most that a resident could pay.
+func (c *city) means(a sim.Agent) float64 {
+	if payer := c.payer(a); payer != sim.Nobody {
+		_, means, _, _ := c.economy.Money(payer)
+		return means
+	}
+	return c.balance(a)
+}
+
+func (c *city) spend(a sim.Agent, amount float64, fare bool) {
+	if payer := c.payer(a); payer != sim.Nobody {
+		c.economy.Spend(payer, amount, fare)
+	} else {
+		c.save(a, -amount)
+	}
+}
+
+func (c *city) save(a sim.Agent, amount float64) {
+	savings := &c.purse.savings[c.residents[a].household]
+	*savings = max(*savings+amount, 0)
 }
 
 func (c *city) earn(a sim.Agent, seconds float64) {
-	c.spend(a, -float64(c.purse.income[a])*seconds/hour/hoursADay)
+	if c.save(a, float64(c.purse.income[a])*seconds/hour/hoursADay); c.economy.jobs {
+		c.economy.Worked(a, seconds/hour)
+	}
 }
 
 func (c *city) payForDay(a sim.Agent) {
 	if !c.employed(a) {
-		c.earn(a, hoursADay*hour)
+		c.save(a, float64(c.purse.income[a]))
 	}
-	c.spend(a, livingShare*float64(c.purse.income[a]))
+	c.save(a, -livingShare*float64(c.purse.income[a]))
 }
 
 // worth is what a minute of travel is worth to a resident: half its wage.
@@ -44,9 +74,18 @@ func (c *city) worth(a sim.Agent) float64 {
 	return max(float64(c.purse.income[a])/hoursADay/60/2, 0.02)
 }
 
-// DaysOfMoney is how long a resident's share of its household's savings would last
-// without pay, and whether it has a job.
+// DaysOfMoney is how long a resident's money would last without pay, and whether it has
+// a job. With an economy, that is what its account holds beyond the month's rent.
 func (w *World) DaysOfMoney(a sim.Agent) (days float64, works bool) {
-	members := len(w.households[w.residents[a].household].members)
-	return w.balance(a) / float64(members) / max(livingShare*float64(w.purse.income[a]), 0.01), w.employed(a)
+	switch e := w.economy; {
+	case e.Bank == nil:
+		members := len(w.households[w.residents[a].household].members)
+		days = w.balance(a) / float64(members) / max(livingShare*float64(w.purse.income[a]), 0.01)
+	case e.rent && e.Adult(a):
+		balance, _, rent, daily := e.Money(a)
+		days = max(balance-rent, 0) / max(daily, 0.01)
+	default:
+		days = math.Inf(1)
+	}
+	return days, w.employed(a)
 }

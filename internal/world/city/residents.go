@@ -150,9 +150,10 @@ func (c *city) settle(env *sim.Env) error {
 			c.settleOne(a, &t, draws)
 		}
 	})
+	c.followEconomy()
 	for a, res := range c.residents {
 		r := draws.For(sim.Agent(a), 2)
-		if c.purse.savings[res.household] += valueOr(t.savings, sim.Agent(a), float64(c.purse.income[a])*30*math.Exp(1.2*r.Normal())); res.drives {
+		if c.purse.savings[res.household] += valueOr(t.savings, sim.Agent(a), float64(c.purse.income[a])*30*math.Exp(1.2*r.Normal())); res.drives && !c.economy.cars {
 			c.households[res.household].cars++
 		}
 	}
@@ -163,8 +164,13 @@ func (c *city) settleOne(a sim.Agent, t *traits, draws sim.Draws) {
 	res, r := &c.residents[a], draws.For(a, 0)
 	employed, student, drives := c.usualLife(a)
 	works := r.Float64() < valueOr(t.employed, a, employed)
+	if c.economy.jobs {
+		firm, _ := c.economy.Job(a)
+		works = firm >= 0
+	}
 	res.student = r.Float64() < valueOr(t.student, a, student) && (!works || t.student != nil && t.employed == nil)
 	res.drives, res.cycles = r.Float64() < valueOr(t.car, a, drives), r.Float64() < valueOr(t.bicycle, a, 0.35)
+	res.drives = res.drives && !c.economy.cars
 	res.shift, res.wake = float32(8.6+0.7*r.Normal()), float32(min(max(7.2+0.8*r.Normal(), 5), 10))
 	if odd := r.Float64(); res.student {
 		res.shift = 8.75

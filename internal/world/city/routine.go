@@ -39,6 +39,10 @@ func (c *city) dutyHours(a sim.Agent) float64 {
 	if c.residents[a].student {
 		return 6.5
 	}
+	if c.economy.jobs {
+		_, weekly := c.economy.Job(a)
+		return weekly / 5
+	}
 	return 8
 }
 

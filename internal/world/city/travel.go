@@ -131,7 +131,7 @@ func (c *city) begin(s *sim.Step, j *journey) bool {
 	res := &c.residents[j.agent]
 	fromHome, moves := res.at == c.home(j.agent), j.refusal == "" && j.entry.where.place != j.from.place
 	cars := &c.households[res.household].cars
-	if moves && (j.mode == car && fromHome && *cars == 0 || j.mode == bus && !c.buses.Take(j.ride)) {
+	if moves && (j.mode == car && fromHome && *cars <= 0 || j.mode == bus && !c.buses.Take(j.ride)) {
 		return false
 	}
 	if res.trips++; j.planned {
@@ -153,7 +153,7 @@ func (c *city) begin(s *sim.Step, j *journey) bool {
 		res.brought = j.mode
 	}
 	res.journey = j
-	c.spend(j.agent, j.price)
+	c.spend(j.agent, j.price, j.mode == bus)
 	switch j.mode {
 	case car, taxi:
 		c.drive(j)
@@ -207,7 +207,7 @@ func (c *city) settleIn(s *sim.Step, j *journey, t float64) {
 	if category := c.town.Places[e.where.place].Category; !e.fixed {
 		res.frequent(e.where.place, category)
 	}
-	c.spend(j.agent, outlay[e.do]*float64(c.purse.income[j.agent]))
+	c.spend(j.agent, outlay[e.do]*float64(c.purse.income[j.agent]), false)
 	switch e.do {
 	case gather, shelter:
 		s.Event(sim.Event{Agent: j.agent, Action: map[activity]string{gather: "attend", shelter: "take_shelter"}[e.do], Target: int64(e.where.place)})

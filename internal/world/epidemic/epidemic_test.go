@@ -127,7 +127,7 @@ func TestTheTimeline(t *testing.T) {
 	for _, l := range r.Analyse().Levels {
 		groups = append(groups, l.Group)
 	}
-	if !slices.Contains(groups, "network") || !slices.Contains(groups, "outside") || len(groups) < 5 {
+	if len(groups) != 4 || !slices.Contains(groups, "62 or more") {
 		t.Errorf("the groups are %q", groups)
 	}
 

@@ -16,7 +16,7 @@ type quarantine struct {
 
 func (w *World) offerActions(env *sim.Env) {
 	sim.Offer(env, "infect", func(struct{}) (sim.Act, error) {
-		return each(env, "infect", func(s *sim.Step, a sim.Agent) string {
+		return each("infect", func(s *sim.Step, a sim.Agent) string {
 			if w.bodies[a].stage != susceptible {
 				return "the agent is not susceptible"
 			}
@@ -25,7 +25,7 @@ func (w *World) offerActions(env *sim.Env) {
 		}), nil
 	})
 	sim.Offer(env, "vaccinate", func(v vaccine) (sim.Act, error) {
-		return each(env, "vaccinate", func(s *sim.Step, a sim.Agent) string {
+		return each("vaccinate", func(s *sim.Step, a sim.Agent) string {
 			b := &w.bodies[a]
 			if b.vaccinated = true; b.stage == susceptible && float64(b.unresponsive) < v.Efficacy {
 				w.move(a, immune, s.Elapsed())
@@ -37,7 +37,7 @@ func (w *World) offerActions(env *sim.Env) {
 		if q.For <= 0 {
 			return nil, sim.BadSetting("for", "it must be longer than 0, as in 7d")
 		}
-		return each(env, "isolate", func(s *sim.Step, a sim.Agent) string {
+		return each("isolate", func(s *sim.Step, a sim.Agent) string {
 			w.isolate(a, s.Elapsed()+q.For)
 			return ""
 		}), nil
@@ -45,12 +45,10 @@ func (w *World) offerActions(env *sim.Env) {
 }
 
 // each does something to each agent, and records it with why it was refused, if it was.
-func each(env *sim.Env, action string, do func(*sim.Step, sim.Agent) (refusal string)) sim.Act {
-	return func(timeline *sim.Step, agents []sim.Agent) error {
-		s := *timeline
-		s.World = env.World
+func each(action string, do func(*sim.Step, sim.Agent) (refusal string)) sim.Act {
+	return func(s *sim.Step, agents []sim.Agent) error {
 		for _, a := range agents {
-			s.Event(sim.Event{Agent: a, Action: action, Target: sim.NoTarget, Error: do(&s, a)})
+			s.Event(sim.Event{Agent: a, Action: action, Target: sim.NoTarget, Error: do(s, a)})
 		}
 		return nil
 	}

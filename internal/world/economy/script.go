@@ -1,0 +1,45 @@
+package economy
+
+import "github.com/throng/throng/sim"
+
+type grant struct {
+	Amount float64 `min:"0" max:"1e9" study:"required"` // which the government pays, once
+}
+
+func (e *economy) offerActions(env *sim.Env) {
+	sim.Offer(env, "grant", func(g grant) (sim.Act, error) {
+		return e.each("grant", func(_ *sim.Step, a sim.Agent) string {
+			amount := round(100 * g.Amount)
+			e.pay(government, accountOf(a), amount, grants)
+			e.households[a].now.transfers += amount
+			return ""
+		}), nil
+	})
+	sim.Offer(env, "dismiss", func(struct{}) (sim.Act, error) { return e.each("dismiss", e.dismiss), nil })
+	for _, action := range []string{quitJob, startBusiness, buyCar} {
+		sim.Offer(env, action, func(struct{}) (sim.Act, error) {
+			return e.each(action, func(s *sim.Step, a sim.Agent) string { return e.do(s, a, action) }), nil
+		})
+	}
+}
+
+func (e *economy) dismiss(s *sim.Step, a sim.Agent) (refusal string) {
+	if refusal = e.tenure(a); refusal == "" {
+		e.layOff(s, a, dismissed)
+	}
+	return refusal
+}
+
+// each does something to each agent, and records it with why it was refused, if it was.
+func (e *economy) each(action string, do func(*sim.Step, sim.Agent) (refusal string)) sim.Act {
+	return func(s *sim.Step, agents []sim.Agent) error {
+		for _, a := range agents {
+			refusal := "it is a child"
+			if e.households[a].adult {
+				refusal = do(s, a)
+			}
+			s.Event(sim.Event{Agent: a, Action: action, Target: sim.NoTarget, Error: refusal})
+		}
+		return nil
+	}
+}
