@@ -14,6 +14,13 @@ import (
 type Economy struct {
 	Okun, Phillips []Relation // by cell, and then for what was observed
 	Incomes        []Distribution
+	Divergences    []Misfit // of incomes from the study's table
+}
+
+// A Misfit is a cell's divergence, over its replicates.
+type Misfit struct {
+	Cell int
+	Interval
 }
 
 // Observed is the Cell of a relation in a real economy.
@@ -42,9 +49,30 @@ func (res *Results) addEconomy(r *Reader) (err error) {
 		}
 	}
 	if slices.Contains(tables, "income_bands") {
-		e.Incomes, err = r.incomes()
+		if e.Incomes, err = r.incomes(); err != nil {
+			return err
+		}
+		e.Divergences, err = r.divergences()
 	}
 	return err
+}
+
+func (r *Reader) divergences() (all []Misfit, err error) {
+	var run int64
+	var value float64
+	byRun, byCell := map[int64]float64{}, make([][]float64, len(r.Plan.Cells))
+	err = r.File.Each([]any{&run, &value}, func() { byRun[run] = value }, "SELECT run, value FROM metrics WHERE name = 'economy.divergence'")
+	for _, run := range r.finished() {
+		if value, measured := byRun[run.ID]; measured {
+			byCell[run.Cell] = append(byCell[run.Cell], value)
+		}
+	}
+	for cell, values := range byCell {
+		if values != nil {
+			all = append(all, Misfit{cell, overRuns(values)})
+		}
+	}
+	return all, err
 }
 
 // relations fits a line to each run's years, and to the real years of the first run that has any.

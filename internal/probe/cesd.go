@@ -10,7 +10,10 @@ import (
 )
 
 // AtRisk names the share of respondents whose CES-D score is RiskScore or more, the scale's usual cut-off.
-const AtRisk, RiskScore = "at_risk", 16
+const (
+	AtRisk    = "at_risk"
+	RiskScore = 16
+)
 
 // cesdItems are the Center for Epidemiologic Studies Depression Scale (Radloff 1977, in the
 // public domain), in its order. Items 4, 8, 12 and 16 are the positive ones, which score in reverse.

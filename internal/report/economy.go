@@ -17,8 +17,8 @@ type law struct {
 }
 
 var laws = []law{
-	{"Okun’s law", "growth of output, %", "change in unemployment, points", 1.24, -0.38, -0.85, func(e analysis.Economy) []analysis.Relation { return e.Okun }},
-	{"Phillips curve", "unemployment, %", "change in inflation, points", 3.54, -0.60, -0.54, func(e analysis.Economy) []analysis.Relation { return e.Phillips }},
+	{"Okun’s law", "growth of output, %", "change in unemployment, points", 1.23, -0.37, -0.85, func(e analysis.Economy) []analysis.Relation { return e.Okun }},
+	{"Phillips curve", "unemployment, %", "change in inflation, points", 3.76, -0.64, -0.54, func(e analysis.Economy) []analysis.Relation { return e.Phillips }},
 }
 
 const unitedStates = "US, 1960–2008"
@@ -30,7 +30,7 @@ func (r *Report) economyFigures() (figures []figure.Figure) {
 			continue
 		}
 		chart := figure.Scatter{XLabel: l.x, YLabel: l.y, Clouds: []figure.Cloud{cloudOf(relations[0], figure.Key{Name: cmp.Or(r.cellWords(relations[0].Cell), "simulated")})}}
-		caption := "Each point is a year of one replicate."
+		caption := "Each point is a year of one replicate. The simulated economy has no trend in productivity or population, so its growth centres on 0."
 		if last := relations[len(relations)-1]; last.Cell == analysis.Observed {
 			chart.Clouds = append(chart.Clouds, cloudOf(last, figure.Key{Name: observedKey.Name, Ink: 1}))
 		} else {
@@ -50,6 +50,14 @@ func cloudOf(relation analysis.Relation, key figure.Key) figure.Cloud {
 		cloud.X[i], cloud.Y[i] = 100*cloud.X[i], 100*cloud.Y[i]
 	}
 	return cloud
+}
+
+func (r *Report) incomeTable() table {
+	t := newTable("Condition", "#Divergence", "#95% interval")
+	for _, d := range r.results.Economy.Divergences {
+		t.add(cmp.Or(r.cellWords(d.Cell), "simulated"), spell(d.Interval).estimate, spell(d.Interval).limits())
+	}
+	return t
 }
 
 func (r *Report) lawTable() table {

@@ -94,7 +94,8 @@ func (r *Report) Page() ([]byte, error) {
 			"distances": r.distanceTable(), "beside": r.besideTable(), "health": r.healthTable(), "balance": balance,
 			"variation": r.variationTable(), "divergences": r.divergenceTable(), "minds": r.mindTable(), "drift": r.driftTable(),
 			"cost": r.costTable(), "design": r.designTable(), "runs": r.runTable(),
-			"travel": r.travelTable(), "references": r.referenceTable(), "observed": r.observedTable(), "laws": r.lawTable(),
+			"travel": r.travelTable(), "references": r.referenceTable(), "observed": r.observedTable(),
+			"laws": r.lawTable(), "incomes": r.incomeTable(),
 		},
 	}
 	var out bytes.Buffer

@@ -55,7 +55,7 @@ func findStudy(name string) (study.Source, error) {
 func readFile(path string) ([]byte, error) {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no file %s; a path in a study is relative to the study's folder", path)
+		return nil, fmt.Errorf("there is no file %s; a path is relative to the study's folder or, in --set, to the working folder", path)
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():

@@ -36,7 +36,7 @@ func (s Scatter) draw(c *canvas) {
 			up.Cover(Value{Estimate: ends[i][end].y})
 		}
 	}
-	c.legend(keys, c.solidMarker)
+	c.legend(keys, func(at point, ink Ink) { c.add(disc{at, 4, ink, 1}) })
 	c.paragraph(s.YLabel, small)
 	x, y := c.frame(up, s.XLabel, func(start, end float64) (scale, []Tick) {
 		x := across.scale(start, end)

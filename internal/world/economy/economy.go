@@ -160,6 +160,6 @@ func (e *economy) closeMonth(s *sim.Step) error {
 func (e *economy) real(amount cents) float64 { return float64(amount) / e.prices }
 
 // today is a real amount at today's prices.
-func (e *economy) today(real float64) cents { return round(real * e.prices) }
+func (e *economy) today(amount float64) cents { return round(amount * e.prices) }
 
 func clamp(x, low, high float64) float64 { return min(max(x, low), high) }

@@ -119,7 +119,7 @@ func (e *economy) planFirms(s *sim.Step) {
 	var payroll, labour float64
 	for _, f := range e.firms {
 		r := draws.For(f.owner, 0)
-		f.appeal, f.efficiency = 0.995*f.appeal+0.04*r.Normal(), 0.98*f.efficiency+0.008*r.Normal()
+		f.appeal, f.efficiency = 0.995*f.appeal+0.04*r.Normal(), 0.98*f.efficiency+0.004*r.Normal()
 		change := -wageRestraint
 		if f.unfilled && e.months >= f.nextRaise {
 			change, f.nextRaise = wageRaise, e.months+raiseMonths

@@ -93,9 +93,9 @@ func (e *economy) setPolicy(s *sim.Step) {
 }
 
 func (e *economy) taxOn(earned cents) cents {
-	real := e.real(earned)
-	tax, _ := e.w.Government.tax(real)
-	return e.today(tax + e.treasury.levy*(real-tax))
+	gross := e.real(earned)
+	tax, _ := e.w.Government.tax(gross)
+	return e.today(tax + e.treasury.levy*(gross-tax))
 }
 
 // mostBenefit caps the pay that a benefit replaces, in mean workers' pay.

@@ -76,7 +76,7 @@ func (e *economy) means(a sim.Agent) cents {
 // startingJobless is the share of those who want a job that start without one, unless profiles say who.
 const startingJobless = 0.05
 
-// settle gives each adult a wage and hours. Those who start with a job have a search of 0, and are willing.
+// settle gives each adult a wage and hours. foundFirms then employs those who are willing and not searching.
 func (e *economy) settle(env *sim.Env) error {
 	given := e.w.Households
 	columns, err := readColumns(env, column{"works", given.Works, 1}, column{"wage", given.Wage, 1e6}, column{"hours", given.Hours, mostHours})
