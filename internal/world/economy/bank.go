@@ -80,8 +80,7 @@ func (e *economy) measureInflation() {
 
 func (e *economy) setRate() {
 	b, r := &e.w.Bank, &e.rates
-	jobless, _ := e.unemployment()
-	rule := b.Neutral + b.Target + b.Inflation*(r.inflation-b.Target) + b.Unemployment*(naturalUnemployment-jobless)
+	rule := b.Neutral + b.Target + b.Inflation*(r.inflation-b.Target) + b.Unemployment*(naturalUnemployment-e.measures.jobless)
 	r.policy += (clamp(rule, 0, mostRate) - r.policy) / rateMonths
 	r.expected += (anchoring*b.Target + (1-anchoring)*r.inflation - r.expected) / 12
 }

@@ -53,7 +53,6 @@ func (e *economy) budget(s *sim.Step) error {
 	for _, a := range e.adults {
 		e.decisions = append(e.decisions, sim.Decision[sim.Agent, decision]{Agent: a, View: a})
 	}
-	e.measures.jobless, _ = e.unemployment()
 	if err := e.budgeting.Ask(s, e.decisions); err != nil {
 		return err
 	}

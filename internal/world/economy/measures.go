@@ -12,8 +12,8 @@ import (
 const hired, lostJob, firmFailed, worked, spent = "hired", "lost_job", "firm_failed", "work", "spend"
 
 type measures struct {
-	months            int // that the run will close
-	jobless, shortage float64
+	months            int      // that the run will close
+	jobless, shortage float64  // as the last month closed
 	goods             goodsRow // this month's
 	incomes           []cents
 	years             years
@@ -50,6 +50,7 @@ var metrics = []sim.Metric{
 
 func (e *economy) startMeasures(env *sim.Env) (err error) {
 	m := &e.measures
+	m.jobless, _ = e.unemployment()
 	for _, metric := range metrics {
 		metric.Name = env.World + "." + metric.Name
 		env.Metric(metric)
@@ -120,8 +121,8 @@ func (e *economy) measureMonth(s *sim.Step) error {
 	if output > 0 {
 		s.Measure(s.World+".debt", -e.real(e.balances[government])/(12*output))
 	}
-	jobless, _ := e.unemployment()
-	m.years.add(s, reading{output, e.prices, jobless})
+	m.jobless, _ = e.unemployment()
+	m.years.add(s, reading{output, e.prices, m.jobless})
 	if e.months == m.months-1 {
 		e.recordIncomes(s)
 	}
