@@ -32,7 +32,7 @@ const (
 type Model struct {
 	Name   string
 	Client mind.Completer
-	// Embed is the study's embeddings, which agents recall by, or nil.
+	// Embed is the study's embeddings, which agents recall and the graph is searched by, or nil.
 	Embed func(context.Context, []string) ([][]float32, error)
 }
 
@@ -72,7 +72,7 @@ func (q *inquiry) prepare() (err error) {
 		if q.graph, err = knowledge.Parse(content); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		if q.index, err = knowledge.NewIndex(q.ctx, q.graph, nil); err != nil {
+		if q.index, err = knowledge.NewIndex(q.ctx, q.graph, q.model.Embed); err != nil {
 			return err
 		}
 		q.Question = cmp.Or(q.Question, q.graph.Question)

@@ -83,6 +83,7 @@ type Evidence struct {
 	Error   string   `json:"error,omitempty"` // why there are no rows
 
 	conditions []quantity // that the query filters by
+	subjects   []string   // the names that it filters by
 	size       int
 }
 

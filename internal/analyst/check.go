@@ -18,6 +18,7 @@ var (
 	citation     = regexp.MustCompile(`(?i) ?\[(?:evidence )?\d{1,2}(?:, ?\d{1,2})*\]| ?\(evidence \d+\)`)
 	confidence   = regexp.MustCompile(`^95 ?% (?:confidence |CI\b|interval)`)
 	ofSimulation = regexp.MustCompile(`(?i)\bsimulat|\bagents?\b`)
+	ofSources    = regexp.MustCompile(`(?i)\bin (?:reality|real life|the real world)\b|\baccording to the (?:article|documents?|sources?)\b`)
 )
 
 // A link is a figure or a quotation, and where it was found.
@@ -40,6 +41,9 @@ func (q *inquiry) check(d draft) (s Statement, err error) {
 	}
 	if cited[0].Origin == Source && ofSimulation.MatchString(rest) && !anyCell(cited, ofSimulation.MatchString) {
 		return s, errors.New("it cites the source documents for a claim about the simulation")
+	}
+	if cited[0].Origin != Source && ofSources.MatchString(rest) {
+		return s, errors.New("it cites the simulation for a claim about the real world")
 	}
 	named := q.mentions(rest)
 	if err := checkNamed(named, cited); err != nil {

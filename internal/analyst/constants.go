@@ -15,6 +15,7 @@ import (
 type constants struct {
 	statement  string     // the query, without a closing semicolon
 	conditions []quantity // as in step = 12
+	subjects   []string   // as in name = 'Ada'
 	numbers    []float64  // that are no evidence if they come back
 	percent    bool       // it multiplies by 100
 }
@@ -73,7 +74,7 @@ func vet(query string) (own constants, err error) {
 		case sqlNumber.MatchString(token) || token == "true":
 			err = own.number(tokens, i, *in, name)
 		case token[0] == '\'' || token[0] == '"':
-			err = own.text(tokens, i, *in)
+			err = own.text(tokens, i, *in, name)
 		}
 		if err != nil {
 			return own, err
@@ -92,6 +93,11 @@ func compared(tokens []string, i int, in scope) bool {
 	}
 	return in.filters || slices.Contains(comparisons, tokens[i-1]) || tokens[i-1] == "and"
 }
+
+var stepBuckets = regexp.MustCompile(`\bstep(?: [/%] [1-9]\d*)+$`)
+
+// bucketsSteps reports whether the tokens end as in step % 48 / 2, which groups rows by time.
+func bucketsSteps(tokens []string) bool { return stepBuckets.MatchString(strings.Join(tokens, " ")) }
 
 func selected(token string) error {
 	return fmt.Errorf("%s is a constant of your own, which may filter rows but not be selected or computed with", token)
@@ -112,6 +118,8 @@ func (own *constants) number(tokens []string, i int, in scope, name string) erro
 		if own.conditions = append(own.conditions, quantity{value: value, of: name}); value != 0 && value != 1 {
 			own.numbers = append(own.numbers, value)
 		}
+	case bucketsSteps(tokens[:i+1]):
+		own.numbers = append(own.numbers, value)
 	case factor && (value == 1 || value == 100):
 		own.percent = own.percent || value == 100
 	case (value == 0 || value == 1) && (before == "then" || before == "else" || before == "," && in.after == "iif"), value == 0 && before == "," && in.after != "":
@@ -125,8 +133,11 @@ func (own *constants) number(tokens []string, i int, in scope, name string) erro
 }
 
 // text notes the quoted text tokens[i]. It may also be a name, a path in JSON or a group's label.
-func (own *constants) text(tokens []string, i int, in scope) error {
+func (own *constants) text(tokens []string, i int, in scope, name string) error {
 	token := tokens[i]
+	if name == "name" && tokens[i-1] == "=" {
+		own.subjects = append(own.subjects, token)
+	}
 	isName := token[0] == '"' && sqlName.MatchString(token) && tokens[i-2] != "length"
 	if !compared(tokens, i, in) && !isName && !strings.HasPrefix(token, "'$") && !slices.Contains([]string{"as", "->", "->>", "then", "else"}, tokens[i-1]) {
 		return selected(token)

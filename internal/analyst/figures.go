@@ -83,6 +83,7 @@ var (
 	counted      = regexp.MustCompile(`\b(?:only|just|exactly|than) $`)
 	ordinal      = regexp.MustCompile(`\b(?:first|second|last|latter|other) $`)
 	inWord       = regexp.MustCompile(`[a-z_]$`)
+	currency     = regexp.MustCompile(`\b(?:usd|eur|gbp|jpy|cny|rmb|chf|cad|aud|inr|brl|rs)$`)
 	joined       = regexp.MustCompile(`[\pL\pN%]$`)
 	rangeOfShare = regexp.MustCompile(`^(?:[-–]| to | and )[-+−]?[\d.]+ ?(?:%|per ?cent|points)`)
 )
@@ -108,7 +109,7 @@ func figuresIn(text string) (found []figure) {
 		group := func(i int) string { return strings.ToLower(text[max(at[2*i], 0):max(at[2*i+1], 0)]) }
 		f := figure{span: span{at[0], at[1]}, before: strings.ToLower(text[:at[0]]), slack: 0.5}
 		switch {
-		case group(half) != "" && ordinal.MatchString(f.before), group(digits) != "" && group(sign)+group(percent) == "" && inWord.MatchString(f.before) && group(digits)[0] != '.',
+		case group(half) != "" && ordinal.MatchString(f.before), group(digits) != "" && group(sign)+group(percent) == "" && inWord.MatchString(f.before) && !currency.MatchString(f.before) && group(digits)[0] != '.',
 			group(inWords) == "one" && group(percent) == "" && !counted.MatchString(f.before):
 			continue // "the second half", "user12", "one agent wrote"
 		case group(half)+group(denominator) != "":

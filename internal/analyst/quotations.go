@@ -18,7 +18,7 @@ var (
 	// A single mark counts only at the edge of a word, where it is no apostrophe.
 	quotation = regexp.MustCompile(`(“[^”]*”|"[^"]*"|„[^“”]*[“”]|«[^»]*»|‹[^›]*›|「[^」]*」|『[^』]*』|` + "`[^`]*`" + `)|(?:^|[^\pL\pN])(['‘].*?['’])(?:$|[^\pL\pN])`)
 	// unquoted is a mark left open, or speech given without marks.
-	unquoted    = regexp.MustCompile(`["“”„«»「」『』‘＂‟❝❞〝〞]|\b` + speechVerb + `: *\pL`)
+	unquoted    = regexp.MustCompile(`["“”„«»「」『』‘＂‟❝❞〝〞]|\b` + speechVerb + `(?:: *\pL|, \p{Lu}| ?[–—] ?\pL)`)
 	numbered    = regexp.MustCompile(`(?i)\b(?:agent|user) ?#?(\d+)\b`)
 	attribution = regexp.MustCompile(`(` + properName + `)(?:(?:,[^,\x00]+,)?(?: \w+ly| also| then| later| has| had)? ` + speechVerb + `\b|: *\x00)` +
 		`|(?:[Aa]ccording to|words of|\x00,? ` + speechVerb + `|\x00 ?[-–—(]) ?(?:the )?(` + properName + `)`)
@@ -84,7 +84,8 @@ func checkNamed(named []mention, cited []*Evidence) error {
 	for _, m := range named {
 		isAbout := func(e *Evidence) bool {
 			return slices.ContainsFunc(e.Rows, func(row Row) bool { return slices.ContainsFunc(row.agents, m.is) }) ||
-				slices.Contains(e.conditions, quantity{value: float64(m.id), of: "agent"})
+				slices.Contains(e.conditions, quantity{value: float64(m.id), of: "agent"}) ||
+				slices.ContainsFunc(e.subjects, func(name string) bool { return holds(words(name), words(m.text)) })
 		}
 		if !slices.ContainsFunc(cited, isAbout) && !anyCell(cited, func(cell string) bool { return holds(words(cell), words(m.text)) }) {
 			return fmt.Errorf("it names %s, who is not in the rows that it cites", m.text)

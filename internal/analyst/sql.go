@@ -103,7 +103,7 @@ func (q *inquiry) sql(e *Evidence, _ step) error {
 	for _, values := range rows {
 		e.add(own.row(columns, values))
 	}
-	e.conditions = own.conditions
+	e.conditions, e.subjects = own.conditions, own.subjects
 	return err
 }
 

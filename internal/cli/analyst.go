@@ -90,7 +90,7 @@ func marked(s analyst.Statement) string {
 		fmt.Fprintf(&line, " [%d]", n)
 	}
 	if s.Unchecked() {
-		line.WriteString(" (unchecked: it has no figure or quotation)")
+		line.WriteString(" (unchecked: no figure or quotation was found in it)")
 	}
 	return line.String()
 }

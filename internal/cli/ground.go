@@ -15,6 +15,7 @@ type groundCommand struct {
 	Documents  []string `arg:"" optional:"" name:"doc" help:"PDF, DOCX, HTML, Markdown or text, to make a scenario from."`
 	Question   string   `group:"From documents" placeholder:"TEXT" help:"What you want to find out."`
 	Crowd      *int     `group:"From documents" placeholder:"N" help:"Add ordinary people: US adults, or those of --set population.file=SURVEY."`
+	Omit       []string `group:"From documents" sep:"none" placeholder:"NAME" help:"Give this entity no account. Repeat it for several."`
 	Pseudonyms bool     `group:"From documents" help:"Rename real people."`
 	Estimate   bool     `group:"From documents" help:"Only say what the model's calls would take."`
 
@@ -42,8 +43,8 @@ func (g *groundCommand) Validate() error {
 		return errors.New("--posts, --news and --world do not go with documents, whose study runs on twitter and reddit; ground them apart")
 	case documents && strings.TrimSpace(g.Question) == "":
 		return errors.New(`documents need a question, as in --question "How would commuters react?"`)
-	case !documents && (g.Question != "" || g.Crowd != nil || g.Pseudonyms || g.Estimate):
-		return errors.New("--question, --crowd, --pseudonyms and --estimate go with documents")
+	case !documents && (g.Question != "" || g.Crowd != nil || g.Pseudonyms || g.Estimate || g.Omit != nil):
+		return errors.New("--question, --crowd, --omit, --pseudonyms and --estimate go with documents")
 	case g.Posts == "" && (g.People != nil && !documents || g.MinPosts != nil):
 		return errors.New("--people and --min-posts go with --posts")
 	case g.News == "" && (g.Items != nil || g.Setting != ""):

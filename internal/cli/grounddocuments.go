@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/throng/throng/internal/analysis"
@@ -16,6 +17,7 @@ import (
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/scenario"
 	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/internal/vec"
 )
 
 const largestCrowd = 100_000
@@ -53,7 +55,7 @@ func (g *groundCommand) fromDocuments(c *console, name, journal string) error {
 		author = scenario.Author{Model: desk.Model, Stage: c.stage(desk), Embed: desk.Embedder()}
 	}
 	made, err := scenario.Make(c.ctx, brief, author)
-	if errors.Is(err, scenario.ErrNobody) {
+	if errors.Is(err, scenario.ErrNobody) || errors.Is(err, scenario.ErrUnknown) {
 		err = badInput(err)
 	}
 	if err := errors.Join(err, desk.Close()); err != nil {
@@ -66,7 +68,7 @@ func (g *groundCommand) fromDocuments(c *console, name, journal string) error {
 }
 
 func (g *groundCommand) brief(c *console, forCrowd []string) (b scenario.Brief, err error) {
-	b = scenario.Brief{Question: strings.TrimSpace(g.Question), Most: or(g.People, 0), Pseudonyms: g.Pseudonyms}
+	b = scenario.Brief{Question: strings.TrimSpace(g.Question), Most: or(g.People, 0), Omit: g.Omit, Pseudonyms: g.Pseudonyms}
 	switch {
 	case slices.ContainsFunc(forCrowd, func(set string) bool { return strings.HasPrefix(set, "population.size=") }):
 		return b, badInput(errors.New("give the crowd's size as --crowd N"))
@@ -139,7 +141,15 @@ func (g *groundCommand) foresee(c *console, brief scenario.Brief, desk *runner.D
 		return badInput(errors.New("there is nothing to estimate without a model; name one with --model"))
 	}
 	var all []errand.Errand
-	_, err := scenario.Make(c.ctx, brief, scenario.Author{Model: desk.Model, Stage: func(_, _ string, errands []errand.Errand) error {
+	var embedded atomic.Int64 // bytes
+	embed := func(_ context.Context, texts []string) (vectors [][]float32, _ error) {
+		for _, text := range texts {
+			embedded.Add(int64(len(text)))
+			vectors = append(vectors, vec.Lexical(text))
+		}
+		return vectors, nil
+	}
+	_, err := scenario.Make(c.ctx, brief, scenario.Author{Model: desk.Model, Partial: true, Embed: embed, Stage: func(_, _ string, errands []errand.Errand) error {
 		for _, e := range errands {
 			e.Settle("unasked")
 		}
@@ -149,7 +159,7 @@ func (g *groundCommand) foresee(c *console, brief scenario.Brief, desk *runner.D
 	if err != nil && !errors.Is(err, scenario.ErrNobody) {
 		return err
 	}
-	e, say := desk.Estimate(all), c.tell
+	e, say := desk.Estimate(all, int(embedded.Load())), c.tell
 	if g.Estimate && g.JSON {
 		return c.sayJSON(map[string]any{"calls": len(all), "tokens_in": e.TokensIn, "tokens_out": e.TokensOut, "cost_usd": e.CostUSD})
 	} else if g.Estimate {
@@ -174,7 +184,7 @@ func (g *groundCommand) describe(c *console, s *scenario.Scenario, desk *runner.
 		return c.sayJSON(map[string]any{
 			"file": path, "model": desk.Model, "passages": len(graph.Passages), "entities": len(graph.Entities), "facts": len(graph.Facts), "dropped": graph.Dropped,
 			"plain_passages": graph.PlainPassages, "default_types": graph.DefaultTypes,
-			"people": len(s.Cast), "crowd": len(s.Cast) - s.Drawn(), "left_out": s.Omitted, "renamed": s.Renamed, "personas_by_rules": personas, "habits_by_rules": habits,
+			"people": len(s.Cast), "crowd": s.Crowd, "left_out": s.Omitted, "renamed": s.Renamed, "personas_by_rules": personas, "habits_by_rules": habits,
 			"calls": desk.Spent().Calls, "cost_usd": desk.Spent().CostUSD, "seconds": took.Seconds(),
 		})
 	}
@@ -189,10 +199,17 @@ func (g *groundCommand) describe(c *console, s *scenario.Scenario, desk *runner.
 		c.say("The model proposed no types, so the usual ones served.")
 	}
 	c.say("Made %s: %d from the documents, leaving out %d less central, and a crowd of %d. All that they say is simulated speech.",
-		count(len(s.Cast), "agent"), s.Drawn(), s.Omitted, len(s.Cast)-s.Drawn())
+		count(len(s.Cast), "agent"), s.Drawn(), s.Omitted, s.Crowd)
+	if len(s.Cast) > s.Drawn()+s.Crowd {
+		c.say("None of them reports news, so an invented newswire does.")
+	}
 	if g.Pseudonyms {
 		c.say("Renamed %s. Roles, events and names that were missed can still identify them, so read the files before you pass them on.", count(s.Renamed, "person"))
 	}
-	c.say("Wrote %s. Run it with: %s", path, commandLine("run", path))
+	run := []string{"run", path}
+	if desk.Model != study.Rules {
+		run = slices.Concat(run, []string{"--model", desk.Model}, g.words())
+	}
+	c.say("Wrote %s. Run it with: %s", path, commandLine(run...))
 	return nil
 }

@@ -118,3 +118,13 @@ func byWord(lists map[string]string) map[string]string {
 	}
 	return types
 }
+
+// Speaks reports whether a verb of speech follows a name in a text.
+func Speaks(name, text string) bool {
+	for _, after := range strings.Split(text, name+" ")[1:] {
+		if verb, _, _ := strings.Cut(after, " "); speech[strings.TrimRight(verb, ",.:")] {
+			return true
+		}
+	}
+	return false
+}

@@ -119,7 +119,7 @@ func (g *Graph) extractionFields() []sim.Field {
 
 // verify keeps what an answer's passage bears out, in the passage's own words, and counts the rest.
 func (g *Graph) verify(answer extraction, passage string) reading {
-	const longestName = 100 // characters
+	const longestName, shortestQuote = 100, 8 // characters, and bytes
 	var r reading
 	locate := locator(passage)
 	locateName := func(name string) string {
@@ -153,7 +153,7 @@ func (g *Graph) verify(answer extraction, passage string) reading {
 	}
 	for _, f := range answer.Facts {
 		from, to, quote := locateName(f.From), locateName(f.To), locate(f.Quote)
-		if from == "" || to == "" || quote == "" {
+		if from == "" || to == "" || len(quote) < shortestQuote {
 			g.Dropped++
 			continue
 		}

@@ -82,15 +82,16 @@ func LoadPeople(sets []string) (*people.Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	if design.Base.Population.Generate {
-		return nil, errors.New("population.generate has no effect here; remove it")
+	if p := design.Base.Population; p.Generate || len(p.Add) > 0 {
+		return nil, errors.New("population.generate and population.add have no effect here; remove them")
 	}
 	pool, err := people.Load(design.Base.Population, fromDisk(design))
 	return pool, design.Base.Blame("population", err)
 }
 
-// Estimate works out what errands would take if each reply were well formed.
-func (d *Desk) Estimate(errands []errand.Errand) (e Estimate) {
+// Estimate works out what errands would take if each reply were well formed. Its
+// cost includes so many bytes of text to embed, if the desk has embeddings.
+func (d *Desk) Estimate(errands []errand.Errand, embedded int) (e Estimate) {
 	const shortestReply = 50 // tokens
 	for _, job := range errands {
 		prompt := float64(len(job.System) + len(job.User))
@@ -100,6 +101,9 @@ func (d *Desk) Estimate(errands []errand.Errand) (e Estimate) {
 	}
 	if e.TokensIn = e.TokensIn.whole(); d.price != nil {
 		e.CostUSD = new(e.TokensIn.times(exactly(d.price.Input / 1e6)).plus(e.TokensOut.times(exactly(d.price.Output / 1e6))))
+		if price := d.price.Embeddings; price != nil && d.settings.Mind.Embeddings != "" {
+			*e.CostUSD = e.CostUSD.plus(exactly(float64(embedded) * *price / 1e6).times(tokensPerByte))
+		}
 	}
 	return e
 }

@@ -67,7 +67,7 @@ func afterRun(file *store.File, design *study.Design, settings study.Study, mode
 			m.Price = own.Price
 		}
 	}
-	if settings.LongTerm() == nil {
+	if settings.LongTerm() == nil && settings.Graph == "" {
 		settings.Mind.Embeddings = ""
 	}
 	if settings.Mind.Model == study.Rules {

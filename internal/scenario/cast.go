@@ -29,7 +29,8 @@ type Account struct {
 	HabitsSource  string `json:"habits_source"`
 
 	role   *role
-	entity int // in the graph, if it is from there
+	entity int    // in the graph, if it is from there
+	survey string // its row, as JSON, if it is from one
 }
 
 const notice = "simulated speech"
@@ -45,10 +46,10 @@ func newAccount(name string, r *role) Account {
 
 // castEntities gives an account to each entity that could hold one. A group's goes
 // to an invented member.
-func (s *Scenario) castEntities(names people.Register, most int) {
+func (s *Scenario) castEntities(names people.Register, most int, omit []int) {
 	for i := range s.Graph.Entities {
 		e := &s.Graph.Entities[i]
-		if e.Kind == knowledge.Thing {
+		if e.Kind == knowledge.Thing || slices.Contains(omit, i) {
 			continue
 		} else if most > 0 && len(s.Cast) == most {
 			s.Omitted++
@@ -119,9 +120,20 @@ func (s *Scenario) addCrowd(names people.Register, pool *people.Pool) {
 		gender, _ := cmp.Or(crowd.Value(i, "gender"), crowd.Value(i, "sex")).(string)
 		random := draws.For(i, 0)
 		a := newAccount(names.Claim(people.PlainName(gender, &random)), public)
-		a.Story, a.PersonaSource = crowd.Persona(i), "survey"
+		a.Story, a.PersonaSource, a.survey = crowd.Persona(i), "survey", crowd.ProfileJSON(crowd.Profile(i))
 		s.Cast = append(s.Cast, a)
 	}
+	s.Crowd = crowd.Len()
+}
+
+// addNewswire invents an account to break the news, so that no party to the story has to.
+func (s *Scenario) addNewswire(names people.Register) {
+	if slices.ContainsFunc(s.Cast, func(a Account) bool { return a.role == media || a.role == journalist }) {
+		return
+	}
+	a := newAccount(names.Claim("Newswire (invented)"), media)
+	a.Bio, a.Story, a.Style = "News", "You run the account of a news agency that covers this story and takes no side.", media.style
+	s.Cast = append(s.Cast, a)
 }
 
 // The sixteen types, with the percentage of US adults that the MBTI Manual (1998) gives each.

@@ -5,6 +5,8 @@ import (
 	_ "embed" // for the template
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -21,7 +23,11 @@ func (s *Scenario) Files(name string) ([]ground.File, error) {
 	for _, f := range s.follows {
 		follows.WriteString(quoted(map[string]string{"follower": s.Cast[f[0]].Name, "followee": s.Cast[f[1]].Name}) + "\n")
 	}
-	err := errors.Join(indented(&cast, s.Cast), indented(&graph, s.Graph))
+	rows := make([]json.RawMessage, len(s.Cast))
+	for i, a := range s.Cast {
+		rows[i] = a.row()
+	}
+	err := errors.Join(indented(&cast, rows), indented(&graph, s.Graph))
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +41,22 @@ func (s *Scenario) Files(name string) ([]ground.File, error) {
 	}, err
 }
 
+// ownColumns are those that the study gives a meaning, so that a survey's column of the same name is left out.
+var ownColumns = strings.Fields(`name role entity entity_type notice bio persona mbti prior_stance personal_stakes reaction_triggers
+	communication_style interested_topics register forbidden_topics controversy activity_level active_hours posts_per_day response_delay
+	influence stance phrasing followers karma persona_source habits_source issue`)
+
+// row is the account as JSON, followed by its survey's columns.
+func (a Account) row() json.RawMessage {
+	var survey map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(a.survey), &survey) // most accounts have none
+	maps.DeleteFunc(survey, func(column string, _ json.RawMessage) bool { return slices.Contains(ownColumns, column) })
+	if len(survey) == 0 {
+		return json.RawMessage(quoted(a))
+	}
+	return json.RawMessage(strings.TrimSuffix(quoted(a), "}") + "," + quoted(survey)[1:])
+}
+
 func indented(to *bytes.Buffer, value any) error {
 	encoder := json.NewEncoder(to)
 	encoder.SetEscapeHTML(false)
@@ -42,11 +64,11 @@ func indented(to *bytes.Buffer, value any) error {
 	return encoder.Encode(value)
 }
 
-// quoted is texts as JSON on one line, which is also YAML.
-func quoted(texts any) string {
+// quoted is plain data as JSON on one line, which is also YAML.
+func quoted(data any) string {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(texts) // texts always encode
+	_ = encoder.Encode(data) // which always encodes
 	return strings.TrimSpace(out.String())
 }

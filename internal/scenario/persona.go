@@ -51,7 +51,7 @@ func personaForm(kind, prompt string, own ...sim.Field) sim.Form {
 		text("persona", "three sentences: who you are, your part in these events, and what you want"),
 		text("prior_stance", "one sentence: where you stand on the statement, and why"),
 		text("personal_stakes", "one sentence: what you could gain or lose"),
-		list("reaction_triggers", "three kinds of post that make you react"),
+		list("reaction_triggers", "three kinds of post that make you react, in at most five words each"),
 		text("communication_style", "one sentence: how you write online"),
 		text("country", ""),
 		list("interested_topics", "three, of a word or two each"),

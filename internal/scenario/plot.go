@@ -56,7 +56,7 @@ var beats = []beat{
 	{0, "news", []*role{media, journalist}, "Break the news.", "Just in.", -0.3},
 	{0, "institutional", []*role{institution, official}, "Give your official position.", "We have taken note of this.", 0.5},
 	{0, "grassroots", []*role{student, person, public}, "Say what it means for people like you, and what they should do.", "People need to see this.", -0.8},
-	{0, "expert", []*role{expert, journalist, official}, "Explain what others are missing.", "Some context.", 0.3},
+	{0, "expert", []*role{expert, journalist, official, person, public}, "Explain what others are missing.", "Some context.", 0.3},
 	{0, "emotional", []*role{person, student, figure, public}, "Say how it makes you feel.", "I can hardly believe it!", 0.3},
 	{24, "turning point", []*role{media, journalist}, "It is a day later. Invent and report fresh evidence or a disclosure that changes the picture.", "New evidence has come out, and it counts against", -0.8},
 	{48, "turning point", []*role{media, journalist}, "It is two days later. Invent and report an official reply or decision that changes the picture.", "An official reply is out, and it takes the side of", 0.8},

@@ -28,7 +28,7 @@ var address = regexp.MustCompile(`(?:https?://|www\.)[!-~]*[\w/]|[\w.+-]*@[\w.-]
 func rename(g *knowledge.Graph, spotted []knowledge.Entity) int {
 	r := renamer{to: map[string]string{}, names: people.Register{}, passages: g.Passages}
 	persons := slices.DeleteFunc(slices.Concat(g.Entities, spotted), func(e knowledge.Entity) bool { return e.Kind != knowledge.Person })
-	r.assign(persons, g.Entities)
+	r.assign(append(persons, speakers(g)...), g.Entities)
 	for i := range g.Entities {
 		e := &g.Entities[i]
 		for j := range e.Aliases {
@@ -61,6 +61,19 @@ func rename(g *knowledge.Graph, spotted []knowledge.Entity) int {
 	}
 	g.Question = r.replace(g.Question)
 	return r.count
+}
+
+var titledName = regexp.MustCompile(`\S (\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+)$`)
+
+// speakers finds those whom a long title hid, as in "Hall of Famer Ana Ruiz said": a thing does not speak.
+func speakers(g *knowledge.Graph) (persons []knowledge.Entity) {
+	for _, e := range g.Entities {
+		name := titledName.FindStringSubmatch(e.Name)
+		if e.Kind == knowledge.Thing && name != nil && slices.ContainsFunc(e.Passages, func(i int) bool { return knowledge.Speaks(e.Name, g.Passages[i].Text) }) {
+			persons = append(persons, knowledge.Entity{Name: name[1]})
+		}
+	}
+	return persons
 }
 
 type renamer struct {

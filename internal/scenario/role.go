@@ -18,7 +18,11 @@ type role struct {
 	phrasing string
 }
 
-func cue(words string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + words) }
+// cue matches the starts of words.
+func cue(words string) *regexp.Regexp { return regexp.MustCompile(`(?i)\b(?:` + words + `)`) }
+
+// hump is where two words of a type's name meet.
+var hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 // hours lists those from each first hour up to each last.
 func hours(bounds ...int) (all []int) {
@@ -31,15 +35,15 @@ func hours(bounds ...int) (all []int) {
 }
 
 var (
-	media = &role{"media", cue(`media|news|press|broadcast|magazine|publicat`), Habits{0.6, hours(6, 23), 6, 10, 2.5, nil}, pareto{1.5, 50_000, 2_000_000},
+	media = &role{"media", cue(`media|news|press\b|broadcast|magazine|publicat`), Habits{0.6, hours(6, 23), 6, 10, 2.5, nil}, pareto{1.5, 50_000, 2_000_000},
 		"Short, factual headlines that name their sources.", "News: {}"}
 	institution = &role{"institution", nil, Habits{0.2, hours(9, 16), 1, 180, 3, nil}, pareto{1.8, 5000, 1_000_000},
 		"Prepared statements, in the first person plural.", "Official statement: {}"}
-	journalist = &role{"journalist", cue(`journalis|reporter|editor|correspondent|columnist`), Habits{0.9, hours(7, 22), 4, 2, 2, nil}, pareto{2, 3000, 500_000},
+	journalist = &role{"journalist", cue(`(?:photo)?journalis|reporter|editor|correspondent|columnist`), Habits{0.9, hours(7, 22), 4, 2, 2, nil}, pareto{2, 3000, 500_000},
 		"Quick, pointed updates and questions.", "Developing: {}"}
 	student = &role{"student", cue(`student|undergrad|alumn|pupil`), Habits{0.5, append(hours(0, 0), hours(8, 11, 19, 23)...), 2, 10, 0.8, nil}, pareto{3, 100, 2000},
 		"Informal and heated, in few words.", ""}
-	expert = &role{"expert", cue(`expert|professor|scien|research|analyst|scholar|academic|lawyer|engineer`), Habits{0.25, hours(8, 21), 1, 60, 2, nil}, pareto{2, 1000, 200_000},
+	expert = &role{"expert", cue(`expert|professor|\w*scien|research|analyst|scholar|academic|lawyer|engineer`), Habits{0.25, hours(8, 21), 1, 60, 2, nil}, pareto{2, 1000, 200_000},
 		"Measured, with reasons and evidence.", ""}
 	official = &role{"official", cue(`official|politic|president|minister|senator|mayor|executive|chancellor|provost|commissioner|spokes`), Habits{0.2, hours(8, 19), 1, 90, 2.5, nil}, pareto{1.5, 3000, 2_000_000},
 		"Careful and on message.", ""}
@@ -56,7 +60,7 @@ func roleOf(e *knowledge.Entity) *role {
 	if e.Kind == knowledge.Institution {
 		candidates, otherwise = []*role{media}, institution
 	}
-	for _, text := range []string{e.Type, e.Attributes["role"]} {
+	for _, text := range []string{hump.ReplaceAllString(e.Type, "$1 $2"), e.Attributes["role"]} {
 		for _, r := range candidates {
 			if r.cue.MatchString(text) {
 				return r

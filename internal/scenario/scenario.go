@@ -16,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/knowledge"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/people"
+	"github.com/throng/throng/internal/suggest"
 	"github.com/throng/throng/sim"
 )
 
@@ -23,7 +24,8 @@ import (
 type Brief struct {
 	Question   string
 	Passages   []document.Passage
-	Most       int // agents from the graph, the most central first; 0 for all
+	Most       int      // agents from the graph, the most central first; 0 for all
+	Omit       []string // entities that get no account, by name
 	Pseudonyms bool
 	Crowd      *people.Pool // or nil
 }
@@ -36,15 +38,18 @@ type Author struct {
 	Model string
 	Stage errand.Stage
 	Embed knowledge.Embed
+	// Partial says that the stages give no answers, so that the graph is not the one that the model would make.
+	Partial bool
 }
 
 // A Scenario is a study in the making.
 type Scenario struct {
 	Graph   *knowledge.Graph
-	Cast    []Account // the graph's, then the crowd
+	Cast    []Account // the graph's, then the crowd, and a newswire if none of them reports news
 	Plot    Plot
 	Renamed int // real people
 	Omitted int // entities that could hold an account, beyond Brief.Most
+	Crowd   int
 
 	drawn   int // how many of the cast come from the graph
 	follows [][2]int
@@ -62,22 +67,46 @@ func Make(ctx context.Context, brief Brief, author Author) (s *Scenario, err err
 			return nil, err
 		}
 	}
+	omit, err := named(s.Graph, brief.Omit, author.Partial)
+	if err != nil {
+		return nil, err
+	}
 	if brief.Pseudonyms {
 		s.Renamed = rename(s.Graph, plain.Entities)
 	}
 	names := people.Register{}
-	if s.castEntities(names, brief.Most); s.drawn == 0 && brief.Crowd == nil {
+	if s.castEntities(names, brief.Most, omit); s.drawn == 0 && brief.Crowd == nil {
 		if author.Stage != nil {
 			return nil, fmt.Errorf("%s found %w; try a stronger model or none, or add ordinary people with --crowd", author.Model, ErrNobody)
 		}
 		return nil, fmt.Errorf("the documents name %w; add one that does, or add ordinary people with --crowd", ErrNobody)
 	}
 	s.addCrowd(names, brief.Crowd)
+	s.addNewswire(names)
 	s.follows, s.Plot = s.drawFollows(), s.plainPlot()
 	if author.Stage == nil {
 		return s, nil
 	}
 	return s, s.write(ctx, author)
+}
+
+// ErrUnknown means that an entity to omit is not in the graph.
+var ErrUnknown = errors.New("--omit")
+
+// named finds entities by name. Those that a partial graph lacks are passed over.
+func named(g *knowledge.Graph, names []string, partial bool) (found []int, err error) {
+	all := make([]string, len(g.Entities))
+	for i, e := range g.Entities {
+		all[i] = e.Name
+	}
+	for _, name := range names {
+		if i, err := suggest.Index("entity", name, all); err == nil {
+			found = append(found, i)
+		} else if !partial {
+			return nil, fmt.Errorf("%w: %w", ErrUnknown, err)
+		}
+	}
+	return found, nil
 }
 
 // write has the model replace what rules made. Each stage reads those before it.
@@ -152,11 +181,20 @@ func tidy(length int, texts ...*string) error {
 	return nil
 }
 
+// phrase cuts a text to a length, at the end of a word if it has several.
+func phrase(text string, length int) string {
+	line := sim.Line(text, length)
+	if end := strings.LastIndex(line, " "); end > 0 && line != sim.Line(text, length+1) {
+		return line[:end] + "…"
+	}
+	return line
+}
+
 // few keeps the first distinct items of a list that say anything.
 func few(items []string, most, length int) (kept []string) {
 	seen := map[string]bool{"": true}
 	for _, item := range items {
-		if item = sim.Line(item, length); !seen[strings.ToLower(item)] && len(kept) < most {
+		if item = phrase(item, length); !seen[strings.ToLower(item)] && len(kept) < most {
 			kept, seen[strings.ToLower(item)] = append(kept, item), true
 		}
 	}

@@ -100,7 +100,7 @@ func TestWhatAModelWritesIsQueryableAndReachesThePrompts(t *testing.T) {
 			t.Errorf("%s has the wrong kind of persona:\n%s", name, prompt)
 		}
 	}
-	r.Want("SELECT DISTINCT profile ->> 'active_hours', profile ->> 'activity_level', profile ->> 'response_delay', profile ->> 'stance' FROM agents", "[0,1,22,23]|0.7|45|-0.4")
+	r.Want("SELECT DISTINCT profile ->> 'active_hours', profile ->> 'activity_level', profile ->> 'response_delay', profile ->> 'stance' FROM agents WHERE name NOT LIKE 'Newswire%'", "[0,1,22,23]|0.7|45|-0.4")
 	r.Want("SELECT step, count(*), count(DISTINCT agent) FROM posts WHERE content = 'A post: by the model' GROUP BY step", "0|10|5; 48|2|1; 96|2|1")
 	r.Want("SELECT count(DISTINCT probe) FROM answers", "3")
 }
@@ -144,6 +144,28 @@ func TestOpeningPostsGoToFittingAgents(t *testing.T) {
 	}
 	if want := "0 news: media; 0 institutional: institution; 0 grassroots: student; 0 expert: expert; 0 emotional: person; 24 turning point: media; 48 turning point: media"; strings.Join(got, "; ") != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestANewswireBreaksTheNewsIfNobodyElseCould(t *testing.T) {
+	s := made(t, briefOf("Today the Aviation Agency said that the pilot Ann Lee was wrong."), scenario.Author{})
+	if got := s.Plot.Posts[0].Author + ", " + s.Plot.Posts[1].Author; got != "Newswire (invented), Aviation Agency" {
+		t.Errorf("the news and the institutional voice go to %s", got)
+	}
+}
+
+func TestTheCrowdKeepsItsColumnsAndAnEntityCanBeOmitted(t *testing.T) {
+	brief := leak(t)
+	var err error
+	brief.Crowd, err = runner.LoadPeople([]string{"population.size=20"})
+	check(t, err)
+	brief.Omit = []string{"Priya Anand"}
+	r := studytest.Run(t, saved(t, made(t, brief, scenario.Author{})), studytest.Sets())
+	r.Want("SELECT count(*), sum(profile ->> 'age' >= 18) FROM agents WHERE profile ->> 'role' = 'public'", "20|20")
+	r.Want("SELECT count(*) FROM agents WHERE name = 'Priya Anand'", "0")
+	brief.Omit = []string{"Priya Anad"}
+	if _, err := scenario.Make(t.Context(), brief, scenario.Author{}); err == nil || !strings.Contains(err.Error(), "Priya Anand") {
+		t.Errorf("a misspelt name gave %v", err)
 	}
 }
 
@@ -193,11 +215,12 @@ func TestPseudonymsCoverOtherSpellings(t *testing.T) {
 	brief := briefOf("La alcaldesa Marta Gil cerró la Universidad de Soria. Marta dijo que no, en @martagil, marta.gil@soria.es, https://soria.es/marta-gil y #martagil. " +
 		"Gestern sagte Bürgermeister Hans Müller, dass Müllers Plan gut sei. Вчера Иван Петров заявил о закрытии завода. Позже Петрова уволили. " +
 		"Coach Jim Brown said that he would leave the Cleveland Browns.")
+	brief.Passages[0].Text += " Baseball Hall of Famer Hank Aaron said that the hall was full."
 	brief.Pseudonyms = true
 	files, err := made(t, brief, scenario.Author{}).Files("case")
 	check(t, err)
 	for _, file := range files {
-		if name := regexp.MustCompile(`(?i)marta|gil\b|müller|петров|jim`).Find(file.Content); name != nil {
+		if name := regexp.MustCompile(`(?i)marta|gil\b|müller|петров|jim|aaron`).Find(file.Content); name != nil {
 			t.Errorf("%s holds %s", file.Name, name)
 		}
 	}
@@ -227,7 +250,7 @@ func TestAwkwardNamesRun(t *testing.T) {
 		return scenariotest.Answer(r)
 	}})
 	r := studytest.Run(t, saved(t, made(t, briefOf(strings.Join(names, " met ")), authorOn(t, server, nil))), studytest.Sets())
-	r.Want("SELECT count(DISTINCT name), sum(name LIKE '% (account)') FROM agents", "8|3")
+	r.Want("SELECT count(DISTINCT name), sum(name LIKE '% (account)') FROM agents", "9|3") // with the newswire
 	r.Want("SELECT count(DISTINCT agent) FROM posts WHERE step = 0", "5")
 }
 
@@ -244,7 +267,7 @@ func BenchmarkPersonas(b *testing.B) {
 			}
 		}, fmt.Sprint("mind.concurrency=", concurrency)))
 		ratio := took.Seconds() / (agents / concurrency * latency).Seconds()
-		if b.ReportMetric(ratio, "x-ideal"); len(s.Cast) != agents || ratio > 1.2 {
+		if b.ReportMetric(ratio, "x-ideal"); s.Drawn() != agents || ratio > 1.2 {
 			b.Errorf("%d personas took %v, which is %.2f times what the model dictates; the target is 1.2", len(s.Cast), took, ratio)
 		}
 	}
