@@ -12,7 +12,7 @@ import (
 
 // Economy is how each cell's economy behaved, beside any real one that the study named.
 type Economy struct {
-	Okun, Phillips []Relation // by cell, and then for what was observed
+	Okun, Phillips []Relation // by baseline, and then for what was observed
 	Incomes        []Distribution
 	Divergences    []Misfit // of incomes from the study's table
 }
@@ -104,6 +104,9 @@ func (r *Reader) relations(x, y string) (all []Relation, err error) {
 		}
 		if slopes != nil {
 			relation.Slope, relation.Intercept, relation.Correlation = overRuns(slopes), stat.Mean(intercepts, nil), overRuns(correlations)
+			if c := &relation.Correlation; c.Low != nil {
+				*c.Low, *c.High = max(*c.Low, -1), min(*c.High, 1)
+			}
 			all = append(all, relation)
 		}
 	}
@@ -114,7 +117,9 @@ func (r *Reader) relations(x, y string) (all []Relation, err error) {
 		}
 	}
 	for cell, sources := range byCell {
-		fit(cell, sources)
+		if r.Plan.baseline(cell) == cell { // in another arm, the policy's onset would pass for a business cycle
+			fit(cell, sources)
+		}
 	}
 	if all != nil {
 		fit(Observed, observed)

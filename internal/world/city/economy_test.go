@@ -41,3 +41,12 @@ func TestOneWorldDecidesEachThing(t *testing.T) {
 		}
 	}
 }
+
+func TestPayingForOutingsLeavesDemandAsItWas(t *testing.T) {
+	t.Parallel()
+	const spending = "SELECT value FROM metrics WHERE name = 'economy.consumption'"
+	linked := run(t, append(month, "record=metrics")...).Number(spending)
+	if apart := run(t, append(month, "record=metrics", ".economy.spending=false")...).Number(spending); linked < 0.97*apart || linked > 1.03*apart {
+		t.Errorf("adults spend %.0f with the link, and %.0f without", linked, apart)
+	}
+}

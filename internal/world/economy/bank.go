@@ -44,7 +44,7 @@ func (e *economy) chargeInterest(s *sim.Step) {
 	for _, a := range e.adults {
 		h := &e.households[a]
 		h.now.interest = -charge(accountOf(a), private)
-		if owed := -e.balances[accountOf(a)]; owed > e.today(bankruptMonths*h.usual) {
+		if owed := -e.balances[accountOf(a)]; owed > h.loan+e.today(bankruptMonths*h.usual) {
 			e.pay(bank, accountOf(a), owed, writeOffs)
 			s.Event(sim.Event{Agent: a, Action: "bankrupt", Target: sim.NoTarget, Value: owed.currency()})
 			e.notice(s, a, -0.8, "You were declared bankrupt.", "")

@@ -61,6 +61,7 @@ type economy struct {
 
 	months   int // that have closed
 	open     bool
+	passed   float64     // the share of the open month that is over
 	prices   float64     // 1 at the start
 	lastYear [12]float64 // prices, by the month's number modulo 12
 
@@ -118,6 +119,7 @@ func (w *World) Step(s *sim.Step) error {
 			return err
 		}
 	}
+	e.passed = float64((s.Elapsed()+s.Clock.StepLength)%month) / float64(month)
 	if s.Due(month) {
 		if err := e.closeMonth(s); err != nil {
 			return err
@@ -141,6 +143,7 @@ func (e *economy) openMonth(s *sim.Step) error {
 
 func (e *economy) closeMonth(s *sim.Step) error {
 	e.produce()
+	e.passed = 0
 	e.payDividends()
 	e.taxAndTransfer()
 	e.trade(s)

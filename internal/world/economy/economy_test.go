@@ -171,3 +171,40 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestPricesAnswerAnyAmountOfNewMoney(t *testing.T) {
+	after := func(amount string) (prices, shortage float64) {
+		r := run(t, ".ubi={financing: money, amount: "+amount+"}")
+		const last = "SELECT value FROM metrics WHERE step = 23 AND name = ?"
+		return r.Number(last, "economy.prices"), r.Number(last, "economy.shortage")
+	}
+	some, _ := after("3000")
+	if much, shortage := after("30000"); much < 3*some || shortage > 0.25 {
+		t.Errorf("prices reach %.1f and, with ten times the money, %.1f, with %.2f of orders unfilled", some, much, shortage)
+	}
+}
+
+func TestACarIsPaidForInFullThoughGoodsAreShort(t *testing.T) {
+	r := run(t, "steps=1", "record=all", ".households={wealth: 50000, car: 0}", timeline("{step: 0, agents: all, do: buy_car}"))
+	r.Want("SELECT min(spent) >= 800000 FROM budgets", "1")
+	addsUp(r)
+}
+
+func TestAJobLostInMidMonthPaysForTheDaysWorked(t *testing.T) {
+	daily := []string{"step_length=1d", "steps=30", "record=all", "population.size=60", ".households={works: 1, wage: 20, hours: 35}"}
+	const dismissed = " FROM budgets WHERE agent IN (SELECT agent FROM events WHERE action = 'dismiss' AND ok)"
+	r := run(t, append(daily, timeline("{step: 27, sample: 10, do: dismiss}"))...)
+	r.Want("SELECT count(*) > 5, round(avg(hours) / 15), max(transfers) < 20000"+dismissed, "1|9|1")
+	addsUp(r)
+}
+
+func TestOneWhoQuitsIsNotHiredBackAtOnce(t *testing.T) {
+	r := run(t, "steps=2", timeline("{step: 1, sample: 100, do: quit}"))
+	r.Want("SELECT count(*) > 40, total(agent IN (SELECT agent FROM events WHERE step = 1 AND action = 'hired')) FROM events WHERE action = 'quit' AND ok", "1|0")
+}
+
+func TestStartingDebtsAreRepaidAndNotWrittenOff(t *testing.T) {
+	r := run(t, "steps=12", "record=all", ".households={works: 1, wage: 30, wealth: 'agent < 80 ? -60000 : 20000'}")
+	r.Want("SELECT count(*) FROM events WHERE action = 'bankrupt'", "0")
+	r.Want("SELECT avg(balance) BETWEEN -5800000 AND -4000000, min(spent) > 0 FROM budgets WHERE step = 11 AND agent < 80", "1|1")
+}

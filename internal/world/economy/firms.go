@@ -17,6 +17,7 @@ const (
 	demandMonths               = 3.0         // that its forecast averages
 	scarcityPremium            = 0.06        // on the price of a firm with no stock
 	priceMonths                = 5.0         // that a price takes to follow costs
+	clearingMonths             = 4.0         // that prices and wages take to rise by what buyers wanted beyond all that there was
 	wageRaise, wageRestraint   = 0.03, 0.002 // against expected inflation, with a vacancy left unfilled and without
 	raiseMonths                = 4           // at least, between raises
 	wageMonths                 = 10.0        // that a wage takes to follow other firms'
@@ -75,7 +76,8 @@ func (e *economy) foundFirms(env *sim.Env) error {
 		count = *e.w.Firms
 	}
 	if len(workers) < count {
-		return sim.BadSetting("", "%d firms need an owner each, and only %d adults start with a job; add people, raise households.works, or lower firms", count, len(workers))
+		return sim.BadSetting("", "%d firms need an owner each, and only %d of the %d adults start with a job; add adults, raise households.works, or lower firms, to no fewer than %d",
+			count, len(workers), len(e.adults), leastFirms)
 	}
 	draws, in := env.Draws("firms"), &e.industry
 	draws.Shuffle(workers)
@@ -116,6 +118,7 @@ func (e *economy) labourOf(f *firm) (labour float64) {
 // and its output by its sales and stock.
 func (e *economy) planFirms(s *sim.Step) {
 	draws, drift := s.Draws("fortune"), math.Pow(1+e.rates.expected, 1.0/12)
+	drift *= math.Pow(max(1-e.measures.shortage, 0.01), -1/clearingMonths)
 	var payroll, labour float64
 	for _, f := range e.firms {
 		r := draws.For(f.owner, 0)
@@ -145,11 +148,21 @@ func (e *economy) work(a sim.Agent, hours float64) {
 	}
 }
 
+// settleWork pays a household for its time in a job up to a share of the month, unless a city does.
+func (e *economy) settleWork(a sim.Agent, upTo float64) {
+	h := &e.households[a]
+	if h.employer == nil {
+		return
+	}
+	if h.now.employed += upTo - h.since; !e.town.jobs {
+		e.work(a, h.hours*weeks*(upTo-h.since))
+	}
+}
+
 func (e *economy) produce() {
-	if !e.town.jobs {
-		for _, a := range e.adults {
-			e.work(a, e.households[a].hours*weeks)
-		}
+	for _, a := range e.adults {
+		e.settleWork(a, 1)
+		e.households[a].since = 0
 	}
 	for _, f := range e.firms {
 		f.made = int64(f.yield() * max(f.work-e.industry.overhead, 0))

@@ -138,7 +138,7 @@ func (e *economy) taxAndTransfer() {
 			e.pay(own, government, h.now.tax, taxes)
 			t.base += e.real(earned-h.now.tax) / (1 - t.levy)
 		}
-		benefit, ubi := e.today(e.entitlement(h)), e.basicIncomeOf(a)
+		benefit, ubi := e.today(e.entitlement(h)*(1-h.now.employed)), e.basicIncomeOf(a)
 		e.pay(government, own, benefit, benefits)
 		e.pay(payer, own, ubi, basicIncome)
 		h.now.transfers, h.claims = h.now.transfers+benefit+ubi, max(h.claims-1, 0)

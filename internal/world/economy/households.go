@@ -28,14 +28,15 @@ type household struct {
 
 	employer *firm
 	seat     int     // in its employer's staff
+	since    float64 // the share of the month that had passed when it took its job
+	loan     cents   // what is left of the debt that it started with
 	skill    float64 // its hourly pay at the starting wages
 	rent     float64 // real
 	benefit  float64 // real, and for so many months
 	claims   int
-	freeFrom int // the first month in which it could start a job, after losing one
+	freeFrom int // the first month in which it could start a job, after leaving one
 
 	choice
-	buying cents // a car's price, to be paid this month
 	habits
 
 	now, last statement
@@ -51,6 +52,8 @@ type choice struct {
 // A statement is a household's month.
 type statement struct {
 	hours            float64 // in all
+	employed         float64 // the share of it spent in a job
+	inTown           cents   // of what it spent
 	wages, dividends cents
 	transfers, tax   cents
 	spent, interest  cents
@@ -65,12 +68,13 @@ func (h *household) unemployed() bool { return h.employer == nil && h.search > 0
 // labour is what a month of a household's work costs at the starting wages.
 func (h *household) labour() float64 { return h.skill * h.hours * weeks }
 
-// creditMonths is how much of its usual income the bank will lend a household.
+// creditMonths is how much of its usual income the bank will lend a household, beyond its starting loan.
 const creditMonths = 3
 
 // means is the most that a household could pay now.
 func (e *economy) means(a sim.Agent) cents {
-	return max(e.balances[accountOf(a)]+e.today(creditMonths*e.households[a].usual), 0)
+	h := &e.households[a]
+	return max(e.balances[accountOf(a)]+h.loan+e.today(creditMonths*h.usual), 0)
 }
 
 // startingJobless is the share of those who want a job that start without one, unless profiles say who.
@@ -197,6 +201,7 @@ func (e *economy) reviewMonth(s *sim.Step) {
 			h.car = false
 			s.Event(sim.Event{Agent: a, Action: "scrap_car", Target: sim.NoTarget})
 		}
+		h.loan = min(h.loan, max(-e.balances[accountOf(a)], 0))
 		h.remember(e.real(h.now.income()))
 		h.shortOfRent, h.last, h.now = short, h.now, statement{}
 	}

@@ -21,11 +21,12 @@ const (
 
 func (e *economy) employ(a sim.Agent, f *firm) {
 	h := &e.households[a]
-	h.employer, h.seat, h.claims, h.search = f, len(f.staff), 0, 0
+	h.employer, h.seat, h.claims, h.search, h.since = f, len(f.staff), 0, 0, e.passed
 	f.staff = append(f.staff, a)
 }
 
 func (e *economy) leave(a sim.Agent) {
+	e.settleWork(a, e.passed)
 	h := &e.households[a]
 	f, last := h.employer, len(h.employer.staff)-1
 	e.households[f.staff[last]].seat = h.seat
@@ -126,6 +127,7 @@ func (e *economy) tenure(a sim.Agent) (refusal string) {
 func (e *economy) quit(a sim.Agent) (refusal string) {
 	if refusal = e.tenure(a); refusal == "" {
 		e.leave(a)
+		e.households[a].freeFrom = e.months + 1
 	}
 	return refusal
 }

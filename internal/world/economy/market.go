@@ -26,9 +26,10 @@ func (e *economy) trade(s *sim.Step) {
 	for _, a := range e.adults {
 		h, amount := &e.households[a], cents(filled*float64(e.order(a)))
 		e.pay(accountOf(a), market, amount, purchases)
-		h.now.spent, h.buying = h.now.spent+amount, 0
+		h.now.spent += amount
 	}
 	e.measures.shortage = 1 - filled
+	e.adaptTownShare()
 	e.sell(paid+float64(wanted), supply)
 }
 
@@ -37,9 +38,9 @@ func (e *economy) order(a sim.Agent) cents {
 	h := &e.households[a]
 	planned := h.spend
 	if e.town.spending {
-		planned = round((1 - townShare) * float64(planned))
+		planned = round((1 - e.town.share) * float64(planned))
 	}
-	return min(max(planned, e.today(h.rent))+h.buying, e.means(a))
+	return min(max(planned, e.today(h.rent)), e.means(a))
 }
 
 // sell shares what buyers have paid among firms, by appeal and price. What one cannot
@@ -73,7 +74,7 @@ func (e *economy) sell(wanted, supply float64) {
 	}
 }
 
-// buyCar returns why a household cannot, if it cannot. It pays when the month ends.
+// buyCar returns why a household cannot, if it cannot.
 func (e *economy) buyCar(s *sim.Step, a sim.Agent) (refusal string) {
 	h, price := &e.households[a], e.today(100*e.w.CarPrice)
 	switch {
@@ -82,7 +83,8 @@ func (e *economy) buyCar(s *sim.Step, a sim.Agent) (refusal string) {
 	case e.means(a) < price:
 		return "it cannot raise the money"
 	}
-	h.car, h.buying = true, price
+	e.pay(accountOf(a), market, price, purchases)
+	h.car, h.now.spent = true, h.now.spent+price
 	e.notice(s, a, 0.5, "You bought a car.", "Just bought a car.")
 	return ""
 }

@@ -43,6 +43,7 @@ func (e *economy) openBooks(env *sim.Env) error {
 			savings = wealth[a]
 		}
 		e.pay(mint, accountOf(a), savings, opening)
+		h.loan = max(-savings, 0)
 		h.rent = 100 * rent.or(a, rentShare*h.usual/100)
 		e.formHabits(a, &r)
 		h.car = h.wantsCar && e.affordsCar(a)

@@ -7,13 +7,26 @@ import (
 )
 
 // town is what a city has taken over.
-type town struct{ jobs, spending bool }
+type town struct {
+	jobs, spending bool
+	// share is the part of their planned spending that households expect to spend by going out.
+	share float64
+}
 
-// townShare is the part of a household's planned spending that, in a city, it spends only by going out.
-const townShare = 0.2
+// The share starts at what the generated town takes, and follows what is spent over some months.
+// So a fall in outings lowers demand for a time, and no map lowers it for good.
+const usualTownShare, townMonths = 0.16, 3
+
+func (e *economy) adaptTownShare() {
+	var planned, spent cents
+	for _, a := range e.adults {
+		planned, spent = planned+e.households[a].spend, spent+e.households[a].now.inTown
+	}
+	e.town.share += (min(float64(spent)/max(float64(planned), 1), 1) - e.town.share) / townMonths
+}
 
 // Serve has a city report the hours that are worked, and what is spent in town. Call it in Start.
-func (w *World) Serve(jobs, spending bool) { w.town = town{jobs, spending} }
+func (w *World) Serve(jobs, spending bool) { w.town = town{jobs, spending, usualTownShare} }
 
 // Adult reports whether an agent has an account.
 func (w *World) Adult(a sim.Agent) bool { return w.households[a].adult }
@@ -41,7 +54,7 @@ func (w *World) Money(a sim.Agent) (balance, means, rent, daily float64) {
 // Spend has an adult pay as much of an amount as it can: to the government if it is a fare, and otherwise to firms.
 func (w *World) Spend(a sim.Agent, amount float64, fare bool) {
 	h, paid := &w.households[a], min(round(100*amount), w.means(a))
-	if h.now.spent += paid; fare {
+	if h.now.spent, h.now.inTown = h.now.spent+paid, h.now.inTown+paid; fare {
 		w.pay(accountOf(a), government, paid, fares)
 	} else {
 		w.pay(accountOf(a), market, paid, shopping)
