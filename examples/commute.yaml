@@ -28,5 +28,5 @@ outcomes:
   - city.share.shared
   - city.share.walk
   - city.vehicle_km
-  - city.congestion
+  - city.occupancy      # near 1, since 3,000 residents seldom find a fellow rider; for fuller vehicles raise size and lower represents
   - city.travel_minutes

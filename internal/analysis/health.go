@@ -132,6 +132,9 @@ func (res *Results) warnOfHealth(c Cell, h Health) {
 	if share := float64(h.Missing.Total()) / float64(h.Decisions); share > manyMissing {
 		res.warn("%.0f%% of decisions%s have no answer (%s). They are left out, which biases results if they are not missing at random.", 100*share, in, h.Missing)
 	}
+	if stranded := h.Refused["go: every way there is closed"]; stranded > 0 {
+		res.warn("%d trips%s could not be made, because every way was closed, even on foot. To leave a closed road open to walkers, give cars_only.", stranded, in)
+	}
 	if !c.HasModel() { // then text is talking points, and repeats by design
 		return
 	}

@@ -54,7 +54,7 @@ func TestBadInputGetsOneMessageBeforeAnyCall(t *testing.T) {
 	for _, c := range [][3]string{
 		{"activation:", "activaton:", `bad.yaml:6: worlds.twitter: unknown key "activaton"; did you mean "activation"?`},
 		{"{twitter:", "{twiter:", `bad.yaml:6: worlds.twiter: no world is named "twiter"; did you mean "twitter"?`},
-		{"builtin: us-adults", "file: gone.csv", "bad.yaml:3: population.file: there is no file gone.csv; a path in a study is relative"},
+		{"builtin: us-adults", "file: gone.csv", "bad.yaml:3: population.file: there is no file gone.csv; a path is relative"},
 		{"builtin: us-adults", "file: empty.csv", "empty.csv:1"},
 		{"size: 100", "filter: age > 200", "bad.yaml:3: population.filter"},
 		{"size: 100", "size: 4e9", "bad.yaml:3: population.size"},

@@ -95,9 +95,10 @@ type city struct {
 	stays    []stay // that ended in this step
 	crowds   crowds
 
-	tidings []*tiding
-	hazards []*hazard
-	signs   signs
+	tidings   []*tiding // that have been told
+	listening bool      // to what residents read and are told in other worlds
+	hazards   []*hazard
+	signs     signs
 
 	midnight    float64   // when the first day began, which is not after the start
 	today       int       // days since the midnight before the start
@@ -154,7 +155,10 @@ func (w *World) Step(s *sim.Step) error {
 	c := w.city
 	from, to := s.Elapsed().Seconds(), (s.Elapsed() + s.Clock.StepLength).Seconds()
 	c.stepsStart, c.stays = from, c.stays[:0]
-	c.strike(from)
+	c.strike(from, to)
+	if !c.amend.Instant(s) {
+		c.listen()
+	}
 	c.refreshStreets(from)
 	if err := c.planDay(s, from); err != nil {
 		return err

@@ -172,7 +172,7 @@ func TestBadCitiesAreRefused(t *testing.T) {
 	if err != nil || os.WriteFile("bare.osm", []byte(`<osm version="0.6"><node id="1" lat="1" lon="1"/></osm>`), 0o600) != nil {
 		t.Fatal(err)
 	}
-	refuses("cut short", ".map=cut.osm.pbf")
+	refuses("truncated", ".map=cut.osm.pbf")
 	refuses("no roads", ".map=bare.osm")
 	refuses("2023-06-05", slices.Concat(files, []string{"start=2026-01-05 00:00"})...)
 }

@@ -25,19 +25,33 @@ func (a area) holds(p town.Point) bool {
 	return a.centres == nil || slices.ContainsFunc(a.centres, func(centre town.Point) bool { return centre.To(p) <= a.radius })
 }
 
+// meets reports whether either area holds a centre of the other.
+func (a area) meets(b area) bool {
+	return a.centres == nil || slices.ContainsFunc(a.centres, b.holds) || slices.ContainsFunc(b.centres, a.holds)
+}
+
+// find locates a name that must mean one place or street.
+func (c *city) find(at string) ([]town.Point, error) {
+	points, err := c.town.Locate(at, c.buses.Stops())
+	if err != nil {
+		return nil, err
+	}
+	return points, c.town.Unambiguous(at, points)
+}
+
 func (c *city) resolve(given Area) (area, error) {
 	if (given.At == "") != (given.Radius == 0) {
 		return area{}, sim.BadSetting("", "give both at and a radius in metres, or neither for the whole town")
 	} else if given.At == "" {
 		return area{}, nil
 	}
-	centres, err := c.town.Locate(given.At)
+	centres, err := c.find(given.At)
 	return area{centres, given.Radius}, blame("at", err)
 }
 
 // placeAt is the place, other than a home, that is nearest to what a study names.
 func (c *city) placeAt(at string) (int32, error) {
-	points, err := c.town.Locate(at)
+	points, err := c.find(at)
 	if err != nil {
 		return nowhere, err
 	}
@@ -91,11 +105,16 @@ func (c *city) startHazards(env *sim.Env) error {
 		c.crowds.shelters = append(c.crowds.shelters, place)
 	}
 	sim.Decree(env, "hazard", func(args hazardArguments) (decree, error) {
+		const tooLate = "the run ends before the onset; shorten it, or raise steps"
+		length := env.Clock.StepLength * time.Duration(env.Clock.Steps)
+		if args.In >= length {
+			return nil, sim.BadSetting("in", tooLate)
+		}
 		zone, err := c.resolve(args.Area)
 		return func(s *sim.Step) error {
 			from := (s.Elapsed() + args.In).Seconds()
-			if from >= (s.Clock.StepLength*time.Duration(s.Clock.Steps-1)).Seconds()+1 {
-				return sim.BadSetting("with.in", "the run ends before the onset; shorten it, or raise steps")
+			if from >= length.Seconds() {
+				return sim.BadSetting("with.in", tooLate)
 			}
 			c.hazards = append(c.hazards, &hazard{area: zone, from: from, to: from + orDuration(args.Lasts, 6*time.Hour).Seconds(), severity: args.Severity, draws: s.Draws(fmt.Sprint("harm ", len(c.hazards)))})
 			return nil
@@ -104,17 +123,24 @@ func (c *city) startHazards(env *sim.Env) error {
 	return nil
 }
 
-// strike starts the hazards whose time has come, and has roads and stops follow those that last.
-func (c *city) strike(now float64) {
+// strike starts the hazards that set in before a step's end, and has roads and stops follow those that last.
+func (c *city) strike(now, end float64) {
 	var struck []area
 	for _, h := range c.hazards {
-		if h.from > now || h.to <= now {
+		for _, t := range c.tidings {
+			if t.open && t.to > now && t.area.meets(h.area) {
+				t.to = max(t.to, h.to)
+			}
+		}
+		if h.from >= end || h.to <= now {
 			continue
 		}
 		if h.fates == nil {
 			h.fates = make([]fate, len(c.residents))
 			for a := range sim.Agent(len(h.fates)) {
-				h.fates[a].warned, h.fates[a].left = c.known(a, now, func(t *tiding) bool { return t.warning }) != nil, !c.exposed(a, h, now)
+				h.fates[a].warned = slices.ContainsFunc(c.tidings, func(t *tiding) bool { return t.warning && t.area.meets(h.area) && t.source[a] != sim.Nobody })
+				h.fates[a].left = !c.exposed(a, h, now)
+				c.waitOut(a, h, now)
 			}
 		}
 		if h.severity >= closesRoads {
@@ -124,6 +150,14 @@ func (c *city) strike(now float64) {
 	if st := &c.streets; !slices.EqualFunc(struck, st.struck, func(a, b area) bool { return a.radius == b.radius && slices.Equal(a.centres, b.centres) }) {
 		st.struck, st.stale[town.Car], st.stale[town.Bicycle] = struck, true, true
 		c.buses.CloseStops(func(p town.Point) bool { return slices.ContainsFunc(struck, func(a area) bool { return a.holds(p) }) })
+	}
+}
+
+// waitOut keeps a resident in its shelter while a hazard is over its home.
+func (c *city) waitOut(a sim.Agent, h *hazard, now float64) {
+	if res := &c.residents[a]; res.journey == nil && res.doing.do == shelter && res.until < h.to && h.area.holds(c.pointOf(c.home(a))) {
+		res.until = h.to
+		c.schedule(a, now)
 	}
 }
 
@@ -145,12 +179,12 @@ func (c *city) endanger(s *sim.Step, from, to float64) {
 	for _, h := range c.hazards {
 		for a := range sim.Agent(len(h.fates)) {
 			f := &h.fates[a]
-			if f.harmed || !c.exposed(a, h, to) {
+			if c.waitOut(a, h, to); f.harmed || !c.exposed(a, h, to) {
 				continue
 			}
-			if f.inside += min(to, h.to) - from; !f.felt {
+			if f.inside += min(to, h.to) - max(from, h.from); !f.felt {
 				f.felt = true
-				c.residents[a].interrupt(urgency{cause: byHazard})
+				c.residents[a].interrupt(urgency{cause: byHazard, wakes: true})
 			}
 			r := h.draws.For(a, 0)
 			if f.harmed = r.Float64() >= math.Pow(1-h.severity, f.inside/(h.to-h.from)); f.harmed {

@@ -3,6 +3,7 @@ package city
 import (
 	"cmp"
 	"crypto/sha256"
+	"math"
 	"sync"
 	"time"
 
@@ -110,6 +111,8 @@ func (c *city) startBuses(env *sim.Env) error {
 	switch w := c.w; {
 	case w.BusEvery != 0 && (w.GTFS != "" || w.BusEvery < time.Minute || len(c.town.Lines) == 0):
 		return sim.BadSetting("bus_every", "it is for the map's own lines, which run only if there are some and no gtfs, and is at least 1m")
+	case w.GTFS != "" && w.Map == "" && w.Places == "":
+		return sim.BadSetting("gtfs", "a feed's stops are not in the generated town; give its map too")
 	case w.GTFS == "":
 		if schedule = transit.FromLines(c.town.Lines, cmp.Or(w.BusEvery, 15*time.Minute), c.clock.Start); len(c.town.Lines) == 0 {
 			env.Note("%s: the town has no bus lines; give gtfs, or add_line in the timeline", env.World)
@@ -127,6 +130,13 @@ func (c *city) startBuses(env *sim.Env) error {
 			env.Note("%s", note)
 		}
 	}
-	c.buses = schedule.Run(max(1, int(float64(c.w.BusSeats)/c.w.Represents+0.5)))
+	seats := max(1, int(float64(c.w.BusSeats)/c.w.Represents+0.5))
+	if people := float64(seats) * c.w.Represents; math.Abs(people/float64(c.w.BusSeats)-1) > 0.1 {
+		env.Note("%s: a bus holds whole residents, so it takes %d of them, who stand for %g people and not %d", env.World, seats, people, c.w.BusSeats)
+	}
+	if c.w.RideSharing && c.w.Represents > 1 {
+		env.Note("%s: shared rides pool residents and not those whom they represent, so vehicles are emptier than the town's would be; see city.occupancy", env.World)
+	}
+	c.buses = schedule.Run(seats)
 	return nil
 }

@@ -3,6 +3,7 @@ package city
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -10,12 +11,14 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// A tiding is a warning, or news of a gathering. Any text that holds its keyword passes it on.
+// A tiding is a warning, or news of a gathering. Any text with a word that starts with its keyword passes it on.
 type tiding struct {
 	warning       bool
+	open          bool // it was given no length, and so outlasts any hazard in its area
+	mention       *regexp.Regexp
 	text, keyword string
 	claim         sim.Claim
-	from, to      float64     // while it holds; to is 0 until it is first told
+	from, to      float64     // while it holds
 	area          area        // of a warning
 	where         venue       // of a gathering
 	source        []sim.Agent // by resident: who first told it; itself if the study did, and Nobody if it has not heard
@@ -50,7 +53,7 @@ func (c *city) startNews(env *sim.Env) error {
 		if err != nil {
 			return nil, err
 		}
-		return c.prepareTiding(env, &tiding{warning: true, area: zone}, args.Message, args.Keyword, 0, orDuration(args.Lasts, 24*time.Hour))
+		return c.prepareTiding(env, &tiding{warning: true, open: args.Lasts == 0, area: zone}, args.Message, args.Keyword, 0, orDuration(args.Lasts, 24*time.Hour))
 	})
 	sim.Offer(env, "announce", func(args gatheringArguments) (sim.Act, error) {
 		place, err := c.placeAt(args.At)
@@ -69,28 +72,36 @@ func orDuration(given, otherwise time.Duration) time.Duration {
 	return given
 }
 
-// prepareTiding has entries with the same keyword tell of one thing, on the terms of the first to fire.
+// prepareTiding has entries with the same keyword and place tell of one thing while it holds.
+// A gathering keeps its time. A warning takes on the later entry's words and area.
 func (c *city) prepareTiding(env *sim.Env, t *tiding, m Message, keyword string, in, lasts time.Duration) (_ sim.Act, err error) {
 	t.text = sim.Line(m.Content, textLength)
 	if t.keyword = strings.ToLower(strings.TrimSpace(keyword)); t.keyword == "" {
 		t.keyword = strings.ToLower(t.text)
 	}
-	if t.text == "" || !strings.Contains(strings.ToLower(t.text), t.keyword) {
-		return nil, sim.BadSetting("content", "its first %d characters must say something, and hold any keyword", textLength)
+	t.mention = regexp.MustCompile(`(?:^|\P{Latin})` + regexp.QuoteMeta(t.keyword))
+	if t.text == "" || !t.isIn(t.text) {
+		return nil, sim.BadSetting("content", "its first %d characters must say something, and hold any keyword at the start of a word", textLength)
 	}
 	if t.claim, err = c.Psyche.ReadScripted(m.Content, m.Topic, m.Stance); err != nil {
 		return nil, err
 	}
-	if len(c.tidings) == 0 {
-		c.Psyche.Listen(c.overhear)
-	}
-	t.draws, c.tidings = env.Draws("tiding "+t.keyword), append(c.tidings, t)
+	c.listen()
+	t.draws = env.Draws("tiding " + t.keyword)
 	return func(s *sim.Step, agents []sim.Agent) error {
-		now, told := s.Elapsed().Seconds(), t
-		if i := slices.IndexFunc(c.tidings, func(other *tiding) bool { return other.keyword == t.keyword && other.to > now }); i >= 0 {
+		now, told := s.Elapsed().Seconds(), new(*t)
+		told.from, told.to = now+in.Seconds(), now+(in+lasts).Seconds()
+		switch i := slices.IndexFunc(c.tidings, func(other *tiding) bool {
+			return other.keyword == t.keyword && other.warning == t.warning && other.where == t.where && other.to > now
+		}); {
+		case i < 0:
+			told.source, c.tidings = slices.Repeat([]sim.Agent{sim.Nobody}, len(c.residents)), append(c.tidings, told)
+		case t.warning:
+			told.source, told.to = c.tidings[i].source, max(told.to, c.tidings[i].to)
+			*c.tidings[i] = *told
+			fallthrough
+		default:
 			told = c.tidings[i]
-		} else {
-			t.from, t.to, t.source = now+in.Seconds(), now+(in+lasts).Seconds(), slices.Repeat([]sim.Agent{sim.Nobody}, len(c.residents))
 		}
 		for _, a := range agents {
 			c.learn(s, a, a, told, "the study")
@@ -101,27 +112,46 @@ func (c *city) prepareTiding(env *sim.Env, t *tiding, m Message, keyword string,
 
 // overhear has a resident learn from whatever it reads or is told in another world.
 func (c *city) overhear(s *sim.Step, e sim.Experience) {
-	if e.Said != "" && s.World != c.measures.world {
-		own := *s
-		own.World = c.measures.world
-		c.learnFrom(&own, e.Agent, e.Other, e.Said, s.World)
+	if e.Said == "" || s.World == c.measures.world {
+		return
 	}
+	own := *s
+	own.World = c.measures.world
+	c.learnFrom(&own, e.Agent, e.Other, e.Said, s.World)
+	if s.World == scripted && s.Index > 0 && !c.amend.Instant(&own) { // rules cannot read it
+		c.residents[e.Agent].interrupt(urgency{cause: byNews, news: e.Said})
+	}
+}
+
+// scripted is the world of the timeline's broadcasts and messages.
+const scripted = "psyche"
+
+func (c *city) listen() {
+	if !c.listening {
+		c.listening = true
+		c.Psyche.Listen(c.overhear)
+	}
+}
+
+func (t *tiding) isIn(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, t.keyword) && t.mention.MatchString(text)
 }
 
 func (c *city) learnFrom(s *sim.Step, a, from sim.Agent, said, via string) {
 	for _, t := range c.tidings {
-		if t.to > s.Elapsed().Seconds() && strings.Contains(strings.ToLower(said), t.keyword) {
+		if t.to > s.Elapsed().Seconds() && t.isIn(said) {
 			c.learn(s, a, from, t, via)
 		}
 	}
 }
 
-// learn has a resident think again. A warning from someone new does so each time, until it has left.
+// learn has a resident think again. A warning from someone new, or from the study, does so each time, until it has left.
 func (c *city) learn(s *sim.Step, a, from sim.Agent, t *tiding, via string) {
 	res, first := &c.residents[a], t.source[a] == sim.Nobody
 	if !first {
-		if t.warning && from != t.source[a] && t.area.holds(c.pointOf(c.home(a))) && !c.sheltering(a, s.Elapsed().Seconds()) {
-			res.interrupt(urgency{cause: byWarning, tiding: t})
+		if t.warning && (from == a || from != t.source[a]) && t.area.holds(c.pointOf(c.home(a))) && !c.sheltering(a, s.Elapsed().Seconds()) {
+			res.interrupt(urgency{cause: byWarning, tiding: t, wakes: from == a})
 		}
 		return
 	}
@@ -132,7 +162,7 @@ func (c *city) learn(s *sim.Step, a, from sim.Agent, t *tiding, via string) {
 	if from == sim.Nobody { // which would read as not having heard
 		t.source[a] = sim.Nobody - 1
 	}
-	res.interrupt(urgency{cause: map[bool]cause{true: byWarning, false: byGathering}[t.warning], tiding: t})
+	res.interrupt(urgency{cause: map[bool]cause{true: byWarning, false: byGathering}[t.warning], tiding: t, wakes: t.warning && from == a})
 	data, _ := json.Marshal(map[string]string{"of": t.keyword, "via": via, "connectedness": c.connectedness(a)}) // texts
 	s.Event(sim.Event{Agent: a, Action: "learn", Target: target, Data: string(data)})
 	c.Psyche.Notice(s, sim.Experience{

@@ -96,3 +96,53 @@ func TestABusyDayUnderAModelTakesAtMostTwelveCallsAResident(t *testing.T) {
 	t.Logf("%.1f calls for each resident and day", calls)
 	within(t, "calls for each resident and day", calls, 2, 12)
 }
+
+func TestAHazardBetweenStepsHarmsAsMany(t *testing.T) {
+	t.Parallel()
+	for _, when := range []string{"in: 1h, lasts: 1h", "in: 10m, lasts: 1h", "in: 10m, lasts: 30m"} {
+		r := run(t, "steps=4", "step_length=1h", ".rules.heed=0", timeline("{step: 0, do: hazard, with: {severity: 0.9, "+when+"}}"))
+		within(t, "the share harmed "+when, r.Number(last("harmed")), 0.85, 0.95)
+	}
+}
+
+func TestEvacueesWaitOutALongOrLateHazard(t *testing.T) {
+	t.Parallel()
+	const zone = "at: Harbour, radius: 1500"
+	for hazard, warning := range map[string]string{"in: 6h, lasts: 48h": ", lasts: 12h", "in: 36h": ""} {
+		r := run(t, "steps=72", "step_length=1h", ".rules.heed=1",
+			timeline("{at: 9h, agents: all, do: warn, with: {content: Leave, "+zone+warning+"}}", "{at: 9h, do: hazard, with: {severity: 0.9, "+zone+", "+hazard+"}}"))
+		r.Want(last("warned"), "1")
+		within(t, "the share harmed "+hazard, r.Number(last("harmed")), 0, 0.05)
+	}
+}
+
+func TestAWarningWakesIsWidenedAndIsNotFoundInsideAWord(t *testing.T) {
+	t.Parallel()
+	sheltered := func(entries ...string) float64 {
+		return run(t, "steps=12", ".rules={heed: 1, tell: 0}", ".talk=0", timeline(entries...)).Number(last("sheltered"))
+	}
+	const narrow = "{at: 1h, agents: all, do: warn, with: {content: Heavy rain, keyword: rain, at: Harbour, radius: 300}}"
+	within(t, "those who leave at night, once all are warned", sheltered(narrow, "{at: 2h, agents: all, do: warn, with: {content: More rain, keyword: rain}}"), 0.9, 1)
+	for said, informed := range map[string]string{"The train is late": "1", "It rains": "400"} {
+		run(t, "steps=3", ".rules.tell=0", ".talk=0", timeline("{step: 0, agent: 0, do: warn, with: {content: Heavy rain, keyword: rain}}", "{step: 1, do: broadcast, with: {content: "+said+"}}")).Want(last("informed"), informed)
+	}
+}
+
+func TestABroadcastHasAModelPlanAgain(t *testing.T) {
+	t.Parallel()
+	r := studytest.Run(t, studytest.Write(t, study), studytest.On(llmtest.New(t, llmtest.Options{}), sets("population.size=20", "start=2023-06-13 12:00", "steps=6", ".talk=0",
+		timeline("{step: 1, do: broadcast, with: {content: A tornado is coming}}"))...))
+	r.Want("SELECT count(DISTINCT agent) > 10 FROM calls WHERE purpose = 'city.replan' AND instr(request, 'you have heard: “A tornado')", "1")
+}
+
+func TestARealTownsNamesAreFoundOrCalledAmbiguous(t *testing.T) {
+	line := func(stops string) []string {
+		return sets(append(newport(t), "steps=1", timeline("{step: 0, do: add_line, with: {line: X, stops: ["+stops+"]}}"))...)
+	}
+	if _, err := studytest.Try(t, studytest.Write(t, study), studytest.Sets(line("Friars Walk 10, Queensway Q4")...)); err != nil {
+		t.Error(err)
+	}
+	if _, err := studytest.Try(t, studytest.Write(t, study), studytest.Sets(line("Greggs, Queensway Q4")...)); err == nil || !strings.Contains(err.Error(), `several of "Greggs"`) {
+		t.Errorf("got %v", err)
+	}
+}

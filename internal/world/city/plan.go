@@ -46,6 +46,7 @@ type cause uint8
 const (
 	unprompted cause = iota
 	byDelay
+	byNews
 	byInvitation
 	byGathering
 	byHunger  // and the other needs, in order
@@ -54,7 +55,7 @@ const (
 )
 
 func (c cause) String() string {
-	return slices.Concat([]string{"", "delay", "message", "gathering"}, needNames[:], []string{"warning", "hazard"})[c]
+	return slices.Concat([]string{"", "delay", "news", "message", "gathering"}, needNames[:], []string{"warning", "hazard"})[c]
 }
 
 // An urgency is what a resident has yet to react to.
@@ -63,10 +64,12 @@ type urgency struct {
 	tiding  *tiding
 	invited entry
 	late    float64 // seconds
+	news    string
+	wakes   bool // a sleeper
 }
 
 func (res *resident) interrupt(u urgency) {
-	if u.cause > res.cause {
+	if u.cause > res.cause || u.cause == res.cause && u.wakes {
 		res.urgency = u
 	}
 }
@@ -124,7 +127,7 @@ func (c *city) replan(s *sim.Step, now float64) error {
 	var decisions []sim.Decision[outlook, agenda]
 	for a := range sim.Agent(len(c.residents)) {
 		res := &c.residents[a]
-		if res.cause == unprompted || res.journey != nil || res.cause != byHazard && c.asleep(a, now) {
+		if res.cause == unprompted || res.journey != nil || !res.wakes && c.asleep(a, now) {
 			continue
 		}
 		u := res.urgency

@@ -2,6 +2,7 @@ package city
 
 import (
 	"fmt"
+	"math/cmplx"
 	"slices"
 	"time"
 
@@ -73,7 +74,7 @@ func (c *city) prepareClosure(args roadArguments, closing bool) (decree, error) 
 	}, blame("road", err)
 }
 
-// prepareToll spreads the price over the road, which is taken to run both ways.
+// prepareToll spreads the price over the road.
 func (c *city) prepareToll(args tollArguments) (decree, error) {
 	ways, err := c.town.FindWays(args.Road)
 	if err != nil {
@@ -89,7 +90,7 @@ func (c *city) prepareToll(args tollArguments) (decree, error) {
 	if len(tolled) == 0 {
 		return nil, sim.BadSetting("road", "no car drives on %s; name a road that they use", args.Road)
 	}
-	metres := c.length(town.Car, tolled) / 2
+	metres := lengthOneWay(&c.town.Streets[town.Car], tolled)
 	return func(*sim.Step) error {
 		st := &c.streets
 		if st.stale[town.Car] = true; st.tolls == nil {
@@ -102,10 +103,28 @@ func (c *city) prepareToll(args tollArguments) (decree, error) {
 	}, nil
 }
 
+// lengthOneWay is how far it is along a road, whether it is one-way, two-way or has two carriageways:
+// the length of its edges that run with its main axis, or against it if that is more.
+func lengthOneWay(net *town.Network, edges []int32) float64 {
+	heading := func(i int32) complex128 {
+		from, to := net.Nodes[net.Edges[i].From], net.Nodes[net.Edges[i].To]
+		return complex(float64(to.X-from.X), float64(to.Y-from.Y))
+	}
+	var squares complex128 // in which opposite headings agree
+	for _, i := range edges {
+		squares += heading(i) * heading(i)
+	}
+	along, axis := map[bool]float64{}, cmplx.Rect(1, cmplx.Phase(squares)/2+0.01) // askew, so that no edge is square to it
+	for _, i := range edges {
+		along[real(heading(i)*cmplx.Conj(axis)) > 0] += float64(net.Edges[i].Metres)
+	}
+	return max(along[true], along[false])
+}
+
 func (c *city) prepareLine(args newLineArguments) (decree, error) {
 	line := town.Line{Name: args.Line}
 	for i, stop := range args.Stops {
-		points, err := c.town.Locate(stop)
+		points, err := c.find(stop)
 		if err != nil {
 			return nil, blame(fmt.Sprint("stops.", i), err)
 		}
@@ -114,14 +133,17 @@ func (c *city) prepareLine(args newLineArguments) (decree, error) {
 	if args.Every == 0 {
 		args.Every = 15 * time.Minute
 	}
-	if len(line.Stops) < 2 || args.Every < time.Minute {
-		return nil, sim.BadSetting("", "a line needs two stops or more, and runs every 1m at most")
+	if !slices.ContainsFunc(line.Stops, func(s town.Stop) bool { return s.At != line.Stops[0].At }) || args.Every < time.Minute {
+		return nil, sim.BadSetting("", "a line needs two different stops or more, and runs every 1m at most")
 	}
 	return func(*sim.Step) error { c.buses.Add(line, args.Every); return nil }, nil
 }
 
 // prepareLockdown closes places to workers and visitors alike. Those inside stay until they meant to leave.
 func (c *city) prepareLockdown(args categoryArguments, closing bool) (decree, error) {
+	if len(args.Category) == 0 {
+		return nil, sim.BadSetting("category", "name at least one, such as food")
+	}
 	var categories []int
 	for _, name := range args.Category {
 		i, err := suggest.Index("category", name, town.CategoryNames[town.Work:town.Shelter])

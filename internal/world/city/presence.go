@@ -51,10 +51,12 @@ type stay struct {
 	from, to float64
 }
 
-// endRide keeps the part of a journey's first ride that fell in this step.
-func (c *city) endRide(j *journey) {
-	if j.mode == bus && j.ride.Alight > c.stepsStart {
-		c.stays = append(c.stays, stay{j.ride.Bus, nowhere, j.agent, max(j.ride.Board, c.stepsStart), j.ride.Alight})
+// keepRides keeps the parts of a journey's bus rides that fall between this step's start and a time.
+func (c *city) keepRides(j *journey, end float64) {
+	for ride := range c.buses.Rides(j.ride) {
+		if ride.Board < end && ride.Alight > c.stepsStart {
+			c.stays = append(c.stays, stay{ride.Bus, nowhere, j.agent, max(ride.Board, c.stepsStart), min(ride.Alight, end)})
+		}
 	}
 }
 
@@ -66,8 +68,8 @@ func (w *World) Stays(yield func(setting string, who []sim.Agent, from, to []flo
 	for a := range sim.Agent(len(c.residents)) {
 		if res := &c.residents[a]; res.journey == nil {
 			c.stays = append(c.stays, stay{int64(c.number(res.at)), res.at.place, a, max(res.since, c.stepsStart), end})
-		} else if j := res.journey; j.mode == bus && j.ride.Board < end && j.ride.Alight > c.stepsStart {
-			c.stays = append(c.stays, stay{j.ride.Bus, nowhere, a, max(j.ride.Board, c.stepsStart), min(j.ride.Alight, end)})
+		} else {
+			c.keepRides(res.journey, end)
 		}
 	}
 	stays := slices.Clone(c.stays)

@@ -91,6 +91,8 @@ func (c *city) describeCause(o *outlook) string {
 		return fmt.Sprintf("you got here %.0f minutes late.", o.late/minute)
 	case byInvitation:
 		return fmt.Sprintf("%s asks you to meet at %s, setting off at %s. Put meet_friend in your plan to accept.", c.People.Name(o.invited.with), c.nameOf(o.agent, o.invited.where), c.clockTime(o.invited.leave))
+	case byNews:
+		return "you have heard: “" + sim.Line(o.news, textLength) + "”"
 	case byGathering:
 		return "you have heard of the gathering."
 	case byWarning:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/internal/picture"
 	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/internal/world/city/transit"
 	"github.com/throng/throng/sim"
 )
 
@@ -79,8 +80,11 @@ func (c *city) startSigns(env *sim.Env) error {
 func (c *city) makeSign(env *sim.Env, given Sign) (made *sign, err error) {
 	made = &sign{text: sim.Line(given.Content, textLength), seen: make([]bool, len(c.residents))}
 	made.area = area{[]town.Point{}, cmp.Or(given.Radius, usualSignRadius)}
+	if len(given.At) == 0 {
+		return nil, sim.BadSetting("at", "name at least one place or street")
+	}
 	for _, at := range given.At {
-		points, err := c.town.Locate(at)
+		points, err := c.town.Locate(at, c.buses.Stops())
 		if err != nil {
 			return nil, blame("at", err)
 		}
@@ -147,10 +151,13 @@ func (c *city) passSignsAlong(a sim.Agent, m town.Mode, path []int32) {
 	}
 }
 
-func (c *city) passSignsAt(a sim.Agent, p town.Point) {
+// passSignsByBus takes a bus to go straight from stop to stop.
+func (c *city) passSignsByBus(a sim.Agent, ride transit.Ride) {
 	for i, s := range c.signs.all {
-		if s.area.holds(p) {
-			c.passSigns(a, c.signs.all[i:i+1])
+		for from, to := range ride.Stretches {
+			if !s.seen[a] && slices.ContainsFunc(s.area.centres, func(p town.Point) bool { return offLine(p, from, to) <= s.area.radius }) {
+				c.passSigns(a, c.signs.all[i:i+1])
+			}
 		}
 	}
 }

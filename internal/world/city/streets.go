@@ -125,8 +125,9 @@ func (c *city) tally(m town.Mode, path []int32) {
 // count notes where a journey that is not by road goes, and what it passes.
 func (c *city) count(j *journey, path []int32) {
 	if j.mode == bus {
-		c.passSignsAt(j.agent, j.ride.First)
-		c.passSignsAt(j.agent, j.ride.Last)
+		for ride := range c.buses.Rides(j.ride) {
+			c.passSignsByBus(j.agent, ride)
+		}
 		return
 	}
 	c.tally(streetsOf(j.mode), path)

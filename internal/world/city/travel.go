@@ -178,7 +178,7 @@ const lateness = 15 * minute
 
 func (c *city) arrive(s *sim.Step, j *journey, t float64) {
 	res := &c.residents[j.agent]
-	c.endRide(j)
+	c.keepRides(j, t)
 	if res.journey = nil; t > j.expected+lateness && (len(res.plan) > 0 || j.entry.do != stayHome) {
 		res.interrupt(urgency{cause: byDelay, late: t - j.expected})
 		c.Psyche.Notice(s, sim.Experience{

@@ -69,6 +69,9 @@ func (w *World) Start(env *sim.Env) (err error) {
 	if err := cmp.Or(w.chooseMixing(env), w.check(), w.Vet(w), w.findTopic(), w.reserve(env)); err != nil {
 		return err
 	}
+	if _, economy := sim.Find[interface{ Serve(jobs, spending bool) }](env); economy && w.city == nil {
+		env.Note("the epidemic and the economy affect each other only through a city, and the study has none; add city: {} under worlds")
+	}
 	w.bodies, w.ties = make([]body, env.People.Len()), newTies(env.Network, env.People.Len())
 	if w.mix, err = w.newMixer(env); err != nil {
 		return err

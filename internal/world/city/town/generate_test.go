@@ -71,7 +71,7 @@ func TestGeneratedTown(t *testing.T) {
 		if total[Home] != float64(residents/2) || slices.Contains(total[:], 0) {
 			t.Errorf("%d residents: sizes are %v", residents, total)
 		}
-		harbour, err := town.Locate("harbour")
+		harbour, err := town.Locate("harbour", nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -14,8 +14,8 @@ import (
 const outskirts = 5000
 
 // Locate finds "latitude, longitude", or else the places, the streets or the stops
-// that have a name, in any case. A street gives its nodes.
-func (t *Town) Locate(at string) ([]Point, error) {
+// that have a name, in any case. A street gives its nodes. stops are those besides its lines'.
+func (t *Town) Locate(at string, stops []Stop) ([]Point, error) {
 	at = strings.TrimSpace(at)
 	if lat, lon, ok := parseDegrees(at); ok {
 		p := t.Point(lat, lon)
@@ -44,15 +44,36 @@ func (t *Town) Locate(at string) ([]Point, error) {
 	}
 	if points == nil {
 		for _, line := range t.Lines {
-			for _, s := range line.Stops {
-				consider(s.Name, s.At)
-			}
+			stops = append(slices.Clip(stops), line.Stops...)
+		}
+		for _, s := range stops {
+			consider(s.Name, s.At)
 		}
 	}
 	if points == nil {
 		return nil, fmt.Errorf("the town has no place, street or stop %q; %s", at, hint(at, names))
 	}
 	return points, nil
+}
+
+// Unambiguous refuses a name whose points lie in groups that are far apart.
+func (t *Town) Unambiguous(name string, points []Point) error {
+	const apart = 1500 // metres
+	group, rest := []Point{points[0]}, slices.Clone(points[1:])
+	for i := 0; i < len(group); i++ {
+		rest = slices.DeleteFunc(rest, func(p Point) bool {
+			if p.To(group[i]) <= apart {
+				group = append(group, p)
+				return true
+			}
+			return false
+		})
+	}
+	if len(rest) == 0 {
+		return nil
+	}
+	spell := func(p Point) string { lat, lon := t.Degrees(p); return fmt.Sprintf("%.4f, %.4f", lat, lon) }
+	return fmt.Errorf("the town has several of %q, %.1f km apart; give coordinates instead, such as %q or %q", name, points[0].To(rest[0])/1000, spell(points[0]), spell(rest[0]))
 }
 
 // FindWays returns the ways, in Town.Ways, that have a name, a road number or an

@@ -34,7 +34,7 @@ func TestPlacesJoinACopyOfATown(t *testing.T) {
 		t.Fatal(err)
 	}
 	check(t, with)
-	if at, _ := with.Locate("clinic"); len(at) != 1 || at[0] != village.Point(50.001, 1.009) || len(with.Places) != len(village.Places)+1 {
+	if at, _ := with.Locate("clinic", nil); len(at) != 1 || at[0] != village.Point(50.001, 1.009) || len(with.Places) != len(village.Places)+1 {
 		t.Errorf("the clinic is at %v, among %d places", at, len(with.Places))
 	}
 	_, err = ReadPlaces("places.csv", []byte("name,category,lat,lon\nClinic,health,1.009,50.001"), village)

@@ -81,12 +81,12 @@ func TestVillage(t *testing.T) {
 func TestLocate(t *testing.T) {
 	town := read(t, "testdata/village.osm")
 	for at, want := range map[string]int{"50.001, 1.002": 1, " café ZOË": 1, "pond": 1, "main street": 4} {
-		if points, err := town.Locate(at); len(points) != want {
+		if points, err := town.Locate(at, nil); len(points) != want {
 			t.Errorf("%q: got %v, %v", at, points, err)
 		}
 	}
 	for at, want := range map[string]string{"1.002, 50.001": "latitude and then a longitude", "Bakry": `did you mean "Bakery"`, "Tower": "The Towers", "": "no place"} {
-		_, err := town.Locate(at)
+		_, err := town.Locate(at, nil)
 		wantError(t, err, want)
 	}
 	for _, road := range []string{"MAIN street", "b2", "1", "way/1"} {

@@ -1,6 +1,7 @@
 package transit
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -37,14 +38,44 @@ type Journey struct {
 	Walking, Waiting float64 // in seconds; waiting includes that for the first bus
 	Metres           float64 // walked and ridden
 	Legs             int
-	Bus              int64      // tells the first bus from that of every other trip and day; above 0
-	Board, Alight    float64    // the times of the first ride
-	First, Last      town.Point // the stops at which the first ride starts and the last ends
 	rides            [maxLegs]ride
 }
 
 // A ride is on one trip of a day, between two positions in its pattern.
 type ride struct{ pattern, day, trip, from, to int32 }
+
+// A Ride is the part of a journey that is on one bus.
+type Ride struct {
+	Bus           int64 // tells it from that of every other trip and day; above 0
+	Board, Alight float64
+	calls         []call
+	stops         []stop
+}
+
+// Stretches yields each stop that the ride leaves, and the next.
+func (r Ride) Stretches(yield func(from, to town.Point) bool) {
+	for i, to := range r.calls[1:] {
+		if !yield(r.stops[r.calls[i].stop].at, r.stops[to.stop].at) {
+			return
+		}
+	}
+}
+
+// Rides yields a journey's rides in order.
+func (b *Buses) Rides(j Journey) iter.Seq[Ride] {
+	return func(yield func(Ride) bool) {
+		for _, r := range j.rides[:j.Legs] {
+			p, midnight := &b.schedule.patterns[r.pattern], b.schedule.midnight(r.day)
+			trip := &p.trips[r.trip]
+			if !yield(Ride{int64(r.day+1)<<32 | int64(p.firstTrip+r.trip), midnight + trip.departs(r.from), midnight + trip.arrives(r.to), p.calls[r.from : r.to+1], b.schedule.stops}) {
+				return
+			}
+		}
+	}
+}
+
+// Stops lists the stops that a feed names.
+func (b *Buses) Stops() []town.Stop { return b.schedule.named }
 
 // Run returns empty buses that each hold so many, which must be 1 or more.
 func (s *Schedule) Run(seats int) *Buses {

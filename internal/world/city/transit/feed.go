@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/table"
+	"github.com/throng/throng/internal/world/city/town"
 )
 
 // maxTableBytes keeps a zip file from unpacking into more than memory holds.
@@ -26,6 +27,7 @@ type feed struct {
 	files map[string]*zip.File // by their names within the folder that holds the tables
 	notes []string
 	err   error
+	named []town.Stop
 }
 
 func openFeed(name string, content []byte) (*feed, error) {

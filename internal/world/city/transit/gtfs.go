@@ -45,6 +45,7 @@ func ReadGTFS(name string, content []byte, t *town.Town, start time.Time, length
 	}
 	s := newSchedule(start)
 	s.addListings(listings)
+	s.named = f.named
 	return s, f.notes, nil
 }
 
@@ -159,7 +160,10 @@ func (f *feed) stops(t *town.Town) map[string]listedStop {
 			continue // as the parts of a station may be
 		}
 		at := t.Point(r.degrees("stop_lat", 90), r.degrees("stop_lon", 180))
-		define(r, stops, "stop_id", listedStop{at, low.X <= at.X && at.X <= high.X && low.Y <= at.Y && at.Y <= high.Y})
+		inTown := low.X <= at.X && at.X <= high.X && low.Y <= at.Y && at.Y <= high.Y
+		if define(r, stops, "stop_id", listedStop{at, inTown}); inTown {
+			f.named = append(f.named, town.Stop{Name: r.text("stop_name"), At: at})
+		}
 	}
 	return stops
 }

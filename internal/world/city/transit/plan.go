@@ -215,20 +215,15 @@ func (s *search) journey() Journey {
 		j.Legs++
 	}
 	slices.Reverse(j.rides[:j.Legs])
-	stops, riding := s.schedule.stops, 0.0
-	for leg, r := range j.rides[:j.Legs] {
-		p, midnight := &s.schedule.patterns[r.pattern], s.schedule.midnight(r.day)
-		board, alight := midnight+p.trips[r.trip].departs(r.from), midnight+p.trips[r.trip].arrives(r.to)
-		if leg == 0 {
-			j.Bus, j.Board, j.Alight = int64(r.day+1)<<32|int64(p.firstTrip+r.trip), board, alight
-			j.First = stops[p.calls[r.from].stop].at
+	riding := 0.0
+	for r := range s.Rides(j) {
+		riding += r.Alight - r.Board
+		for from, to := range r.Stretches {
+			j.Metres += float64(detour * from.To(to))
 		}
-		for i := r.from; i < r.to; i++ {
-			j.Metres += float64(detour * stops[p.calls[i].stop].at.To(stops[p.calls[i+1].stop].at))
-		}
-		last := p.calls[r.to].stop
-		riding, j.Last, j.Walking = riding+alight-board, stops[last].at, s.steps[s.last].walked+s.marks[last].end
 	}
+	last := s.steps[s.last]
+	j.Walking = last.walked + s.marks[s.schedule.patterns[last.pattern].calls[last.to].stop].end
 	j.Waiting = max(0, j.Arrive-s.at-j.Walking-riding)
 	j.Metres += float64(j.Walking * walkingSpeed)
 	return j

@@ -33,12 +33,17 @@ func arrives(t *testing.T, b *Buses, from, to town.Point, at, want float64) Jour
 	return j
 }
 
+func firstRide(b *Buses, j Journey) Ride { return slices.Collect(b.Rides(j))[0] }
+
+func boardsAt(r Ride) town.Point { return r.stops[r.calls[0].stop].at }
+
 func TestAJourneyWithAChange(t *testing.T) {
 	b := FromLines([]town.Line{line("1", km(0), km(4)), line("2", km(4.26), km(8.26))}, 10*time.Minute, monday.Add(7*time.Hour)).Run(1)
 	// Walk 125 s, ride from 600 to 1500, walk 250 s, ride from 1800 to 2700, and walk 500 s.
 	j := arrives(t, b, km(-0.13), km(8.78), 0, 3200)
-	got := []float64{j.Walking, j.Waiting, j.Metres, float64(j.Legs), j.Board, j.Alight, j.First.To(km(0)), j.Last.To(km(8.26))}
-	want := []float64{875, 525, 1.25 * 8910, 2, 600, 1500, 0, 0}
+	rides := slices.Collect(b.Rides(j))
+	got := []float64{j.Walking, j.Waiting, j.Metres, float64(len(rides)), rides[0].Board, rides[0].Alight, rides[1].Board, boardsAt(rides[1]).To(km(4.26))}
+	want := []float64{875, 525, 1.25 * 8910, 2, 600, 1500, 1800, 0}
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.01 }) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -52,8 +57,8 @@ func TestAJourneyWithAChange(t *testing.T) {
 
 func TestNobodyWalksBackToCatchTheSameBus(t *testing.T) {
 	b := FromLines([]town.Line{line("1", km(0), km(0.5), km(4))}, time.Hour, monday).Run(1)
-	if j, _ := b.Plan(km(0.4), km(4), 5*hour); j.First != km(0.5) {
-		t.Errorf("boards at %v", j.First)
+	if j, _ := b.Plan(km(0.4), km(4), 5*hour); boardsAt(firstRide(b, j)) != km(0.5) {
+		t.Errorf("boards at %v", boardsAt(firstRide(b, j)))
 	}
 }
 
@@ -67,7 +72,7 @@ func TestSeatsRunOutStretchByStretch(t *testing.T) {
 	arrives(t, b, km(0), km(4), 0, 900)
 	arrives(t, b, km(8), km(12), 0, 2700)
 	later, tomorrow := arrives(t, b, km(0), km(12), 0, hour+2700), arrives(t, b, km(0), km(12), day, day+2700)
-	if through.Bus != middle.Bus || later.Bus == through.Bus || tomorrow.Bus == through.Bus || later.Legs != 1 {
+	if bus := firstRide(b, through).Bus; firstRide(b, middle).Bus != bus || firstRide(b, later).Bus == bus || firstRide(b, tomorrow).Bus == bus || later.Legs != 1 {
 		t.Errorf("the buses are %+v", []Journey{through, middle, later, tomorrow})
 	}
 	for d := range 200 {
@@ -205,7 +210,7 @@ func TestPlansAgreeWithANaiveSearch(t *testing.T) {
 					n.riders[stretch{&trip.times[0], r.day, i}]++
 				}
 			}
-			if j.Legs > 0 && (math.Abs(at+j.Walking+j.Waiting+riding-j.Arrive) > 0.01 || j.Board < at+walkSeconds(from, j.First, 900)-0.01) {
+			if j.Legs > 0 && (math.Abs(at+j.Walking+j.Waiting+riding-j.Arrive) > 0.01 || firstRide(b, j).Board < at+walkSeconds(from, boardsAt(firstRide(b, j)), 900)-0.01) {
 				t.Fatalf("seed %d: %+v does not add up from %v", seed, j, at)
 			}
 		}

@@ -37,6 +37,7 @@ type Schedule struct {
 	byX      []int32 // the stops from west to east
 	patterns []pattern
 	trips    int32
+	named    []town.Stop // by a feed
 }
 
 type stop struct {
