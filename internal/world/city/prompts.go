@@ -92,7 +92,7 @@ func (c *city) describeCause(o *outlook) string {
 	case byInvitation:
 		return fmt.Sprintf("%s asks you to meet at %s, setting off at %s. Put meet_friend in your plan to accept.", c.People.Name(o.invited.with), c.nameOf(o.agent, o.invited.where), c.clockTime(o.invited.leave))
 	case byNews:
-		return "you have heard: “" + sim.Line(o.news, textLength) + "”"
+		return sim.Line(o.news, 2*textLength)
 	case byGathering:
 		return "you have heard of the gathering."
 	case byWarning:

@@ -155,7 +155,7 @@ func (f *feed) stops(t *town.Town) map[string]listedStop {
 		high = town.Point{X: max(high.X, p.At.X+endMetres), Y: max(high.Y, p.At.Y+endMetres)}
 	}
 	stops := map[string]listedStop{}
-	for r := range f.rows("stops.txt", []string{"stop_id", "stop_lat", "stop_lon"}) {
+	for r := range f.rows("stops.txt", []string{"stop_id", "stop_lat", "stop_lon"}, "stop_name") {
 		if r.text("stop_lat") == "" && r.text("stop_lon") == "" {
 			continue // as the parts of a station may be
 		}
