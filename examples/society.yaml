@@ -3,7 +3,7 @@
 # Each arm cuts one link between two worlds, to show what that link carries.
 name: society
 about: The same residents commute, earn, post and fall ill for a month. Some lose their jobs, some get a car, and flu arrives.
-replicates: 5
+replicates: 8
 steps: 720
 step_length: 1h
 record: metrics # all would keep every trip, post and payslip
@@ -25,8 +25,8 @@ timeline:
 
 arms:
   coupled: {}
-  pay_without_work: {worlds.city.economy.jobs: false}
-  free_outings: {worlds.city.economy.spending: false}
+  pay_without_work: {worlds.city.economy.jobs: false}     # so nobody runs short by staying home
+  free_outings: {worlds.city.economy.spending: false}     # so staying home takes nothing from demand
   fixed_cars: {worlds.city.economy.cars: false, worlds.city.residents.car: 0.3}
   no_rent: {worlds.city.economy.rent: false}
   no_stories: {worlds.twitter.stories: 0}
@@ -36,5 +36,6 @@ outcomes:
   - economy.hours
   - economy.consumption
   - city.vehicle_km
+  - {metric: epidemic.staying_home, from: 0}
   - epidemic.attack_rate
   - twitter.posts

@@ -71,6 +71,10 @@ func TestAddingAProbeLeavesEventsAndOtherAnswersAlone(t *testing.T) {
 }
 
 func TestFaultyProbes(t *testing.T) {
+	unasked := studytest.Write(t, "population: {builtin: us-adults, size: 10}\nprobes: {q: {choices: [a, b]}}")
+	if _, err := studytest.Try(t, unasked, studytest.Sets()); err == nil || !strings.Contains(err.Error(), "the question is missing") {
+		t.Errorf("a probe with no question gave %v", err)
+	}
 	for probe, want := range map[string]string{
 		"choices: [a, A]": "two different choices", "scale: [5, 1]": "lowest and highest", "scale: [1, 5], choices: [a, b]": "one of choices, scale and number",
 		"multiple: true": "apply to choices", "with: nobody": `"nobody"`, "sample: 11": "only 10 agents", "where: agee > 3": `did you mean "age"?`, "steps: [4]": "never comes",

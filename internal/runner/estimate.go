@@ -96,6 +96,9 @@ func (p *Plan) Estimate(ctx context.Context, latency time.Duration) (Estimate, e
 	if slices.ContainsFunc(p.studies(), filtersOnAttitudes) {
 		e.Caveats = append(e.Caveats, "A filter reads attitudes, so real answers decide whom it passes, and the totals may lie outside these ranges.")
 	}
+	if slices.ContainsFunc(p.studies(), func(s *study.Study) bool { return s.Has("worlds.city") }) {
+		e.Caveats = append(e.Caveats, "In a city, real plans decide how often residents talk and think again, so the totals may lie outside these ranges, most of all in a short run of few people.")
+	}
 	if slices.ContainsFunc(p.studies(), routesOnAnswers) {
 		e.Caveats = append(e.Caveats, "Real answers decide what the cache holds and where a surrogate is unsure, so the totals may lie outside these ranges.")
 	}

@@ -144,7 +144,7 @@ func checkEstimates(tb testing.TB, shrunk bool) {
 		"bridging": "population.size=20 steps=26",
 		"conflict": "steps=3", "opinion": "steps=10", "fidelity": "steps=20 population.size=2000",
 		"election": "population.size=20", "commute": "population.size=60", "hurricane": "population.size=60", "outbreak": "population.size=30 steps=120 outcomes=",
-		"society": "population.size=20 steps=60 outcomes= timeline=",
+		"society": "population.size=40 steps=96 outcomes= timeline=",
 		"ubi":     "population.size=30 steps=8 worlds.economy.ubi.at=4mo probes.depression.steps= outcomes=",
 	}
 	for _, name := range runner.Examples() {

@@ -64,7 +64,6 @@ func TestFaultsNameTheirLineAndRemedy(t *testing.T) {
 		"record: al":                                   `did you mean "all"?`,
 		"steps: 1\nsteps: 2":                           `s.yaml:4: not valid YAML: mapping key "steps" already defined`,
 		"probes: {p: {ask: Well, is it so}}":           `"is it so" follows a comma`,
-		"probes: {p: {choices: [a, b]}}":               "probes.p: ask is missing",
 		"probes: {a.b: Why?}":                          `"a.b" cannot be a name`,
 		"---\nsteps: 2":                                "a second YAML document",
 		"name: ../x":                                   "s.yaml:3: name: it names the results file",
