@@ -93,8 +93,8 @@ func (res *Results) addHealth(r *Reader) error {
 			case !scripted:
 				h.Actions[name] += count
 			}
-		}), `SELECT run, action, coalesce(error, ''), data LIKE '%"scripted":true%', count(*) FROM events
-			WHERE action != 'no_answer' AND world != 'psyche' AND data NOT LIKE '%"bot":"%' GROUP BY 1, 2, 3, 4`),
+		}), `SELECT run, action, coalesce(error, ''), source = 'timeline', sum(count) FROM activity
+			WHERE action != 'no_answer' AND world != 'psyche' AND source != 'bot' GROUP BY 1, 2, 3, 4`),
 		r.File.Each([]any{&name, &count}, func() {
 			res.warn("Up to %d rows of the timeline's tables were never played (%s), because the run ended first.", count, name)
 		}, "SELECT name, CAST(max(value) AS INTEGER) FROM metrics WHERE name GLOB '*.unplayed_rows' AND value > 0 GROUP BY 1"),

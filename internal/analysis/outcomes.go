@@ -24,7 +24,7 @@ type table struct {
 const fewRespondents = 200_000
 
 func (res *Results) addOutcomes(r *Reader) error {
-	series, err := readSeries(r)
+	series, err := readSeries(r, r.Plan.Followed())
 	if err != nil {
 		return err
 	}

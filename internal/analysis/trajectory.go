@@ -1,6 +1,9 @@
 package analysis
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // A Trajectory is a metric over time in one cell: its mean over the replicates,
 // with a 95% interval for that mean if there are several.
@@ -16,8 +19,8 @@ type point struct {
 	value float64
 }
 
-// followed lists the metrics that are followed over time: an epidemic's curve, and the outcomes'.
-func (p Plan) followed() (metrics []string) {
+// Followed lists the metrics that are followed over time: an epidemic's curve, and the outcomes'.
+func (p Plan) Followed() (metrics []string) {
 	if curve := p.Metric("epidemic.infectious"); curve.World != "" {
 		metrics = append(metrics, curve.Name)
 	}
@@ -29,31 +32,26 @@ func (p Plan) followed() (metrics []string) {
 	return metrics
 }
 
-// readSeries returns the followed metrics by name and run, in order of step.
-func readSeries(r *Reader) (map[string]map[int64][]point, error) {
+// readSeries returns metrics by name and run, in order of step.
+func readSeries(r *Reader, metrics []string) (map[string]map[int64][]point, error) {
 	series := map[string]map[int64][]point{}
-	for _, metric := range r.Plan.followed() {
+	for _, metric := range metrics {
 		series[metric] = map[int64][]point{}
 	}
 	var name string
 	var run int64
 	var p point
-	return series, r.File.Each([]any{&name, &run, &p.step, &p.value}, func() {
-		if byRun := series[name]; byRun != nil {
-			byRun[run] = append(byRun[run], p)
-		}
-	}, "SELECT name, run, step, value FROM metrics ORDER BY rowid")
+	names, _ := json.Marshal(metrics) // texts
+	return series, r.File.Each([]any{&name, &run, &p.step, &p.value}, func() { series[name][run] = append(series[name][run], p) },
+		"SELECT name, run, step, value FROM metrics WHERE name IN (SELECT value FROM json_each(?)) ORDER BY rowid", string(names))
 }
 
 // addTrajectories follows each of those metrics over the steps of the finished runs.
 func (res *Results) addTrajectories(r *Reader, series map[string]map[int64][]point) {
-	for _, metric := range r.Plan.followed() {
-		courses := coursesOf(r, series[metric])
+	for _, metric := range r.Plan.Followed() {
+		courses := coursesOf(r, r.finished(), series[metric])
 		for cell, c := range courses {
-			t := Trajectory{Metric: metric, Cell: cell, Steps: c.steps()}
-			for _, step := range t.Steps {
-				t.Values = append(t.Values, overRuns(c.at(step)))
-			}
+			t := c.trajectory(metric, cell)
 			if len(t.Steps) > 0 {
 				res.Trajectories = append(res.Trajectories, t)
 			}
@@ -65,13 +63,13 @@ func (res *Results) addTrajectories(r *Reader, series map[string]map[int64][]poi
 	}
 }
 
-// coursesOf sorts the finished runs' values by cell.
-func coursesOf(r *Reader, byRun map[int64][]point) []course {
+// coursesOf sorts some runs' values by cell.
+func coursesOf(r *Reader, runs []Run, byRun map[int64][]point) []course {
 	courses := make([]course, len(r.Plan.Cells))
 	for i := range courses {
 		courses[i] = course{}
 	}
-	for _, run := range r.finished() {
+	for _, run := range runs {
 		c := courses[run.Cell]
 		for _, p := range byRun[run.ID] {
 			if c[p.step] == nil {
@@ -81,4 +79,23 @@ func coursesOf(r *Reader, byRun map[int64][]point) []course {
 		}
 	}
 	return courses
+}
+
+// Follow gives metrics over time in each cell, from every run that has reached a step, finished or not.
+func (r *Reader) Follow(metrics []string) (all []Trajectory, err error) {
+	series, err := readSeries(r, metrics)
+	for _, metric := range metrics {
+		for cell, c := range coursesOf(r, r.Runs, series[metric]) {
+			all = append(all, c.trajectory(metric, cell))
+		}
+	}
+	return all, err
+}
+
+func (c course) trajectory(metric string, cell int) Trajectory {
+	t := Trajectory{Metric: metric, Cell: cell, Steps: c.steps()}
+	for _, step := range t.Steps {
+		t.Values = append(t.Values, overRuns(c.at(step)))
+	}
+	return t
 }

@@ -1,9 +1,6 @@
 package analyst
 
 import (
-	"context"
-	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,18 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
-
 	"github.com/throng/throng/internal/export"
+	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/sim"
 )
 
-// The bounds of one query.
-const (
-	mostColumns = 16
-	largestCell = 4 << 20
-)
+const mostColumns = 16
 
 var slowest = 20 * time.Second
 
@@ -33,56 +24,19 @@ var closedTables = strings.Fields("calls interviews inputs meta _calls _pending 
 var functions = strings.Fields(`count sum total avg min max round abs sqrt sign coalesce ifnull nullif iif like glob lower upper trim length
 	group_concat json_extract json_array_length -> ->> row_number rank dense_rank lag lead first_value last_value`)
 
-func authorize(action sqlite.AuthorizerActionCode, table, function, _, _ string) sqlite.AuthorizerReturnCode {
-	table = strings.ToLower(table)
-	if action == sqlite.AuthSelect || action == sqlite.AuthFunction && slices.Contains(functions, strings.ToLower(function)) ||
-		action == sqlite.AuthRead && !slices.Contains(closedTables, table) && !strings.HasPrefix(table, "sqlite_") {
-		return sqlite.AuthorizerOK
-	}
-	return sqlite.AuthorizerDeny
-}
-
-// query reads the first rows of a SELECT, on a connection that can do nothing else.
+// query reads the first rows of a SELECT, and one more to show whether any are left.
 func (q *inquiry) query(query string, args ...any) (columns []string, rows [][]any, err error) {
-	ctx, cancel := context.WithTimeout(q.ctx, slowest)
-	defer cancel()
-	conn, err := q.file.Conn(q.ctx)
-	if err != nil {
-		return nil, nil, err
+	columns, rows, err = q.file.Peek(q.ctx, store.Limits{
+		Rows: mostRows + 1, Time: slowest,
+		Table: func(name string) bool {
+			return !slices.Contains(closedTables, name) && !strings.HasPrefix(name, "sqlite_")
+		},
+		Function: func(name string) bool { return slices.Contains(functions, name) },
+	}, query, args...)
+	if _, faulty := errors.AsType[*store.QueryError](err); faulty {
+		err = &misuse{err}
 	}
-	defer func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }() // which closes it, so that nobody else gets its limits
-	if _, err := sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_LENGTH, largestCell); err != nil {
-		return nil, nil, err
-	}
-	if err := conn.Raw(func(c any) error { return c.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(authorize) }); err != nil {
-		return nil, nil, err
-	}
-	// The driver heeds a deadline only until the first row, so all the work is done before it.
-	columns, rows, err = read(ctx, conn, fmt.Sprintf("WITH _rows AS MATERIALIZED (SELECT * FROM (%s\n) LIMIT %d) SELECT * FROM _rows", query, mostRows+1), args)
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return nil, nil, &misuse{fmt.Errorf("the query took over %v", slowest)}
-	case err != nil:
-		return nil, nil, &misuse{err}
-	}
-	return columns, rows, nil
-}
-
-func read(ctx context.Context, conn *sql.Conn, query string, args []any) (columns []string, rows [][]any, err error) {
-	result, err := conn.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer result.Close()
-	columns, err = result.Columns()
-	for err == nil && result.Next() {
-		values, pointers := make([]any, len(columns)), make([]any, len(columns))
-		for i := range values {
-			pointers[i] = &values[i]
-		}
-		rows, err = append(rows, values), result.Scan(pointers...)
-	}
-	return columns, rows, errors.Join(err, result.Err())
+	return columns, rows, err
 }
 
 // identifiers are columns that number things, and measure nothing.

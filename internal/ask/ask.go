@@ -43,6 +43,8 @@ type Panel struct {
 	Step   int
 	Agents []sim.Agent
 	Notice string // to show with their answers
+	// Earlier is the conversation so far, which a model is shown.
+	Earlier []store.Interview
 
 	file      *store.File
 	society   *analysis.Society
@@ -158,6 +160,9 @@ func (p *Panel) choose(s Selection) (agents []sim.Agent, err error) {
 	return agents, nil
 }
 
+// turnLength is the characters that a prompt shows of an earlier question or answer.
+const turnLength = 400
+
 type answer struct {
 	Answer string `json:"answer" about:"what you say, in the first person and a few sentences"`
 }
@@ -195,6 +200,11 @@ func (p *Panel) byModel(ctx context.Context, client mind.Completer, q mind.Quest
 	psyche.Describe(&state, p.Cell.Topics, func(topic int) float64 { return p.attitudes[topic][a] }, p.memories, memory.Cue{Agent: a, Text: interview.Question}, p.Step)
 	for _, describe := range p.faculties {
 		describe(&state, a, sim.Focus{Text: interview.Question})
+	}
+	for _, turn := range p.Earlier {
+		if turn.Agent == interview.Agent {
+			fmt.Fprintf(&state, "You were asked: “%s” You answered: “%s”\n", sim.Line(turn.Question, turnLength), sim.Line(turn.Answer, turnLength))
+		}
 	}
 	var said answer
 	request := q.Request(p.society.Personas[a], state.String(), "Question: "+interview.Question, func(object []byte) error {

@@ -7,17 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/document"
-	"github.com/throng/throng/internal/errand"
 	"github.com/throng/throng/internal/ground"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/scenario"
 	"github.com/throng/throng/internal/study"
-	"github.com/throng/throng/internal/vec"
 )
 
 const largestCrowd = 100_000
@@ -135,31 +132,16 @@ func readDocument(ctx context.Context, path string) ([]document.Passage, []strin
 	return document.Parse(ctx, name, content)
 }
 
-// foresee words every request as if none got an answer, and says what they come to.
+// foresee says what the model's calls would come to.
 func (g *groundCommand) foresee(c *console, brief scenario.Brief, desk *runner.Desk) error {
 	if desk.Model == study.Rules {
 		return badInput(errors.New("there is nothing to estimate without a model; name one with --model"))
 	}
-	var all []errand.Errand
-	var embedded atomic.Int64 // bytes
-	embed := func(_ context.Context, texts []string) (vectors [][]float32, _ error) {
-		for _, text := range texts {
-			embedded.Add(int64(len(text)))
-			vectors = append(vectors, vec.Lexical(text))
-		}
-		return vectors, nil
-	}
-	_, err := scenario.Make(c.ctx, brief, scenario.Author{Model: desk.Model, Partial: true, Embed: embed, Stage: func(_, _ string, errands []errand.Errand) error {
-		for _, e := range errands {
-			e.Settle("unasked")
-		}
-		all = append(all, errands...)
-		return nil
-	}})
-	if err != nil && !errors.Is(err, scenario.ErrNobody) {
+	all, embedded, err := scenario.Rehearse(c.ctx, brief, desk.Model)
+	if err != nil {
 		return err
 	}
-	e, say := desk.Estimate(all, int(embedded.Load())), c.tell
+	e, say := desk.Estimate(all, embedded), c.tell
 	if g.Estimate && g.JSON {
 		return c.sayJSON(map[string]any{"calls": len(all), "tokens_in": e.TokensIn, "tokens_out": e.TokensOut, "cost_usd": e.CostUSD})
 	} else if g.Estimate {

@@ -9,11 +9,13 @@ import (
 	"github.com/throng/throng/internal/analysis"
 )
 
-// A finding is a claim in a plain sentence, the part of the study that it is
+// A Finding is a claim in a plain sentence, the part of the study that it is
 // about, and the evidence for it.
-type finding struct {
-	Kind                   string // a class of the style sheet
-	Claim, Scope, Evidence string
+type Finding struct {
+	Kind     string `json:"kind"` // a class of the style sheet
+	Claim    string `json:"claim"`
+	Scope    string `json:"scope"`
+	Evidence string `json:"evidence"`
 }
 
 var (
@@ -34,7 +36,7 @@ func (r *Report) tested() []analysis.Effect {
 
 // findings states the effects: the detected first, and otherwise those on everyone
 // before those on groups. A study without effects has its outcomes stated.
-func (r *Report) findings() (all []finding) {
+func (r *Report) findings() (all []Finding) {
 	effects := r.tested()
 	slices.SortStableFunc(effects, func(a, b analysis.Effect) int {
 		return cmp.Or(min(doubt[a.Verdict], 1)-min(doubt[b.Verdict], 1), min(len(a.Group), 1)-min(len(b.Group), 1), doubt[a.Verdict]-doubt[b.Verdict])
@@ -77,9 +79,9 @@ func (r *Report) tally() string {
 	}
 }
 
-func (r *Report) effectFinding(e analysis.Effect) finding {
+func (r *Report) effectFinding(e analysis.Effect) Finding {
 	arm, baseline, size := when(e.Within != "", e.By+" ")+quoted(e.Arm), quoted(e.Baseline), spell(e.Interval).size
-	f := finding{Kind: kinds[e.Verdict], Scope: join(", ", groupWords(e.Slice), r.setting(e)), Evidence: "Difference " + spell(e.Interval).signed + effectEvidence(e)}
+	f := Finding{Kind: kinds[e.Verdict], Scope: join(", ", groupWords(e.Slice), r.setting(e)), Evidence: "Difference " + spell(e.Interval).signed + effectEvidence(e)}
 	switch {
 	case detected(e):
 		f.Claim = fmt.Sprintf("Compared with %s, %s %s %s by %s.", baseline, arm, map[bool]string{true: "raised", false: "lowered"}[e.Estimate > 0], e.Measure, size)
@@ -133,9 +135,9 @@ func toSettle(e analysis.Effect) string {
 func byEstimate(a, b analysis.Level) int { return cmp.Compare(a.Estimate, b.Estimate) }
 
 // levelFinding states one outcome, given in each cell.
-func (r *Report) levelFinding(levels []analysis.Level) finding {
+func (r *Report) levelFinding(levels []analysis.Level) Finding {
 	low, high := slices.MinFunc(levels, byEstimate), slices.MaxFunc(levels, byEstimate)
-	f := finding{Kind: "level", Claim: fmt.Sprintf("%s was %s.", low.Measure, number(low.Estimate))}
+	f := Finding{Kind: "level", Claim: fmt.Sprintf("%s was %s.", low.Measure, number(low.Estimate))}
 	f.Evidence = r.about(low.Slice)
 	if len(levels) == 1 {
 		f.Evidence = join(" ", f.Evidence, "Estimate "+spell(low.Interval).estimate+evidence(low.Interval)+".")
@@ -159,9 +161,9 @@ func fullest[T any](r *Report, items []T, cellOf func(T) int) []T {
 }
 
 // gapFinding states one gap, given in each cell.
-func (r *Report) gapFinding(gaps []analysis.Effect) finding {
+func (r *Report) gapFinding(gaps []analysis.Effect) Finding {
 	e := fullest(r, gaps, r.cellOfEffect)[0]
-	f := finding{Kind: "level", Scope: r.setting(e), Evidence: "An association, not an effect. Gap " + spell(e.Interval).signed + effectEvidence(e)}
+	f := Finding{Kind: "level", Scope: r.setting(e), Evidence: "An association, not an effect. Gap " + spell(e.Interval).signed + effectEvidence(e)}
 	if e.Verdict == analysis.Undetectable || e.Estimate == 0 {
 		f.Claim = fmt.Sprintf("No detectable gap in %s between %s “%s” and “%s”.", e.Measure, e.By, e.Arm, e.Baseline)
 	} else {
@@ -175,10 +177,10 @@ func (r *Report) gapFinding(gaps []analysis.Effect) finding {
 }
 
 // groupFinding states the range of an outcome over groups that have no known order.
-func (r *Report) groupFinding(levels []analysis.Level) finding {
+func (r *Report) groupFinding(levels []analysis.Level) Finding {
 	levels = fullest(r, levels, r.cellOfLevel)
 	low, high := slices.MinFunc(levels, byEstimate), slices.MaxFunc(levels, byEstimate)
-	f := finding{Kind: "level", Scope: r.cellWords(r.cellOfLevel(low)), Evidence: r.about(low.Slice)}
+	f := Finding{Kind: "level", Scope: r.cellWords(r.cellOfLevel(low)), Evidence: r.about(low.Slice)}
 	if low.Estimate == high.Estimate {
 		f.Claim = fmt.Sprintf("%s was %s in every group of %s.", low.Measure, number(low.Estimate), low.By)
 		return f
@@ -186,6 +188,25 @@ func (r *Report) groupFinding(levels []analysis.Level) finding {
 	f.Claim = fmt.Sprintf("%s ranged from %s where %s to %s where %s.", low.Measure, number(low.Estimate), groupWords(low.Slice), number(high.Estimate), groupWords(high.Slice))
 	f.Evidence = join(" ", f.Evidence, "These are the extremes of "+count(len(levels), "group")+"; their difference is not tested.")
 	return f
+}
+
+// A Summary is a report's findings, in words.
+type Summary struct {
+	Tally    string    `json:"tally"`
+	Findings []Finding `json:"findings"`
+	Cautions []string  `json:"cautions"`
+}
+
+// Summarize words results as the page does.
+func Summarize(results *analysis.Results) Summary {
+	r := &Report{results: results, plan: results.Plan, factors: factorsOf(results.Plan)}
+	cautions := r.cautions()
+	for _, c := range r.robustness() {
+		if c.Verdict != analysis.Holds {
+			cautions = append(cautions, c.Claim+": "+strings.Join(slices.Concat(c.Cases.Shown, c.Cases.More), " "))
+		}
+	}
+	return Summary{r.tally(), r.findings(), cautions}
 }
 
 // A check is a claim about robustness, and the cases that it is made of.

@@ -63,7 +63,7 @@ type page struct {
 
 	Tally           string
 	Robustness      []check
-	Findings        fold[finding]
+	Findings        fold[Finding]
 	Cautions, Notes fold[string]
 	Placebo, Bands  bool
 	ComparesMinds   bool

@@ -59,10 +59,10 @@ type legible interface {
 }
 
 // worldTypes lists the built-in worlds, then the others by name.
-func (p *Plan) worldTypes() []worldType {
+func (o Options) worldTypes() []worldType {
 	types := slices.Clone(builtIn)
-	for _, name := range slices.Sorted(maps.Keys(p.options.Worlds)) {
-		types = append(types, worldType{name, p.options.Worlds[name]})
+	for _, name := range slices.Sorted(maps.Keys(o.Worlds)) {
+		types = append(types, worldType{name, o.Worlds[name]})
 	}
 	return types
 }
@@ -109,7 +109,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 		return nil, err
 	}
 	a.add(timelineName, script)
-	if err := a.addWorlds(p.worldTypes()); err != nil {
+	if err := a.addWorlds(p.options.worldTypes()); err != nil {
 		return nil, err
 	}
 	if s.LongTerm() != nil {

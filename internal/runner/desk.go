@@ -85,7 +85,7 @@ func LoadPeople(sets []string) (*people.Pool, error) {
 	if p := design.Base.Population; p.Generate || len(p.Add) > 0 {
 		return nil, errors.New("population.generate and population.add have no effect here; remove them")
 	}
-	pool, err := people.Load(design.Base.Population, fromDisk(design))
+	pool, err := people.Load(design.Base.Population, fromDisk(design, nil))
 	return pool, design.Base.Blame("population", err)
 }
 

@@ -50,7 +50,7 @@ func LoadDistillation(ctx context.Context, name string, options Options) (_ *Dis
 			s.Mind = study.Mind{Config: first.Config, Budget: first.Budget, MaxFailures: first.MaxFailures}
 		}
 	}
-	if d.plan, err = check(ctx, design, fromDisk(design), options, measureCapacity("")); err != nil && shrunk {
+	if d.plan, err = check(ctx, design, fromDisk(design, nil), options, measureCapacity("")); err != nil && shrunk {
 		return nil, fmt.Errorf("%w (situations are sampled from runs of %d people)", err, miniaturePeople)
 	} else if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func findStudy(name string) (study.Source, error) {
 		if filepath.Ext(name) == ".throng" {
 			return study.Source{}, fmt.Errorf("%s is a results file, not a study; `throng resume %[1]s` goes on with it", name)
 		}
-		text, err := readFile(name)
+		text, err := readFile(name, os.Stat, os.ReadFile)
 		return study.Source{Name: name, Text: text}, err
 	}
 	source, err := Example(name)
@@ -52,8 +52,13 @@ func findStudy(name string) (study.Source, error) {
 	return source, nil
 }
 
-func readFile(path string) ([]byte, error) {
-	switch info, err := os.Stat(path); {
+// Visible reports whether a relative path stays inside its folder, and has no hidden part.
+func Visible(path string) bool {
+	return filepath.IsLocal(path) && !strings.Contains("/"+filepath.ToSlash(filepath.Clean(path)), "/.")
+}
+
+func readFile(path string, stat func(string) (fs.FileInfo, error), read func(string) ([]byte, error)) ([]byte, error) {
+	switch info, err := stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("there is no file %s; a path is relative to the study's folder or, in --set, to the working folder", path)
 	case err != nil:
@@ -63,7 +68,7 @@ func readFile(path string) ([]byte, error) {
 	case info.Size() > maxInput:
 		return nil, fmt.Errorf("%s is over %d MB; keep only the rows and columns that the study needs", path, maxInput>>20)
 	}
-	return os.ReadFile(path)
+	return read(path)
 }
 
 // ExamplePrefix marks a path as the name of a built-in file.
@@ -81,15 +86,20 @@ func ExampleFile(name string) ([]byte, error) {
 
 // fromDisk reads the files that a design names, beside the study or, for those
 // typed as flags, in the working folder.
-func fromDisk(design *study.Design) func(string) ([]byte, error) {
+func fromDisk(design *study.Design, root *os.Root) func(string) ([]byte, error) {
 	return func(name string) ([]byte, error) {
 		if builtIn, ok := strings.CutPrefix(name, ExamplePrefix); ok {
 			return ExampleFile(builtIn)
 		}
-		if filepath.IsAbs(name) || slices.Contains(design.Typed, name) {
-			return readFile(name)
+		if !filepath.IsAbs(name) && !slices.Contains(design.Typed, name) {
+			name = filepath.Join(filepath.Dir(design.Source.Name), name)
 		}
-		return readFile(filepath.Join(filepath.Dir(design.Source.Name), name))
+		if root == nil {
+			return readFile(name, os.Stat, os.ReadFile)
+		} else if !Visible(name) {
+			return nil, fmt.Errorf("%s is hidden, or outside the folder that is served; put a copy beside the study", name)
+		}
+		return readFile(name, root.Stat, root.ReadFile)
 	}
 }
 

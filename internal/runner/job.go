@@ -26,6 +26,7 @@ type job struct {
 
 	instance    *instance
 	begun, over bool
+	turn        int // the last of its pace's that it had
 	hashes      []string
 	writes      []func() error // waits for what is queued
 	recent      []mark         // the start of the recent steps, and the end of each
@@ -42,6 +43,9 @@ type mark struct{ steps, decisions, missing int }
 // advance runs one step, and ends the job if that was its last or failed.
 func (j *job) advance(ctx context.Context) error {
 	err := j.begin(ctx)
+	if err == nil && j.instance.run.Done() >= j.StepsDone {
+		err = j.session.pace.wait(ctx, j)
+	}
 	if err == nil {
 		err = j.instance.step(ctx)
 	}

@@ -26,7 +26,8 @@ type recipe struct {
 	Name, Text string
 	Sets       []string
 	// BaseURLs were typed once. Read back, they are addresses from a file.
-	BaseURLs []string
+	BaseURLs   []string
+	Amendments []study.Amendment
 }
 
 // Build names this build of Throng.
@@ -141,8 +142,8 @@ func (p *Plan) save(file *store.File) error {
 	if err != nil {
 		return err
 	}
-	stored := recipe{source.Name, text, source.Sets, slices.Concat(p.options.BaseURLs, p.storedURLs)}
-	return file.Plan(map[string]any{recipeKey: stored, analysis.PlanKey: p.Analysis}, p.inputs.files, p.runs())
+	stored := recipe{source.Name, text, source.Sets, slices.Concat(p.options.BaseURLs, p.storedURLs), source.Amendments}
+	return file.Plan(map[string]any{recipeKey: stored, analysis.PlanKey: p.Analysis, ActionsKey: p.actions}, p.inputs.files, p.runs())
 }
 
 // cellOf returns the cell that a stored run belongs to, unless the plan lacks
@@ -254,7 +255,10 @@ func storedDesign(file *store.File, options Options) (design *study.Design, urls
 	if err := file.Meta(recipeKey, &stored); err != nil {
 		return nil, nil, err
 	}
-	design, err = study.Load(study.Source{Name: stored.Name, Text: []byte(stored.Text), Sets: slices.Concat(stored.Sets, options.Sets)})
+	if options.amendment != nil {
+		stored.Amendments = append(stored.Amendments, *options.amendment)
+	}
+	design, err = study.Load(study.Source{Name: stored.Name, Text: []byte(stored.Text), Sets: slices.Concat(stored.Sets, options.Sets), Amendments: stored.Amendments})
 	if err != nil || len(stored.BaseURLs) == 0 || len(options.BaseURLs) > 0 || slices.ContainsFunc(options.Sets, isUnder("mind.endpoints")) {
 		return design, nil, err
 	}
@@ -262,6 +266,15 @@ func storedDesign(file *store.File, options Options) (design *study.Design, urls
 		c.Before.Mind.Endpoints, c.Study.Mind.Endpoints = stored.BaseURLs, stored.BaseURLs
 	}
 	return design, stored.BaseURLs, nil
+}
+
+// Budget is the cap on a results file's calls.
+func Budget(file *store.File) (llm.Budget, error) {
+	design, _, err := storedDesign(file, Options{})
+	if err != nil {
+		return llm.Budget{}, err
+	}
+	return design.Base.Mind.Budget, nil
 }
 
 // isUnder matches a KEY=VALUE that sets a key or a part of it.

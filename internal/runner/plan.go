@@ -33,6 +33,10 @@ type Options struct {
 	Worlds map[string]func() sim.World
 	// Warn receives what the user should know of a model server's behaviour.
 	Warn func(string)
+	// Root, if set, is the one folder that a study's inputs are read from. The study's own name is relative to it.
+	Root *os.Root
+
+	amendment *study.Amendment // to add to a stored study's
 }
 
 // An InputError is a fault in what the user gave, found before or instead of running.
@@ -65,6 +69,7 @@ type Plan struct {
 	spare   *instance // the first run, kept from checking
 	// storedURLs are the addresses that a results file was last run with.
 	storedURLs []string
+	actions    []Action // of the first cell
 }
 
 // A source is a population and a network, before a seed draws from them.
@@ -91,8 +96,14 @@ func Load(ctx context.Context, name string, options Options) (_ *Plan, err error
 	if err != nil {
 		return nil, err
 	}
+	return Check(ctx, design, options)
+}
+
+// Check builds each cell of a design once.
+func Check(ctx context.Context, design *study.Design, options Options) (_ *Plan, err error) {
+	defer blameInput(ctx, &err)
 	options.Out = cmp.Or(options.Out, design.Base.Name+".throng")
-	return check(ctx, design, fromDisk(design), options, measureCapacity(filepath.Dir(options.Out)))
+	return check(ctx, design, fromDisk(design, options.Root), options, measureCapacity(filepath.Dir(options.Out)))
 }
 
 func loadDesign(name string, sets []string) (*study.Design, error) {
@@ -124,6 +135,10 @@ func check(ctx context.Context, design *study.Design, fetch func(string) ([]byte
 		}
 		p.spare = cmp.Or(p.spare, in)
 	}
+	for _, a := range design.Source.Amendments {
+		review.note(a.String())
+	}
+	p.actions = p.spare.describeActions()
 	return p, review.finish()
 }
 

@@ -21,21 +21,33 @@ type Session struct {
 	servers  servers
 	jobs     []*job
 	replay   bool
+	pace     pace
 	stopping atomic.Bool // one run has stopped, so the others stop at their step's end
 }
 
-func (p *Plan) session(file *store.File, replay bool) (*Session, error) {
+// session takes over a file, and closes it on failure.
+func (p *Plan) session(file *store.File, replay bool) (s *Session, err error) {
 	runs, err := file.Runs()
-	spent, ledgerErr := file.Ledger()
-	if err := errors.Join(err, ledgerErr); err != nil {
+	if err == nil {
+		s, err = p.sessionOf(file, runs, replay)
+	}
+	if err != nil {
 		return nil, errors.Join(err, file.Close())
+	}
+	return s, nil
+}
+
+func (p *Plan) sessionOf(file *store.File, runs []store.Run, replay bool) (*Session, error) {
+	spent, err := file.Ledger()
+	if err != nil {
+		return nil, err
 	}
 	s := &Session{File: file, plan: p, hub: p.newHub(file, spent), replay: replay}
 	s.servers = clientsOf(s.hub)
 	for _, r := range runs {
 		j := &job{session: s, Run: r, until: r.Steps}
 		if j.cell, err = p.cellOf(r); err != nil {
-			return nil, errors.Join(err, file.Close())
+			return nil, err
 		}
 		if replay {
 			j.until = r.StepsDone
@@ -62,6 +74,8 @@ func (s *Session) Run(ctx context.Context) error {
 	failures := make([]error, len(s.jobs))
 	for i, j := range s.jobs {
 		group.Go(func() error {
+			s.pace.set(func(p *pace) { p.active++ })
+			defer s.pace.set(func(p *pace) { p.active-- })
 			for !j.over && !s.stopping.Load() {
 				failures[i] = j.advance(ctx)
 			}

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/throng/throng/internal/document"
 	"github.com/throng/throng/internal/errand"
@@ -17,6 +18,7 @@ import (
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/suggest"
+	"github.com/throng/throng/internal/vec"
 	"github.com/throng/throng/sim"
 )
 
@@ -38,8 +40,10 @@ type Author struct {
 	Model string
 	Stage errand.Stage
 	Embed knowledge.Embed
-	// Partial says that the stages give no answers, so that the graph is not the one that the model would make.
-	Partial bool
+	// Show, if set, is given the scenario as soon as rules have filled it in. Only the Settle of an errand changes it afterwards.
+	Show func(*Scenario)
+	// partial says that the stages give no answers, so that the graph is not the one that the model would make.
+	partial bool
 }
 
 // A Scenario is a study in the making.
@@ -67,7 +71,7 @@ func Make(ctx context.Context, brief Brief, author Author) (s *Scenario, err err
 			return nil, err
 		}
 	}
-	omit, err := named(s.Graph, brief.Omit, author.Partial)
+	omit, err := named(s.Graph, brief.Omit, author.partial)
 	if err != nil {
 		return nil, err
 	}
@@ -84,10 +88,36 @@ func Make(ctx context.Context, brief Brief, author Author) (s *Scenario, err err
 	s.addCrowd(names, brief.Crowd)
 	s.addNewswire(names)
 	s.follows, s.Plot = s.drawFollows(), s.plainPlot()
+	if author.Show != nil {
+		author.Show(s)
+	}
 	if author.Stage == nil {
 		return s, nil
 	}
 	return s, s.write(ctx, author)
+}
+
+// Rehearse words every request as if none got an answer, and counts the bytes that would be embedded.
+func Rehearse(ctx context.Context, brief Brief, model string) (all []errand.Errand, embedded int, err error) {
+	var size atomic.Int64
+	embed := func(_ context.Context, texts []string) (vectors [][]float32, _ error) {
+		for _, text := range texts {
+			size.Add(int64(len(text)))
+			vectors = append(vectors, vec.Lexical(text))
+		}
+		return vectors, nil
+	}
+	_, err = Make(ctx, brief, Author{Model: model, Embed: embed, partial: true, Stage: func(_, _ string, errands []errand.Errand) error {
+		for _, e := range errands {
+			e.Settle("unasked")
+		}
+		all = append(all, errands...)
+		return nil
+	}})
+	if errors.Is(err, ErrNobody) {
+		err = nil
+	}
+	return all, int(size.Load()), err
 }
 
 // ErrUnknown means that an entity to omit is not in the graph.

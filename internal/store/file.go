@@ -145,6 +145,17 @@ func acquire(path string) (*flock.Flock, error) {
 	return lock, nil
 }
 
+// Busy reports whether any process is writing a results file.
+func Busy(path string) bool {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	lock := flock.New(path+"-lock", flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
 func release(lock *flock.Flock) error {
 	_ = os.Remove(lock.Path()) // Windows keeps an open file, which is harmless
 	return lock.Close()

@@ -10,9 +10,6 @@ func (f *File) Query(ctx context.Context, query string, args ...any) (*sql.Rows,
 	return f.db.QueryContext(ctx, query, args...)
 }
 
-// Conn takes one read-only connection. The caller closes it.
-func (f *File) Conn(ctx context.Context) (*sql.Conn, error) { return f.db.Conn(ctx) }
-
 // Each reads each row of a query into the pointers, and then calls each.
 func (f *File) Each(into []any, each func(), query string, args ...any) error {
 	rows, err := f.db.Query(query, args...)

@@ -14,6 +14,8 @@ CREATE TABLE runs (
   UNIQUE (arm, factors, seed)
 );
 CREATE TABLE steps (run INTEGER, step INTEGER, hash TEXT NOT NULL, PRIMARY KEY (run, step)) WITHOUT ROWID;
+-- The rowids of each step's first and last row in a large table.
+CREATE TABLE _spans (name TEXT, run INTEGER, step INTEGER, first INTEGER, last INTEGER, PRIMARY KEY (name, run, step)) WITHOUT ROWID;
 
 -- Runs with the same people share one population. Its agents are the size rows of
 -- _agents that follow the rowid after; a key on that table would double its cost.
@@ -64,6 +66,8 @@ CREATE TABLE events (
   run INTEGER, step INTEGER, seq INTEGER, world TEXT, agent INTEGER, action TEXT, target INTEGER, value REAL,
   ok INTEGER, error TEXT, reason TEXT, call INTEGER, data TEXT
 );
+-- Each step's events, counted. The source is agent, timeline or bot.
+CREATE TABLE activity (run INTEGER, step INTEGER, world TEXT, action TEXT, source TEXT, suggested TEXT, error TEXT, count INTEGER);
 CREATE TABLE metrics (run INTEGER, step INTEGER, name TEXT, value REAL);
 CREATE TABLE decisions (run INTEGER, step INTEGER, world TEXT, kind TEXT, mind TEXT, status TEXT, count INTEGER);
 -- Decisions that the teacher answered in place of a surrogate or the cache, which mind names.
@@ -89,6 +93,7 @@ CREATE TABLE _posts (
   run INTEGER, step INTEGER, world TEXT, post INTEGER, agent INTEGER, kind TEXT, parent INTEGER, content_id INTEGER,
   topic TEXT, stance REAL, treatment TEXT, planted INTEGER, subreddit TEXT, source TEXT
 );
+CREATE INDEX _posts_by_id ON _posts (run, world, post);
 CREATE VIEW posts AS
   SELECT run, world, post, agent, step, kind, parent, (SELECT text FROM _texts WHERE id = content_id) AS content,
     topic, stance, treatment, planted, subreddit, source
@@ -114,3 +119,7 @@ CREATE TABLE following (run INTEGER, step INTEGER, world TEXT, follower INTEGER,
 CREATE VIEW follows AS
   SELECT f.run, f.world, f.follower, j.value AS followee
   FROM (SELECT run, world, follower, followees, max(rowid) FROM following GROUP BY run, world, follower) f, json_each(f.followees) j;
+
+-- What a city's map is drawn from; see frames.go in its package.
+CREATE TABLE _towns (run INTEGER, step INTEGER, streets_id INTEGER);
+CREATE TABLE _frames (run INTEGER, step INTEGER, residents TEXT, jams TEXT);

@@ -11,7 +11,9 @@ import (
 // Commit queues a step's rows, hash and count, which are stored together or
 // not at all, and returns a function that waits for that.
 func (f *File) Commit(run int64, record sim.Record) (wait func() error) {
+	tallies := countEvents(record)
 	return f.write(func(w *writer) {
+		w.addActivity(run, record.Step, tallies)
 		for _, rows := range record.Tables {
 			w.append(run, record.Step, rows)
 		}
@@ -92,6 +94,7 @@ func (w *writer) append(run int64, step int, rows sim.Rows) {
 		}
 		return values
 	})
+	w.noteSpan(l.table, run, step, rows.Len)
 }
 
 func uniform[T comparable](values []T) bool {

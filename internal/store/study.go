@@ -40,8 +40,8 @@ func (f *File) Runs() ([]Run, error) {
 	}, "SELECT run, arm, factors, seed, status, steps_done, coalesce(hash, ''), steps, mind, manifest, build, coalesce(population, 0), coalesce(error, '') FROM runs ORDER BY run")
 }
 
-// Plan stores a study's inputs, its values by key as JSON, and the runs that
-// the file does not have yet, all at once.
+// Plan stores a study's inputs, its values by key as JSON, and its runs, all at once.
+// A run that the file has keeps its steps, and takes the manifest given.
 func (f *File) Plan(meta map[string]any, inputs map[string][]byte, runs []Run) error {
 	return f.write(func(w *writer) {
 		for key, value := range meta {
@@ -53,7 +53,7 @@ func (f *File) Plan(meta map[string]any, inputs map[string][]byte, runs []Run) e
 			w.exec("INSERT OR REPLACE INTO inputs VALUES (?, coalesce(?, x''))", name, content)
 		}
 		for _, r := range runs {
-			w.exec("INSERT OR IGNORE INTO runs (arm, factors, seed, steps, mind, manifest, build) VALUES (?, ?, ?, ?, ?, ?, ?)",
+			w.exec("INSERT INTO runs (arm, factors, seed, steps, mind, manifest, build) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET manifest = excluded.manifest",
 				r.Arm, r.Factors, int64(r.Seed), r.Steps, r.Mind, r.Manifest, r.Build)
 		}
 	})()

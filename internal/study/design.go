@@ -14,9 +14,10 @@ const maxCells = 10000
 
 // Source is a study as the user gave it. It is stored with the results.
 type Source struct {
-	Name string // of the file or example
-	Text []byte
-	Sets []string // KEY=VALUE overrides, in order
+	Name       string // of the file or example
+	Text       []byte
+	Sets       []string // KEY=VALUE overrides, in order
+	Amendments []Amendment
 }
 
 // Design is a study's arms crossed with its factors.
@@ -72,6 +73,9 @@ func Load(source Source) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
+	if arms, err = amend(arms, source.Amendments); err != nil {
+		return nil, err
+	}
 	combinations, err := crossFactors(root.child("factors"), len(arms))
 	if err != nil {
 		return nil, err
@@ -108,6 +112,7 @@ type arm struct {
 	name      string
 	fromStep  *node
 	overrides []override
+	added     []override // entries of the timeline, which hold whatever fromStep is
 }
 
 func readArms(n *node) ([]arm, error) {
@@ -123,7 +128,7 @@ func readArms(n *node) ([]arm, error) {
 		if body.shape != mapping && body.shape != null {
 			return nil, fault(body, "arms."+name, "expected the keys that this arm changes, as in {worlds.twitter.feed: chronological}")
 		}
-		arms[i] = arm{name, body.child("from_step"), leaves([]override{{"", body.without("from_step")}})}
+		arms[i] = arm{name: name, fromStep: body.child("from_step"), overrides: leaves([]override{{"", body.without("from_step")}})}
 		arms[i].overrides = slices.DeleteFunc(arms[i].overrides, func(o override) bool { return o.path == "" })
 	}
 	return arms, nil
@@ -204,11 +209,14 @@ func newCell(root *node, name string, a arm, levels combination) (*Cell, error) 
 	if err != nil {
 		return nil, err
 	}
-	after, err := apply(before, a.overrides)
+	after, err := apply(before, slices.Concat(a.overrides, a.added))
+	if err == nil {
+		before, err = apply(before, a.added)
+	}
 	if err != nil {
 		return nil, err
 	}
-	cell := &Cell{Arm: a.name, Factors: levels.labels.String(), armOverrides: a.overrides}
+	cell := &Cell{Arm: a.name, Factors: levels.labels.String(), armOverrides: slices.Concat(a.overrides, a.added)}
 	if cell.Study, err = decodeStudy(after, name); err != nil {
 		return nil, err
 	}

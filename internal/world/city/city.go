@@ -147,7 +147,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 func (c *city) reserve(env *sim.Env) error {
 	agents := int64(env.People.Len())
 	days := 1 + int64(env.Clock.StepLength*time.Duration(env.Clock.Steps)/(24*time.Hour))
-	return env.Reserve(agents*2500+env.Network.Size*24, map[sim.Level]int64{sim.RecordEvents: agents * (200 + 700*days), sim.RecordAll: agents * days * 200})
+	return env.Reserve(agents*2500+env.Network.Size*24, map[sim.Level]int64{sim.RecordEvents: agents * (200 + 700*days), sim.RecordAll: agents*days*200 + min(agents, mostFramed)*int64(env.Clock.Steps)*35})
 }
 
 // Step has residents plan, and then moves the town through the step.

@@ -161,17 +161,9 @@ func (c *city) waitOut(a sim.Agent, h *hazard, now float64) {
 	}
 }
 
-// exposed takes someone under way to be on the straight line to their destination.
 func (c *city) exposed(a sim.Agent, h *hazard, t float64) bool {
 	res := &c.residents[a]
-	at := c.pointOf(res.at)
-	if j := res.journey; j != nil {
-		to, part := c.pointOf(j.entry.where), float32(min(max(t-j.depart, 0)/(j.expected-j.depart), 1))
-		at = town.Point{X: at.X + part*(to.X-at.X), Y: at.Y + part*(to.Y-at.Y)}
-	} else if res.doing.do == shelter {
-		return false
-	}
-	return h.area.holds(at)
+	return (res.journey != nil || res.doing.do != shelter) && h.area.holds(c.whereabouts(a, t))
 }
 
 // endanger harms those inside a hazard. Each has a time that it can bear, so the step's length matters little.

@@ -20,6 +20,7 @@ type layout struct {
 	// byCategory draws places by size, and jobs draws among all but homes.
 	byCategory [town.Categories]lottery
 	jobs       lottery
+	outline    func() string // of the streets, for a map
 }
 
 type layoutKey struct {
@@ -96,7 +97,7 @@ func (w *World) makeTown(env *sim.Env, streets, places []byte, residents int) (t
 }
 
 func index(s *sim.Step, t *town.Town) *layout {
-	l := &layout{town: t}
+	l := &layout{town: t, outline: sync.OnceValue(func() string { return outlineOf(t) })}
 	s.Tasks(len(l.routers), func(mode int) { l.routers[mode] = route.New(&t.Streets[mode]) })
 	for i, p := range t.Places {
 		if l.byCategory[p.Category].add(int32(i), p); p.Category != town.Home {

@@ -17,6 +17,7 @@ type measures struct {
 	residents        sim.Table[residentRow]
 	places           sim.Table[placeRow]
 	flows            sim.Table[flowRow]
+	frames           frames
 	visited          map[int32]bool
 }
 
@@ -82,7 +83,7 @@ func newMeasures(env *sim.Env) measures {
 		declare(sim.Metric{Name: "needs." + need, About: "mean of how well the need for " + need + " is met, from 0 to 1"})
 	}
 	return measures{
-		world: env.World, visited: map[int32]bool{},
+		world: env.World, visited: map[int32]bool{}, frames: newFrames(env),
 		trips: sim.NewTable[tripRow](env, "trips", sim.RecordEvents), residents: sim.NewTable[residentRow](env, "residents", sim.RecordEvents),
 		places: sim.NewDetail[placeRow](env, "places", sim.RecordEvents), flows: sim.NewDetail[flowRow](env, "street_flows", sim.RecordEvents),
 	}
@@ -138,6 +139,7 @@ func (c *city) measure(s *sim.Step, now float64) {
 	put("congestion", m.driving/m.clear)
 	put("occupancy", float64(m.riders)/float64(m.vehicles))
 	put("vehicle_km", metres/1000/residents)
+	c.recordFrame(s, now)
 	if c.diary.Step(s); s.Index == 0 {
 		c.recordResidents(s)
 	}

@@ -72,8 +72,7 @@ func (c *city) weigh(m town.Mode) []float32 {
 	costs := make([]float32, len(net.Edges))
 	for i := range net.Edges {
 		e := &net.Edges[i]
-		closed := len(st.shut[m]) > 0 && st.shut[m][e.Way] ||
-			m != town.Foot && slices.ContainsFunc(st.struck, func(a area) bool { return a.holds(net.Nodes[e.From]) || a.holds(net.Nodes[e.To]) })
+		closed := st.closed(m, net, e)
 		if costs[i] = e.Seconds(); m == town.Car {
 			st.traffic.Close(int32(i), closed)
 			if costs[i] = st.seconds[i]; st.tolls != nil {
@@ -85,6 +84,11 @@ func (c *city) weigh(m town.Mode) []float32 {
 		}
 	}
 	return costs
+}
+
+func (st *streets) closed(m town.Mode, net *town.Network, e *town.Edge) bool {
+	return len(st.shut[m]) > 0 && st.shut[m][e.Way] ||
+		m != town.Foot && slices.ContainsFunc(st.struck, func(a area) bool { return a.holds(net.Nodes[e.From]) || a.holds(net.Nodes[e.To]) })
 }
 
 // A way is a route by road, with its seconds as they seem and on an empty road in clear weather.

@@ -1,0 +1,117 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/sim"
+)
+
+// NextStep stands, in an amendment, for the first step that none of its runs has taken.
+const NextStep = -1
+
+// Amend adds a timeline entry to a results file's study, or forks an arm with it, and
+// returns the step that it is for. The file changes only if its finished steps still replay.
+func Amend(ctx context.Context, path string, a study.Amendment, options Options) (step int, err error) {
+	defer blameInput(ctx, &err)
+	file, err := store.Edit(path)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	runs, err := file.Runs()
+	if err != nil {
+		return 0, err
+	}
+	runs = slices.DeleteFunc(runs, func(r store.Run) bool { return a.Arm != "" && r.Arm != a.Arm || a.Parent != "" })
+	if a.Step, err = openStep(runs, a.Step); err != nil {
+		return 0, err
+	}
+	options.amendment = &a
+	p, err := storedPlan(ctx, file, options)
+	if err != nil {
+		return 0, err
+	}
+	for i, r := range runs {
+		runs[i].Manifest = p.cells[slices.IndexFunc(p.cells, func(c *cell) bool { return c.Arm == r.Arm && c.Factors == r.Factors })].manifest
+	}
+	rehearsal, err := p.sessionOf(file, runs, true)
+	if err == nil {
+		err = rehearsal.Run(ctx)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("the entry was not added, because the steps so far do not replay with it: %w", err)
+	}
+	return a.Step, p.save(file)
+}
+
+// openStep checks that no run has passed a step, so that all get the entry at the same time.
+func openStep(runs []store.Run, step int) (int, error) {
+	first := 0
+	for _, r := range runs {
+		if first = max(first, r.StepsDone); r.Status == store.Done {
+			return 0, fmt.Errorf("arm %s has finished with seed %d, and its seeds must be treated alike; fork it instead", r.Arm, r.Seed)
+		}
+	}
+	if step == NextStep {
+		return first, nil
+	} else if step < first {
+		return 0, fmt.Errorf("step %d has been run; give step %d or later, or fork the arm", step, first)
+	}
+	return step, nil
+}
+
+// An Action is what a timeline entry can do, and what it takes under with.
+type Action struct {
+	World      string      `json:"world"`
+	Name       string      `json:"name"`
+	Impersonal bool        `json:"impersonal" doc:"It names no agents."`
+	With       study.Field `json:"with"`
+}
+
+// ActionsKey is where a results file keeps its study's actions.
+const ActionsKey = "actions"
+
+func (in *instance) describeActions() (all []Action) {
+	for _, a := range in.actions {
+		var with any
+		_, _ = a.Prepare(func(args any) error { with = args; return errors.ErrUnsupported }) // so it goes no further
+		action := Action{a.World, a.Name, a.Impersonal, study.Field{Type: "group"}}
+		if with != nil {
+			action.With = study.Describe("with", with)
+		}
+		if _, isWorld := with.(sim.World); isWorld {
+			action.Impersonal, action.With = true, live(action.With)
+		}
+		all = append(all, action)
+	}
+	return all
+}
+
+// live keeps the keys of a group that can change in mid-run.
+func live(group study.Field) study.Field {
+	var kept []study.Field
+	for _, f := range group.Fields {
+		if !f.Live {
+			f = live(f)
+		}
+		if f.Required = false; f.Live || len(f.Fields) > 0 {
+			kept = append(kept, f)
+		}
+	}
+	group.Fields = kept
+	return group
+}
+
+// Form describes every key of a study.
+func (o Options) Form() study.Field {
+	var worlds []study.Field
+	for _, t := range o.worldTypes() {
+		worlds = append(worlds, study.Describe(t.name, t.make()))
+	}
+	return study.Form(worlds)
+}
