@@ -12,3 +12,13 @@ import "embed"
 //
 //go:embed *.yaml *.surrogate *.png leak
 var Files embed.FS
+
+// Sample is a results file, compressed with gzip, that was recorded from a real model.
+//
+//go:embed sample/bypass.throng.gz
+var Sample []byte
+
+// SampleStudy is the study that it is of.
+//
+//go:embed sample/bypass.yaml
+var SampleStudy []byte

@@ -152,15 +152,17 @@ type Action struct {
 	World, Name string
 	// Impersonal actions, such as closing a road, are done to the world and name no agents.
 	Impersonal bool
+	// Keys are those that its arguments can have, if they are a map; the main one first.
+	Keys []string
 	// Prepare has decode fill in the arguments, and checks them.
 	Prepare func(decode func(args any) error) (Act, error)
 }
 
 // Offer lets the timeline script an action. Args is a struct, decoded from the
 // entry's "with" as a world's settings are. prepare runs before the first step,
-// so that a bad argument costs nothing.
-func Offer[Args any](env *Env, name string, prepare func(Args) (Act, error)) {
-	env.run.catalog.Actions = append(env.run.catalog.Actions, Action{env.World, name, false, func(decode func(any) error) (Act, error) {
+// so that a bad argument costs nothing. If Args is a map, keys are what a form offers for it.
+func Offer[Args any](env *Env, name string, prepare func(Args) (Act, error), keys ...string) {
+	env.run.catalog.Actions = append(env.run.catalog.Actions, Action{env.World, name, false, keys, func(decode func(any) error) (Act, error) {
 		var args Args
 		if err := decode(&args); err != nil {
 			return nil, err

@@ -100,7 +100,9 @@ func (res *Results) addHealth(r *Reader) error {
 		}, "SELECT name, CAST(max(value) AS INTEGER) FROM metrics WHERE name GLOB '*.unplayed_rows' AND value > 0 GROUP BY 1"),
 		r.File.Each([]any{&run, &count, &distinct}, known(func(h *Health) {
 			h.Texts, h.Repeats = h.Texts+count, h.Repeats+count-distinct
-		}), "SELECT run, count(*), count(DISTINCT lower(content)) FROM posts WHERE content != '' AND source = 'agent' GROUP BY 1"),
+		}), `SELECT run, sum(times), count(DISTINCT lower(text)) FROM
+			(SELECT run, content_id, count(*) AS times FROM _posts NOT INDEXED WHERE source = 'agent' AND kind != 'repost' GROUP BY 1, 2)
+			JOIN _texts ON id = content_id WHERE text != '' GROUP BY 1`),
 	)
 	for i, h := range res.Health {
 		res.warnOfHealth(r.Plan.Cells[i], h)

@@ -131,6 +131,13 @@ type Cell struct {
 // Label names the cell for a person: its arm, and its levels if it has any.
 func (c Cell) Label() string { return strings.TrimSuffix(c.Arm+", "+FactorWords(c.Factors), ", ") }
 
+// MapFile is the OpenStreetMap file of the cell's city, if it has one.
+func (c Cell) MapFile() string {
+	_, rest, _ := strings.Cut(c.Settings, "city.map = ")
+	file, _, _ := strings.Cut(rest, ", ")
+	return file
+}
+
 // minds lists the parts of Mind.
 func (c Cell) minds() []string {
 	return strings.Split(strings.ReplaceAll(c.Mind, ", then ", " + "), " + ")

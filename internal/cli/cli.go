@@ -43,6 +43,7 @@ type commands struct {
 	Distill  distillCommand  `cmd:"" help:"Train a small, fast surrogate on a model's answers, and measure its error."`
 	Ground   groundCommand   `cmd:"" help:"Turn documents, or real posts and news, into a study."`
 	Ask      askCommand      `cmd:"" help:"Have an analyst answer a question from the results, or interview agents."`
+	Serve    serveCommand    `cmd:"" help:"Serve the dashboard and its API, to set up, watch and question studies in a browser."`
 	Report   reportCommand   `cmd:"" help:"Write a results file's findings as one page, with figures."`
 	Export   exportCommand   `cmd:"" help:"Write a results file's tables as CSV, Parquet, an OASIS database or GEXF."`
 	SQL      sqlCommand      `cmd:"" name:"sql" help:"Query a results file."`

@@ -39,7 +39,7 @@ func (g *groundCommand) fromDocuments(c *console, name, journal string) error {
 	if err != nil {
 		return err
 	}
-	desk.Spare = 2 // so that rules can stand in for a stage of one call
+	desk.Spare = scenario.SpareAnswers
 	brief, err := g.brief(c, forCrowd)
 	if err != nil {
 		return err

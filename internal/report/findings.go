@@ -197,10 +197,10 @@ type Summary struct {
 	Cautions []string  `json:"cautions"`
 }
 
-// Summarize words results as the page does.
+// Summarize words results as the page does, but for why runs stopped.
 func Summarize(results *analysis.Results) Summary {
 	r := &Report{results: results, plan: results.Plan, factors: factorsOf(results.Plan)}
-	cautions := r.cautions()
+	cautions := slices.Clone(results.Warnings)
 	for _, c := range r.robustness() {
 		if c.Verdict != analysis.Holds {
 			cautions = append(cautions, c.Claim+": "+strings.Join(slices.Concat(c.Cases.Shown, c.Cases.More), " "))

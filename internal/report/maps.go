@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/report/figure"
@@ -20,7 +19,7 @@ func (r *Report) mapFigures() (figures []figure.Figure) {
 	const metresPerDegree = 111_195
 	frames, origins := map[string]*figure.Frame{}, map[string][2]float64{} // by town
 	for i, m := range r.maps {
-		town := mapFile(r.plan.Cells[m.Cell])
+		town := r.plan.Cells[m.Cell].MapFile()
 		if frames[town] == nil {
 			frames[town], origins[town] = &figure.Frame{}, m.Flows[0].From
 		}
@@ -50,13 +49,6 @@ func (r *Report) mapFigures() (figures []figure.Figure) {
 		})
 	}
 	return figures
-}
-
-// mapFile is the OpenStreetMap file of a cell's city, if it has one.
-func mapFile(c analysis.Cell) string {
-	_, rest, _ := strings.Cut(c.Settings, "city.map = ")
-	file, _, _ := strings.Cut(rest, ", ")
-	return file
 }
 
 // busiest names the streets that have the most trips of one mode along one piece.

@@ -81,7 +81,10 @@ func (in *instance) describeActions() (all []Action) {
 		var with any
 		_, _ = a.Prepare(func(args any) error { with = args; return errors.ErrUnsupported }) // so it goes no further
 		action := Action{a.World, a.Name, a.Impersonal, study.Field{Type: "group"}}
-		if with != nil {
+		for i, key := range a.Keys {
+			action.With.Fields = append(action.With.Fields, study.Field{Key: key, Type: "text", Required: i == 0})
+		}
+		if with != nil && a.Keys == nil {
 			action.With = study.Describe("with", with)
 		}
 		if _, isWorld := with.(sim.World); isWorld {

@@ -27,6 +27,7 @@ type Options struct {
 	Force      bool     // replace a results file
 	Sets       []string // KEY=VALUE
 	BaseURLs   []string
+	SpareURLs  bool // a study that calls no model may leave BaseURLs unused
 	AllowHosts []string
 	Workers    int // the default is every core
 	// Worlds makes worlds that are not built in, each with its default settings.

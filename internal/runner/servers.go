@@ -122,6 +122,9 @@ func (p *Plan) Ready() error {
 		}
 		typed = typed || !on.Apart
 	}
+	if !typed && p.options.SpareURLs {
+		p.options.BaseURLs = nil // so that its file does not remember them
+	}
 	if !typed && len(p.options.BaseURLs) > 0 {
 		return &InputError{errors.New("--base-url has no effect under rules or a surrogate alone; it is the address of mind.model, so name one that is called, as in --model compatible/NAME")}
 	}

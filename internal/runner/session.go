@@ -126,6 +126,11 @@ func (s *Session) Close() error {
 
 var errSiblingStopped = &llm.PauseError{Reason: "the study was stopped"}
 
+// ByRequest reports whether a run's error says only that it was told to stop.
+func ByRequest(reason string) bool {
+	return reason == context.Canceled.Error() || reason == errSiblingStopped.Error()
+}
+
 // IsPause reports whether an error left the study resumable once its cause is
 // gone: an interruption, a budget, a server's trouble or a full disk.
 func IsPause(err error) bool {

@@ -35,6 +35,9 @@ type Brief struct {
 // ReplyTokens is room for the longest reply that is asked for.
 const ReplyTokens = 1500
 
+// SpareAnswers is how many of a stage's answers may be missing whatever their share, so that rules can stand in for a stage of one call.
+const SpareAnswers = 2
+
 // An Author is the model that writes a scenario. The zero Author leaves it to rules.
 type Author struct {
 	Model string

@@ -19,12 +19,14 @@ func (f *File) Span(table string, run int64, from, to int) (s Span, err error) {
 		"SELECT coalesce(min(first), 1), coalesce(max(last), 0) FROM _spans WHERE name = ? AND run = ? AND step BETWEEN ? AND ?", table, run, from, to)
 }
 
-// spanned lists the tables that are read by step.
-var spanned = strings.Fields("events _posts _pages _memories _frames attitudes")
+// Spanned reports whether a stored table has spans.
+func Spanned(table string) bool {
+	return slices.Contains([]string{"events", "_posts", "_pages", "_memories", "_frames", "attitudes"}, table)
+}
 
 // noteSpan follows the adding of n rows to a table.
 func (w *writer) noteSpan(table string, run int64, step, n int) {
-	if slices.Contains(spanned, table) {
+	if Spanned(table) {
 		w.exec(`INSERT INTO _spans VALUES (?, ?, ?, last_insert_rowid() - ? + 1, last_insert_rowid())
 			ON CONFLICT DO UPDATE SET last = excluded.last`, table, run, step, n)
 	}

@@ -47,7 +47,8 @@ type Settings = func(into any) error
 func keysOf(t reflect.Type) map[string]reflect.StructField {
 	keys := map[string]reflect.StructField{}
 	for _, f := range reflect.VisibleFields(t) {
-		if f.IsExported() && !f.Anonymous && !marked(f, "-") && !marked(f, "name") {
+		state := t.Field(f.Index[0]).Anonymous && t.Field(f.Index[0]).Type.Kind() == reflect.Pointer // which a world embeds
+		if f.IsExported() && !f.Anonymous && !state && !marked(f, "-") && !marked(f, "name") {
 			keys[strings.ReplaceAll(strcase.ToSnake(f.Name), "_0", "0")] = f // as in r0
 		}
 	}

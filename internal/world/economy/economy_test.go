@@ -152,6 +152,7 @@ func TestShortStepsCloseTheSameMonths(t *testing.T) {
 func TestBadSettingsAreRefused(t *testing.T) {
 	for set, want := range map[string]string{
 		"step_length=2mo":                            "longer than the economy's month",
+		".people=3":                                  `unknown key "people"`,
 		".firms=399":                                 "399 firms need an owner each",
 		".households.wage=0":                         "has a wage or hours of 0",
 		".households.wealth=1e15":                    "give it in the study's currency",

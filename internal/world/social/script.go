@@ -154,7 +154,7 @@ func (p *platform) offer(env *sim.Env) {
 				}
 				return nil
 			}, err
-		})
+		}, a.arguments()...)
 	}
 	sim.Offer(env, "promote", func(args promotion) (sim.Act, error) { return p.preparePromotion(env, args) })
 	sim.Offer(env, "from_table", func(args scriptTable) (sim.Act, error) { return p.prepareTable(env, args) })

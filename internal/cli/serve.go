@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/throng/throng/internal/server"
+)
+
+type serveCommand struct {
+	Dir  string   `arg:"" optional:"" default:"." help:"The folder of studies and results. Nothing outside it is read."`
+	Addr string   `default:"127.0.0.1:8470" placeholder:"HOST:PORT" help:"Where to listen. Beyond loopback it needs a token: THRONG_TOKEN, or else one that it makes."`
+	Host []string `placeholder:"NAME" help:"A name that browsers reach it by, besides localhost and its address. It then needs a token too."`
+	serverFlags
+	engineFlags
+}
+
+func (s *serveCommand) Run(c *console) error {
+	listener, err := net.Listen("tcp", s.Addr)
+	if err != nil {
+		return badInput(fmt.Errorf("%w; choose another address with --addr", err))
+	}
+	defer listener.Close()
+	config := server.Config{Dir: s.Dir, Token: os.Getenv("THRONG_TOKEN"), Hosts: s.Host, Options: c.options(s.serverFlags, nil)}
+	config.Options.Workers = s.Workers
+	address := *listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() || len(s.Host) > 0 {
+		c.tell("Warning: whoever has the token can spend your model keys, and it travels unencrypted. Beyond a network that you trust, use an SSH tunnel or an HTTPS proxy.")
+		if config.Token == "" {
+			config.Token = rand.Text()
+		}
+	}
+	app, err := server.New(config)
+	if err != nil {
+		return badInput(fmt.Errorf("%w; name a folder that exists", err))
+	}
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	link := url.URL{Scheme: "http", Host: address.String(), Path: "/"}
+	if config.Token != "" {
+		link.RawQuery = url.Values{"token": {config.Token}}.Encode()
+	}
+	c.say("Serving %s at %s", s.Dir, &link)
+	c.tell("Ctrl-C stops it, and pauses any study that it is running.")
+	web := &http.Server{Handler: app, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return c.ctx }}
+	ended := make(chan error, 1)
+	go func() { ended <- web.Serve(listener) }()
+	select {
+	case err = <-ended:
+	case <-c.ctx.Done():
+		patience, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		_ = web.Shutdown(patience) // a request that outlasts it has only been reading
+	}
+	return errors.Join(err, app.Close())
+}

@@ -1,0 +1,138 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/store"
+)
+
+// A helm is the server's hold on one results file. Whoever would write the file locks it.
+type helm struct {
+	sync.Mutex
+	voyage atomic.Pointer[voyage] // nil unless one is under way
+	ending atomic.Value           // why the last one ended early, as a string
+}
+
+// A voyage is a session that is being run.
+type voyage struct {
+	*runner.Session
+	cancel context.CancelFunc
+	ended  chan struct{}
+}
+
+func (s *Server) helmOf(name string) *helm {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if name = s.onDisk(name); s.helms[name] == nil {
+		s.helms[name] = &helm{}
+	}
+	return s.helms[name]
+}
+
+// sail runs a session until it ends or is stopped.
+func (s *Server) sail(h *helm, session *runner.Session) {
+	ctx, cancel := context.WithCancel(s.ctx)
+	v := &voyage{session, cancel, make(chan struct{})}
+	h.voyage.Store(v)
+	h.ending.Store("")
+	s.working.Go(func() {
+		if err := errors.Join(session.Run(ctx), session.Close()); err != nil && ctx.Err() == nil {
+			h.ending.Store(err.Error())
+		}
+		cancel()
+		h.voyage.Store(nil)
+		close(v.ended)
+	})
+}
+
+// stop ends any voyage, which pauses its runs and lets go of the file. It reports whether they were being run, and not held.
+func (h *helm) stop() (wasRunning bool) {
+	v := h.voyage.Load()
+	if v == nil {
+		return false
+	}
+	held, _ := v.Held()
+	v.cancel()
+	<-v.ended
+	return !held
+}
+
+var errElsewhere = huma.Error409Conflict("another process is running this study; pause it there, with Ctrl-C")
+
+// A State is what is happening to a results file. It is elsewhere while another process
+// runs it, and interrupted if that ended without pausing it.
+type State string
+
+const (
+	running     State = "running"
+	pausing     State = "pausing"
+	paused      State = "paused"
+	elsewhere   State = "elsewhere"
+	interrupted State = "interrupted"
+	failed      State = "failed"
+	done        State = "done"
+)
+
+// Schema lists the states.
+func (State) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Enum: []any{running, pausing, paused, elsewhere, interrupted, failed, done}}
+}
+
+// state is that of the voyage under way, with what it is preparing; empty if there is none.
+func (h *helm) state() (state State, message string) {
+	v := h.voyage.Load()
+	if v == nil {
+		return "", ""
+	}
+	if task := v.Progress().Task; task != nil {
+		message = task.Name
+	}
+	switch asked, waiting := v.Held(); {
+	case waiting:
+		return paused, ""
+	case asked:
+		return pausing, message
+	}
+	return running, message
+}
+
+// restingState is that of a file that the server is not running, with why it stopped.
+func (s *Server) restingState(name string, runs []analysis.Run) (state State, message string) {
+	h := s.helmOf(name)
+	message, _ = h.ending.Load().(string)
+	first := func(status string) int {
+		return slices.IndexFunc(runs, func(r analysis.Run) bool { return r.Status == status })
+	}
+	if !slices.ContainsFunc(runs, func(r analysis.Run) bool { return r.Status != store.Done }) {
+		return done, ""
+	}
+	if !h.TryLock() { // the server itself is writing it
+		return paused, message
+	}
+	defer h.Unlock()
+	switch {
+	case h.voyage.Load() != nil:
+		return running, ""
+	case store.Busy(s.onDisk(name)):
+		return elsewhere, ""
+	case first(store.Failed) >= 0:
+		return failed, runs[first(store.Failed)].Error
+	case first(store.Running) >= 0:
+		return interrupted, message
+	}
+	for _, run := range runs {
+		if !runner.ByRequest(run.Error) {
+			message = cmp.Or(message, run.Error)
+		}
+	}
+	return paused, message
+}

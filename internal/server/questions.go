@@ -1,0 +1,119 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/analyst"
+	"github.com/throng/throng/internal/ask"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/view"
+)
+
+// A Question is put to the study's own model, unless it names another.
+type Question struct {
+	Question string `json:"question" pattern:"\\S" patternDescription:"some words" maxLength:"2000"`
+	Model    string `json:"model,omitempty"`
+}
+
+// A Survey asks one agent, or a sample of those who pass a filter.
+type Survey struct {
+	Question
+	Run    int64  `json:"run"`
+	Step   int    `json:"step" minimum:"0"`
+	Agent  string `json:"agent,omitempty" doc:"An id or a name. It is reminded of what it was last asked at this step."`
+	Where  string `json:"where,omitempty"`
+	Sample int    `json:"sample,omitempty" minimum:"0" maximum:"200"`
+}
+
+// A Select is one SELECT.
+type Select struct {
+	SQL  string `json:"sql"`
+	Args []any  `json:"args,omitempty"`
+}
+
+func (s *Server) routeQuestions(api huma.API) {
+	handle(api, http.MethodPost, "/interviews", "Ask agents, as they were at a step", func(ctx context.Context, in *struct {
+		FileInput
+		Body Survey
+	}) ([]store.Interview, error) {
+		return edit(s, in.File, func(file *store.File) ([]store.Interview, error) { return s.interview(ctx, file, in.Body) })
+	})
+	handle(api, http.MethodPost, "/analyses", "Ask the analyst, whose figures and quotations are checked", func(ctx context.Context, in *struct {
+		FileInput
+		Body Question
+	}) (*analyst.Answer, error) {
+		return edit(s, in.File, func(file *store.File) (*analyst.Answer, error) {
+			model, err := runner.Analyst(file, in.Body.Model, s.options)
+			if err != nil {
+				return nil, err
+			}
+			found, err := analysis.Analyse(file)
+			if err != nil {
+				return nil, err
+			}
+			return analyst.Ask(ctx, file, found, model, in.Body.Question, func(*analyst.Evidence) {})
+		})
+	})
+	handle(api, http.MethodPost, "/sql", "Read the first 1,000 rows of a query, within 10 seconds", func(ctx context.Context, in *struct {
+		FileInput
+		Body Select
+	}) (view.Table, error) {
+		return read(s, in.File, func(r *analysis.Reader) (view.Table, error) {
+			return view.Query(ctx, r.File, in.Body.SQL, in.Body.Args...)
+		})
+	})
+}
+
+// edit opens a results file as its writer. Runs that were held let go of it, since
+// one ledger must see every call for the budget to hold.
+func edit[T any](s *Server, name string, use func(*store.File) (T, error)) (result T, err error) {
+	h, err := s.take(name)
+	if err != nil {
+		return result, err
+	}
+	defer h.Unlock()
+	if state, _ := h.state(); state == running || state == pausing {
+		return result, huma.Error409Conflict("the study is running; pause it to ask")
+	}
+	if h.stop(); store.Busy(s.onDisk(name)) {
+		return result, errElsewhere
+	}
+	file, err := store.Edit(s.onDisk(name))
+	if err != nil {
+		return result, badInput(err)
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	return use(file)
+}
+
+// remembered is how many earlier turns of a chat an agent is shown.
+const remembered = 6
+
+func (s *Server) interview(ctx context.Context, file *store.File, survey Survey) ([]store.Interview, error) {
+	selection := ask.Selection{Run: survey.Run, Step: &survey.Step, Where: survey.Where, Sample: survey.Sample}
+	if survey.Agent != "" {
+		selection.Agents = []string{survey.Agent}
+	} else if survey.Sample == 0 {
+		return nil, badInput(errors.New("name an agent, or give the size of a sample"))
+	}
+	panel, err := ask.Convene(file, selection)
+	if err != nil {
+		return nil, badInput(err)
+	}
+	if survey.Agent != "" {
+		if panel.Earlier, err = file.Conversation(panel.Run.ID, panel.Step, int(panel.Agents[0]), remembered); err != nil {
+			return nil, err
+		}
+	}
+	client, mind, err := runner.Interviewer(file, panel, survey.Model, s.options)
+	if err != nil {
+		return nil, err
+	}
+	return panel.Interview(ctx, survey.Question.Question, client, mind)
+}

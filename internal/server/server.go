@@ -1,0 +1,135 @@
+// Package server serves the dashboard and its HTTP API for one folder of studies and results.
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/view"
+	"github.com/throng/throng/web"
+)
+
+// Config is what a server is started with.
+type Config struct {
+	Dir string
+	// Token, if set, must come with every request.
+	Token string
+	// Hosts are the names that it may be reached by, besides localhost and any IP address.
+	Hosts []string
+	// Options say how to reach models, and which worlds there are.
+	Options runner.Options
+}
+
+// A Server handles requests, and runs what they start until it is closed.
+type Server struct {
+	http.Handler
+	root    *os.Root
+	options runner.Options
+
+	ctx     context.Context // of the work that outlasts a request
+	cancel  context.CancelFunc
+	working sync.WaitGroup
+
+	mu       sync.Mutex
+	helms    map[string]*helm     // by results file
+	drafts   map[string]*drafting // by folder
+	checking sync.Mutex           // since a check builds a whole society
+	saving   sync.Mutex
+}
+
+// New opens a folder to serve.
+func New(config Config) (*Server, error) {
+	root, err := os.OpenRoot(config.Dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{root: root, options: config.Options, helms: map[string]*helm{}, drafts: map[string]*drafting{}}
+	s.options.Root, s.options.SpareURLs = root, true
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(web.Files))
+	api := humago.New(mux, apiConfig())
+	for _, route := range []func(huma.API){s.routeLibrary, s.routeFiles, s.routeSetup, s.routeDrafts, s.routeSteering, s.routeViews, s.routeQuestions, s.routeDownloads} {
+		route(api)
+	}
+	s.Handler = guard{config.Token, config.Hosts, mux}
+	return s, nil
+}
+
+// Close pauses all work, and waits until it is saved.
+func (s *Server) Close() error {
+	s.cancel()
+	s.working.Wait()
+	return s.root.Close()
+}
+
+func apiConfig() huma.Config {
+	huma.DefaultArrayNullable = false // which the encoding below makes true
+	config := huma.DefaultConfig("Throng", "1")
+	config.Info.Description = "Paths of files are relative to the folder that is served. Steps and agents count from 0."
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
+	format := huma.Format{
+		Marshal: func(w io.Writer, v any) error {
+			return json.MarshalWrite(w, v, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+		},
+		Unmarshal: huma.DefaultJSONFormat.Unmarshal,
+	}
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
+	return config
+}
+
+// largestBody bounds a request, other than an upload.
+const largestBody = 32 << 20
+
+type reply[T any] struct{ Body T }
+
+// handle adds an operation whose reply is JSON.
+func handle[In, Out any](api huma.API, method, path, summary string, do func(context.Context, *In) (Out, error)) {
+	huma.Register(api, operation(method, path, summary), func(ctx context.Context, in *In) (*reply[Out], error) {
+		out, err := do(ctx, in)
+		return &reply[Out]{out}, withStatus(err)
+	})
+}
+
+func operation(method, path, summary string) huma.Operation {
+	return huma.Operation{Method: method, Path: "/api" + path, Summary: summary, OperationID: strings.ToLower(method) + strings.ReplaceAll(path, "/", "-"), MaxBodyBytes: largestBody}
+}
+
+// withStatus gives an error its HTTP status, and keeps its words.
+func withStatus(err error) error {
+	_, known := errors.AsType[huma.StatusError](err)
+	_, input := errors.AsType[*runner.InputError](err)
+	_, query := errors.AsType[*store.QueryError](err)
+	switch {
+	case err == nil || known:
+		return err
+	case input || query:
+		return huma.Error422UnprocessableEntity(err.Error())
+	case errors.Is(err, view.ErrNotFound) || errors.Is(err, fs.ErrNotExist):
+		return huma.Error404NotFound(err.Error())
+	case runner.IsPause(err):
+		return huma.Error503ServiceUnavailable(err.Error())
+	}
+	return huma.Error500InternalServerError(err.Error())
+}
+
+// badInput marks an error as the user's to fix.
+func badInput(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &runner.InputError{Err: err}
+}

@@ -1,0 +1,224 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"path"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/internal/view"
+)
+
+// A FileInput names a results file.
+type FileInput struct {
+	File string `query:"file" required:"true" doc:"A results file."`
+}
+
+// A Status is how a results file stands.
+type Status struct {
+	State   State  `json:"state"`
+	Message string `json:"message" doc:"Why it stopped, or what it is preparing."`
+	Budget  Budget `json:"budget"`
+	view.Progress
+}
+
+// A Budget caps all of a file's calls.
+type Budget struct {
+	USD   *float64 `json:"usd,omitempty" minimum:"0"`
+	Calls *int     `json:"calls,omitempty" minimum:"0"`
+}
+
+func (b Budget) sets() (sets []string) {
+	if b.USD != nil {
+		sets = append(sets, fmt.Sprint("mind.budget.usd=", *b.USD))
+	}
+	if b.Calls != nil {
+		sets = append(sets, fmt.Sprint("mind.budget.calls=", *b.Calls))
+	}
+	return sets
+}
+
+// A Launch starts a study.
+type Launch struct {
+	Path   string `json:"path" doc:"A study file."`
+	Paused bool   `json:"paused,omitempty" doc:"Take one step, and wait."`
+}
+
+// An Order steers a results file's runs.
+type Order struct {
+	Do     string `json:"do" enum:"pause,step,resume,stop" doc:"pause waits for the steps under way, and stop does not."`
+	Budget Budget `json:"budget,omitzero" doc:"New caps, for step or resume."`
+}
+
+// An Injection adds an entry to the timeline of a study that has begun.
+type Injection struct {
+	Entry string `json:"entry" doc:"A timeline entry without its step, as YAML or JSON."`
+	Arm   string `json:"arm,omitempty" doc:"By default every arm."`
+	Step  *int   `json:"step,omitempty" minimum:"0" doc:"By default the first that none of the arm's runs has taken."`
+}
+
+// A Fork copies an arm into a new one, which gets a timeline entry at a step.
+type Fork struct {
+	Entry  string `json:"entry" doc:"A timeline entry without its step, as YAML or JSON."`
+	Parent string `json:"parent" minLength:"1"`
+	Arm    string `json:"arm"`
+	Step   int    `json:"step" minimum:"0"`
+}
+
+// An Amended says when an entry happens.
+type Amended struct {
+	Step int `json:"step"`
+}
+
+func (s *Server) routeSteering(api huma.API) {
+	handle(api, http.MethodPost, "/runs", "Run a study, into a new results file beside it", s.launch)
+	handle(api, http.MethodGet, "/status", "Read progress, spend and failures", func(_ context.Context, in *FileInput) (Status, error) { return s.status(in.File) })
+	handle(api, http.MethodPost, "/orders", "Pause, step, resume or stop", s.obey)
+	handle(api, http.MethodGet, "/actions", "List what a timeline entry can do in a study", func(_ context.Context, in *FileInput) ([]runner.Action, error) {
+		return read(s, in.File, func(r *analysis.Reader) (actions []runner.Action, err error) {
+			err = r.File.Meta(runner.ActionsKey, &actions)
+			return actions, err
+		})
+	})
+	handle(api, http.MethodPost, "/injections", "Add a post, news or a policy in mid-run", func(ctx context.Context, in *struct {
+		FileInput
+		Body Injection
+	}) (Amended, error) {
+		step := runner.NextStep
+		if in.Body.Step != nil {
+			step = *in.Body.Step
+		}
+		return s.amend(ctx, in.File, study.Amendment{Step: step, Entry: in.Body.Entry, Arm: in.Body.Arm})
+	})
+	handle(api, http.MethodPost, "/forks", "Fork an arm at a step, and run the new arm", func(ctx context.Context, in *struct {
+		FileInput
+		Body Fork
+	}) (Amended, error) {
+		return s.amend(ctx, in.File, study.Amendment{Step: in.Body.Step, Entry: in.Body.Entry, Arm: in.Body.Arm, Parent: in.Body.Parent})
+	})
+}
+
+func (s *Server) launch(ctx context.Context, in *struct{ Body Launch }) (Saved, error) {
+	file, err := s.readText(in.Body.Path)
+	if err != nil {
+		return Saved{}, err
+	}
+	source := Unsaved{in.Body.Path, file.Text}
+	design, err := source.design()
+	if err != nil {
+		return Saved{}, err
+	}
+	name, options := s.unused(path.Join(path.Dir(source.Path), design.Base.Name+".throng")), s.options
+	if err := checkPath(name, results); err != nil {
+		return Saved{}, err
+	}
+	options.Out = s.onDisk(name)
+	h := s.helmOf(name)
+	h.Lock()
+	defer h.Unlock()
+	plan, err := s.plan(ctx, source, options)
+	if err != nil {
+		return Saved{}, err
+	}
+	session, err := plan.Create()
+	if err != nil {
+		return Saved{}, err
+	}
+	if in.Body.Paused {
+		session.Nudge()
+	}
+	s.sail(h, session)
+	return Saved{name}, nil
+}
+
+func (s *Server) status(name string) (Status, error) {
+	// Asked before the file is read, so that a state of rest never comes with older progress.
+	state, message := s.helmOf(name).state()
+	return read(s, name, func(r *analysis.Reader) (status Status, err error) {
+		if status.State, status.Message = state, message; status.State == "" {
+			status.State, status.Message = s.restingState(name, r.Runs)
+		}
+		budget, err := runner.Budget(r.File)
+		if err != nil {
+			return status, err
+		}
+		status.Budget = Budget{budget.USD, budget.Calls}
+		status.Progress, err = view.ReadProgress(r)
+		return status, err
+	})
+}
+
+// take locks a results file's helm. The caller unlocks it.
+func (s *Server) take(name string) (*helm, error) {
+	if _, err := s.find(name, results); err != nil {
+		return nil, err
+	}
+	h := s.helmOf(name)
+	h.Lock()
+	return h, nil
+}
+
+func (s *Server) obey(ctx context.Context, in *struct {
+	FileInput
+	Body Order
+}) (Status, error) {
+	h, err := s.take(in.File)
+	if err != nil {
+		return Status{}, err
+	}
+	err = s.steer(ctx, h, in.File, in.Body)
+	if h.Unlock(); err != nil {
+		return Status{}, err
+	}
+	return s.status(in.File)
+}
+
+func (s *Server) steer(ctx context.Context, h *helm, name string, order Order) error {
+	options := s.options
+	options.Sets = order.Budget.sets()
+	goesOn := order.Do == "step" || order.Do == "resume"
+	if !goesOn && len(options.Sets) > 0 {
+		return huma.Error422UnprocessableEntity("a budget goes with step or resume")
+	}
+	if order.Do == "stop" || len(options.Sets) > 0 {
+		h.stop()
+	}
+	pace := map[string]func(*runner.Session){"pause": (*runner.Session).Hold, "step": (*runner.Session).Nudge, "resume": (*runner.Session).Release}[order.Do]
+	if v := h.voyage.Load(); v != nil {
+		pace(v.Session)
+		return nil
+	} else if store.Busy(s.onDisk(name)) {
+		return errElsewhere
+	} else if !goesOn {
+		return nil
+	}
+	session, err := runner.Resume(ctx, s.onDisk(name), options)
+	if err != nil {
+		return err
+	}
+	pace(session)
+	s.sail(h, session)
+	return nil
+}
+
+// amend stops the runs to change their study. They then go on if they were running, or if there is a new arm.
+func (s *Server) amend(ctx context.Context, name string, a study.Amendment) (Amended, error) {
+	h, err := s.take(name)
+	if err != nil {
+		return Amended{}, err
+	}
+	defer h.Unlock()
+	wasRunning := h.stop()
+	step, err := runner.Amend(ctx, s.onDisk(name), a, s.options)
+	if wasRunning || err == nil && a.Parent != "" {
+		err = cmp.Or(err, s.steer(s.ctx, h, name, Order{Do: "resume"}))
+	}
+	return Amended{step}, err
+}

@@ -1,0 +1,144 @@
+package server_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/studytest"
+)
+
+const post = `{do: create_post, agent: The Gazette, with: {content: "It stays open: official"}}`
+
+func stepsOf(status server.Status) (steps []int) {
+	for _, run := range status.Runs {
+		steps = append(steps, run.StepsDone)
+	}
+	return steps
+}
+
+func (s *site) replays(file string) {
+	s.Helper()
+	session, err := runner.Replay(s.Context(), s.path(file), runner.Options{})
+	s.check(err)
+	s.check(errors.Join(session.Run(s.Context()), session.Close()))
+}
+
+func TestSteppingAndPausingChangeNoResult(t *testing.T) {
+	s := newSite(t, study+onModel)
+	file := s.launch(true)
+	s.want(stepsOf(s.await(file, "paused")), "[1 1]")
+	s.order(file, "step")
+	s.want(stepsOf(s.await(file, "paused")), "[2 2]")
+	s.order(file, "stop")
+	calls := s.model.Requests()
+	s.want(s.await(file, "paused").Message, "")
+	s.order(file, "step") // which replays first
+	status := s.await(file, "paused")
+	s.want(stepsOf(status), "[3 3]")
+	if s.model.Requests() != status.Calls || status.Calls <= calls {
+		t.Errorf("the file has %d calls, and the model got %d", status.Calls, s.model.Requests())
+	}
+	s.order(file, "resume")
+	s.await(file, "done")
+	s.want(studytest.Open(t, s.path(file)).Hashes(), s.finished().Hashes())
+}
+
+func TestAnInjectionIsTheSameAsAnEntryOfTheStudy(t *testing.T) {
+	s := newSite(t, study+onModel)
+	file := s.launch(true)
+	s.await(file, "paused")
+	s.order(file, "step")
+	s.await(file, "paused")
+	inject := "POST /api/injections?file=" + file
+	s.refuses(http.StatusUnprocessableEntity, "step 1 has been run", inject, object{"entry": post, "step": 1})
+	s.refuses(http.StatusUnprocessableEntity, "create_post", inject, object{"entry": "{do: create_pots, agent: 0}"})
+	s.refuses(http.StatusUnprocessableEntity, "never comes", inject, object{"entry": post, "step": 8})
+	s.refuses(http.StatusUnprocessableEntity, "main", inject, object{"entry": post, "arm": "mian"})
+	s.want(call[server.Amended](s, inject, object{"entry": post}).Step, "2")
+	call[server.Amended](s, inject, object{"entry": "{do: set, world: twitter, with: {activation: 0}}", "step": 5})
+	s.order(file, "resume")
+	s.await(file, "done")
+	s.replays(file)
+	s.refuses(http.StatusUnprocessableEntity, "fork it instead", inject, object{"entry": post})
+
+	r := studytest.Open(t, s.path(file))
+	r.Want("SELECT run, step FROM posts WHERE content = 'It stays open: official' AND kind = 'post' ORDER BY 1", "1|2; 2|2")
+	r.Want("SELECT max(step) FROM events WHERE world = 'twitter'", "4")
+	if notes := strings.Join(r.Analyse().Notes, "\n"); strings.Count(notes, "after the study had begun") != 2 {
+		t.Errorf("the notes are %q", notes)
+	}
+	s.write("study.yaml", strings.Replace(study, "close}}]", "close}}, {step: 2, "+post[1:]+", {step: 5, do: set, world: twitter, with: {activation: 0}}]", 1)+onModel)
+	s.want(r.Hashes(), s.finished().Hashes())
+}
+
+func TestAForkSharesItsParentsPastAndItsCalls(t *testing.T) {
+	s := newSite(t, study+onModel+"arms: {control: {}, late: {from_step: 2, worlds.twitter.feed: chronological}}")
+	r := s.finished()
+	before, fork := r.Hashes(), "POST /api/forks?file=s.throng"
+	s.refuses(http.StatusUnprocessableEntity, "unused name", fork, server.Fork{Entry: post, Parent: "late", Arm: "control", Step: 5})
+	call[server.Amended](s, fork, server.Fork{Entry: post, Parent: "late", Arm: "denial", Step: 5})
+	s.want(len(s.await("s.throng", "done").Runs), "6")
+	s.replays("s.throng")
+	r.Want("SELECT hash FROM runs WHERE arm != 'denial' ORDER BY run", before)
+	r.Want(`SELECT min(step) FROM (SELECT step FROM steps JOIN runs USING (run) WHERE arm IN ('late', 'denial') GROUP BY seed, step HAVING count(DISTINCT steps.hash) = 2)`, "5")
+	r.Want("SELECT min(step) FROM calls JOIN runs USING (run) WHERE arm = 'denial'", "5")
+	s.want(len(r.Analyse().Effects), "2")
+}
+
+func TestABudgetPausesAndCanBeRaised(t *testing.T) {
+	s := newSite(t, study+"mind: {model: compatible/fake, budget: {calls: 40}}")
+	file := s.launch(false)
+	if status := s.await(file, "paused"); status.Calls != 40 || !strings.Contains(status.Message, "budget") {
+		t.Errorf("%+v", status)
+	}
+	call[server.Status](s, "POST /api/orders?file="+file, object{"do": "resume", "budget": object{"calls": 1000}})
+	s.want(*s.await(file, "done").Budget.Calls, "1000")
+}
+
+func TestAnotherProcesssRunIsSeenAndResumedOnceItHasCrashed(t *testing.T) {
+	s := newSite(t, study)
+	other, err := throng.Create(t.Context(), s.path("study.yaml"), throng.Options{Out: s.path("cli.throng")})
+	s.check(err)
+	_, err = other.Step(t.Context())
+	s.check(err)
+	s.want(call[server.Library](s, "GET /api/library", nil).Results[0].State, "elsewhere")
+	s.refuses(http.StatusConflict, "another process", "POST /api/orders?file=cli.throng", object{"do": "pause"})
+	s.check(other.Close())
+	file, err := store.Edit(s.path("cli.throng"))
+	s.check(err)
+	s.check(errors.Join(file.SetStatus(1, store.Running, ""), file.Close())) // as a kill leaves it
+	s.await("cli.throng", "interrupted")
+	s.order("cli.throng", "resume")
+	s.await("cli.throng", "done")
+}
+
+func TestClosingTheServerPausesItsRuns(t *testing.T) {
+	s := newSite(t, study)
+	file := s.launch(true)
+	s.await(file, "paused")
+	s.check(s.app.Close())
+	studytest.Open(t, s.path(file)).Want("SELECT DISTINCT status, steps_done FROM runs", "paused|1")
+}
+
+func TestAChatRemembersAndLetsGoOfAHeldRun(t *testing.T) {
+	s := newSite(t, study+onModel)
+	file := s.launch(true)
+	s.await(file, "paused")
+	var last store.Interview
+	for _, question := range []string{"What is your name?", "Why?"} {
+		last = call[[]store.Interview](s, "POST /api/interviews?file="+file, object{"run": 1, "step": 0, "agent": "3", "question": question})[0]
+	}
+	if sent := call[object](s, fmt.Sprintf("GET /api/call?file=%s&call=%d", file, last.Call), nil); !strings.Contains(sent["request"].(string), "You were asked: “What is your name?”") {
+		t.Errorf("the prompt is %s", sent["request"])
+	}
+	s.want(len(call[[]store.Interview](s, "POST /api/interviews?file="+file, object{"run": 2, "step": 0, "where": "age > 30", "sample": 4, "question": "Well?"})), "4")
+	s.order(file, "resume")
+	s.await(file, "done")
+}

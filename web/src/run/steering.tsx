@@ -1,0 +1,105 @@
+import { useState } from "preact/hooks";
+import { api, query, reply, type Schemas } from "../api";
+import { dollars, number, plain, short, sum } from "../format";
+import { useAction } from "../load";
+import { Dialog, Input, numberIn } from "../ui/controls";
+import { Facts } from "../ui/estimate";
+import { Cautions, Failure, StateBadge } from "../ui/states";
+import { Amend } from "./amend";
+import type { Moment } from "./moment";
+
+type Order = Schemas["Order"]["do"];
+
+const orders: Record<Schemas["Status"]["state"], [Order, string][]> = {
+  running: [["pause", "Pause"]],
+  pausing: [["stop", "Stop now"]],
+  paused: [
+    ["resume", "Resume"],
+    ["step", "Step"],
+  ],
+  interrupted: [["resume", "Resume"]],
+  failed: [],
+  elsewhere: [],
+  done: [],
+};
+
+const explanations: Partial<Record<string, string>> = {
+  pausing: "It pauses when the steps under way have ended. Stopping now loses only the calls in flight.",
+  interrupted: "Its process ended without pausing. Every finished step and reply is kept.",
+  elsewhere: "Another process is running it. Pause it there to steer it here.",
+};
+
+/** Progress, spend and failures, and the controls that the state allows. */
+export function Steering({ moment, refresh }: { moment: Moment; refresh: () => void }) {
+  const { state, message, runs, budget, decisions, missing, calls, cost_usd } = moment.status;
+  const [dialog, setDialog] = useState<"inject" | "fork">();
+  const [caps, setCaps] = useState({ usd: "", calls: "" });
+  const order = useAction(async (what: Order) => {
+    const budget =
+      state === "paused" ? { usd: numberIn(caps.usd, "Most dollars"), calls: numberIn(caps.calls, "Most calls") } : {};
+    await reply(api.POST("/api/orders", { ...query({ file: moment.at.file }), body: { do: what, budget } }));
+    setCaps({ usd: "", calls: "" });
+    refresh();
+  });
+  const steps = sum(runs.map((run) => run.steps));
+  const failures = sum(Object.values(missing));
+  const outOf = (cap: number | undefined, word: (x: number) => string) => (cap === undefined ? "" : ` of ${word(cap)}`);
+  const spend: [string, string][] = [
+    ["Calls", number(calls) + outOf(budget.calls, number)],
+    ["Spent", cost_usd === null ? "unknown" : dollars(cost_usd) + outOf(budget.usd, dollars)],
+  ];
+  return (
+    <section class="card stack steering" aria-label="Progress">
+      <div class="row">
+        <StateBadge state={state} />
+        <span class="end" />
+        {orders[state].map(([what, text], i) => (
+          <button key={what} class={i === 0 ? "primary" : undefined} disabled={order.busy} onClick={() => order.run(what)}>
+            {text}
+          </button>
+        ))}
+        {["running", "paused", "interrupted"].includes(state) && <button onClick={() => setDialog("inject")}>Inject</button>}
+        {state !== "elsewhere" && state !== "failed" && <button onClick={() => setDialog("fork")}>Fork</button>}
+      </div>
+      {state !== "done" && <progress aria-label="Steps" value={moment.progress} max={steps} />}
+      <Facts
+        facts={[
+          ["Steps", state === "done" ? number(steps) : `${number(moment.progress)} of ${number(steps)}`],
+          ["Decisions", short(decisions)],
+          ["No answer", number(failures)],
+          ...(calls > 0 ? spend : []),
+        ]}
+      />
+      {failures > 0 && <p class="aside">Without an answer: {plain(missing)}</p>}
+      {state === "failed" ? (
+        <Failure message={message} />
+      ) : (
+        <Cautions lines={[explanations[state] ?? "", message.replace(/raise it with --set.*/, "raise it below, and resume.")]} />
+      )}
+      {state === "paused" && message && (budget.usd ?? budget.calls) !== undefined && (
+        <div class="pair">
+          <Input
+            label="Most dollars"
+            numeric
+            hint={plain(budget.usd)}
+            value={caps.usd}
+            set={(usd) => setCaps({ ...caps, usd })}
+          />
+          <Input
+            label="Most calls"
+            numeric
+            hint={plain(budget.calls)}
+            value={caps.calls}
+            set={(calls) => setCaps({ ...caps, calls })}
+          />
+        </div>
+      )}
+      <Failure message={order.error} />
+      {dialog && (
+        <Dialog title={dialog === "fork" ? "Fork into a new arm" : "Inject"} close={() => setDialog(undefined)}>
+          <Amend moment={moment} fork={dialog === "fork"} refresh={refresh} />
+        </Dialog>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api, query, reply } from "./api";
+import { type Load, useAction, useLoad } from "./load";
+
+export interface TextFile extends Load<string> {
+  edit: (text: string) => void;
+  /** Resolves once the file holds the latest edit. */
+  save: () => Promise<void>;
+  unsaved: boolean;
+  saveError?: string;
+}
+
+/** A file in the served folder, which is saved soon after each edit, and on leaving. */
+export function useTextFile(path: string): TextFile {
+  const load = useLoad([path], () => reply(api.GET("/api/text", query({ path }))));
+  const [text, setText] = useState<string>();
+  const [saved, setSaved] = useState<string>();
+  const { current: file } = useRef({ text, version: "", saved, queue: Promise.resolve() });
+  file.version ||= load.data?.version ?? "";
+
+  const write = async () => {
+    const { text, version } = file;
+    if (text === file.saved || text === undefined) return;
+    file.version = (await reply(api.PUT("/api/text", { ...query({ path }), body: { text, version } }))).version;
+    setSaved((file.saved = text));
+  };
+  const save = () => (file.queue = file.queue.then(write, write));
+  const saving = useAction(save);
+  const { current: saveSoon } = useRef(saving.run);
+  const unsaved = text !== saved;
+  useEffect(() => {
+    if (!unsaved) return;
+    const timer = setTimeout(saveSoon, 500);
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("beforeunload", warn);
+    };
+  }, [text, unsaved, saveSoon]);
+  useEffect(() => saveSoon, [saveSoon]);
+  return {
+    ...load,
+    data: text ?? load.data?.text,
+    edit: (text) => setText((file.text = text)),
+    save,
+    unsaved,
+    saveError: saving.error,
+  };
+}

@@ -1,0 +1,60 @@
+import { expect } from "@playwright/test";
+import { awaitState, inspect, onModel, open, press, progress, run, test, town } from "./rig";
+
+test("pause, step, inject and fork", async ({ page }) => {
+  await run(page, "steered", town(6, onModel), { paused: true });
+  await awaitState(page, "paused");
+  await expect(progress(page)).toContainText("1 of 6");
+  await press(page, "Step");
+  await expect(progress(page)).toContainText("2 of 6");
+  await press(page, "Inject");
+  await page.getByLabel("Content", { exact: true }).fill("It stays open: official, {really}");
+  await inspect(page, "inject");
+  await press(page, "Add to the timeline");
+  await expect(page.getByRole("dialog")).toContainText("It happens at step 2.");
+  await press(page, "Close");
+  await press(page, "Resume");
+  await awaitState(page, "finished");
+
+  await open(page, "Platform");
+  await page.getByRole("slider").fill("2");
+  await expect(page.getByText("It stays open: official, {really}").first()).toBeVisible();
+  await page.getByRole("slider").fill("1");
+  await expect(page.getByText("It stays open")).toHaveCount(0);
+
+  await press(page, "Fork");
+  await page.getByLabel("New arm").fill("quiet");
+  await page.getByLabel("What happens").selectOption({ label: "A policy: change settings (twitter)" });
+  await page.getByLabel("Add to With").selectOption("activation");
+  await page.getByLabel("Activation", { exact: true }).fill("0");
+  await press(page, "Fork and run");
+  await expect(page.getByRole("dialog")).toContainText("Arm quiet parts from main at step 1.");
+  await press(page, "Close");
+  await open(page, "Results");
+  await expect(page.getByText(/With “quiet”, twitter.posts was \S+ lower/)).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Suggested against chosen" })).toBeVisible();
+  await page.getByRole("heading", { name: "Health" }).scrollIntoViewIfNeeded();
+  await inspect(page, "health");
+});
+
+test("a reload in mid-run keeps the view, and the run goes on", async ({ page }) => {
+  await run(page, "long", town(5000, onModel));
+  await expect(progress(page)).toContainText(/Steps([3-9]|\d\d+) of/);
+  await open(page, "Network");
+  await page.getByRole("slider").fill("1");
+  await page.reload();
+  await awaitState(page, "running");
+  await expect(page.getByRole("link", { name: "Network" })).toHaveAttribute("aria-current", "page");
+  await expect(page.getByRole("slider")).toHaveValue("1");
+  await expect(page.getByRole("slider")).not.toHaveAttribute("max", await page.getByRole("slider").getAttribute("max"));
+  await press(page, "Pause");
+  await awaitState(page, "paused");
+});
+
+test("a crashed run of the command line is resumed", async ({ page }) => {
+  await page.goto("/");
+  await page.getByRole("link", { name: /^crashed interrupted/ }).click();
+  await inspect(page, "interrupted");
+  await press(page, "Resume");
+  await awaitState(page, "finished");
+});
