@@ -23,7 +23,7 @@ test("pause, step, inject and fork", async ({ page }) => {
   await expect(page.getByText("It stays open")).toHaveCount(0);
 
   await press(page, "Fork");
-  await page.getByLabel("New arm").fill("quiet");
+  await page.getByLabel("New arm", { exact: true }).fill("quiet");
   await page.getByLabel("What happens").selectOption({ label: "A policy: change settings (twitter)" });
   await page.getByLabel("Add to With").selectOption("activation");
   await page.getByLabel("Activation", { exact: true }).fill("0");
