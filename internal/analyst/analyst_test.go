@@ -221,7 +221,7 @@ func TestSQLOnlyReadsTheResults(t *testing.T) {
 		"PRAGMA query_only = 0":                             "one SELECT",
 		"SELECT run FROM runs; DELETE FROM events":          "one SELECT",
 		"SELECT run FROM runs) UNION SELECT * FROM (x":      "one SELECT",
-		"WITH r AS (SELECT * FROM runs) DELETE FROM events": "syntax error",
+		"WITH r AS (SELECT * FROM runs) DELETE FROM events": "not authorized",
 		"SELECT reply FROM calls":                           "prohibited",
 		"SELECT question FROM interviews":                   "prohibited",
 		"SELECT content FROM inputs":                        "prohibited",

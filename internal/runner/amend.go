@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,16 +24,7 @@ func Amend(ctx context.Context, path string, a study.Amendment, options Options)
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	runs, err := file.Runs()
-	if err != nil {
-		return 0, err
-	}
-	runs = slices.DeleteFunc(runs, func(r store.Run) bool { return a.Arm != "" && r.Arm != a.Arm || a.Parent != "" })
-	if a.Step, err = openStep(runs, a.Step); err != nil {
-		return 0, err
-	}
-	options.amendment = &a
-	p, err := storedPlan(ctx, file, options)
+	p, runs, err := amended(ctx, file, &a, options)
 	if err != nil {
 		return 0, err
 	}
@@ -47,6 +39,74 @@ func Amend(ctx context.Context, path string, a study.Amendment, options Options)
 		return 0, fmt.Errorf("the entry was not added, because the steps so far do not replay with it: %w", err)
 	}
 	return a.Step, p.save(file)
+}
+
+// CheckAmendment finds the faults that [Amend] would before it replays. The study may be running.
+func CheckAmendment(ctx context.Context, file *store.File, a study.Amendment, options Options) (err error) {
+	defer blameInput(ctx, &err)
+	_, _, err = amended(ctx, file, &a, options)
+	return err
+}
+
+// amended settles an amendment's step, and returns the plan with it and the stored runs that it changes.
+func amended(ctx context.Context, file *store.File, a *study.Amendment, options Options) (*Plan, []store.Run, error) {
+	runs, err := file.Runs()
+	if err != nil {
+		return nil, nil, err
+	}
+	runs = slices.DeleteFunc(runs, func(r store.Run) bool { return !a.Reaches(r.Arm) || a.Parent != "" })
+	if a.Step, err = openStep(runs, a.Step); err != nil {
+		return nil, nil, err
+	}
+	options.amend = func(all []study.Amendment) []study.Amendment { return append(all, *a) }
+	p, err := storedPlan(ctx, file, options)
+	return p, runs, err
+}
+
+// Withdrawable returns a file's latest amendment, if it can be taken back: one whose step
+// no run has finished, or a fork that failed.
+func Withdrawable(file *store.File) (*study.Amendment, error) {
+	var stored recipe
+	runs, err := file.Runs()
+	if err := errors.Join(err, file.Meta(recipeKey, &stored)); err != nil || len(stored.Amendments) == 0 {
+		return nil, err
+	}
+	a := stored.Amendments[len(stored.Amendments)-1]
+	runs = slices.DeleteFunc(runs, func(r store.Run) bool { return !a.Reaches(r.Arm) })
+	if slices.ContainsFunc(runs, func(r store.Run) bool { return r.StepsDone > a.Step }) &&
+		(a.Parent == "" || !slices.ContainsFunc(runs, func(r store.Run) bool { return r.Status == store.Failed })) {
+		return nil, nil
+	}
+	return &a, nil
+}
+
+// Withdraw takes back the amendment that is [Withdrawable]. A fork's runs go with it, and its calls stay charged.
+func Withdraw(ctx context.Context, path string, options Options) (err error) {
+	defer blameInput(ctx, &err)
+	file, err := store.Edit(path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	a, err := Withdrawable(file)
+	if a == nil {
+		return cmp.Or(err, errors.New("there is no added entry that has yet to happen"))
+	}
+	options.amend = func(all []study.Amendment) []study.Amendment { return all[:len(all)-1] }
+	p, err := storedPlan(ctx, file, options)
+	if err == nil && a.Parent != "" {
+		err = file.DropArm(a.Arm)
+	}
+	if err != nil {
+		return err
+	}
+	runs, err := file.Runs()
+	for _, r := range runs {
+		if r.Status == store.Failed && a.Reaches(r.Arm) {
+			err = errors.Join(err, file.SetStatus(r.ID, store.Paused, ""))
+		}
+	}
+	return errors.Join(err, p.save(file))
 }
 
 // openStep checks that no run has passed a step, so that all get the entry at the same time.
@@ -79,7 +139,7 @@ const ActionsKey = "actions"
 func (in *instance) describeActions() (all []Action) {
 	for _, a := range in.actions {
 		var with any
-		_, _ = a.Prepare(func(args any) error { with = args; return errors.ErrUnsupported }) // so it goes no further
+		_, _ = a.Prepare(func(args any) error { with = cmp.Or(with, args); return errors.ErrUnsupported }) // so it goes no further
 		action := Action{a.World, a.Name, a.Impersonal, study.Field{Type: "group"}}
 		for i, key := range a.Keys {
 			action.With.Fields = append(action.With.Fields, study.Field{Key: key, Type: "text", Required: i == 0})

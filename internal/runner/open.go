@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -255,8 +256,8 @@ func storedDesign(file *store.File, options Options) (design *study.Design, urls
 	if err := file.Meta(recipeKey, &stored); err != nil {
 		return nil, nil, err
 	}
-	if options.amendment != nil {
-		stored.Amendments = append(stored.Amendments, *options.amendment)
+	if options.amend != nil {
+		stored.Amendments = options.amend(stored.Amendments)
 	}
 	design, err = study.Load(study.Source{Name: stored.Name, Text: []byte(stored.Text), Sets: slices.Concat(stored.Sets, options.Sets), Amendments: stored.Amendments})
 	if err != nil || len(stored.BaseURLs) == 0 || len(options.BaseURLs) > 0 || slices.ContainsFunc(options.Sets, isUnder("mind.endpoints")) {
@@ -288,7 +289,14 @@ func storedPlan(ctx context.Context, file *store.File, options Options) (*Plan, 
 		return nil, err
 	}
 	options.Out = file.Path
-	p, err := check(ctx, design, file.Input, options, measureCapacity(""))
+	fetch := func(name string) ([]byte, error) {
+		content, err := file.Input(name)
+		if options.amend != nil && errors.Is(err, fs.ErrNotExist) { // an added entry may bring its own
+			return fromDisk(design, options.Root)(name)
+		}
+		return content, err
+	}
+	p, err := check(ctx, design, fetch, options, measureCapacity(""))
 	if err != nil {
 		return nil, err
 	}

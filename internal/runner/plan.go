@@ -37,7 +37,7 @@ type Options struct {
 	// Root, if set, is the one folder that a study's inputs are read from. The study's own name is relative to it.
 	Root *os.Root
 
-	amendment *study.Amendment // to add to a stored study's
+	amend func([]study.Amendment) []study.Amendment // changes a stored study's
 }
 
 // An InputError is a fault in what the user gave, found before or instead of running.

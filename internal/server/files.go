@@ -125,11 +125,15 @@ func (s *Server) writeText(name string, change Text) (Text, error) {
 	if old, err := s.readText(name); err != nil {
 		return Text{}, err
 	} else if old.Version != change.Version {
-		return Text{}, huma.Error409Conflict(name + " was changed elsewhere since this page read it; copy your text, and reload")
+		return Text{}, huma.Error409Conflict(name + " was changed elsewhere since it was read here")
+	}
+	info, err := s.root.Stat(name)
+	if err != nil {
+		return Text{}, err
 	}
 	draft, err := s.create(name+"-draft", strings.NewReader(change.Text))
 	if err == nil {
-		err = s.root.Rename(draft, name)
+		err = errors.Join(s.root.Chmod(draft, info.Mode().Perm()), s.root.Rename(draft, name))
 	}
 	if err != nil {
 		return Text{}, err

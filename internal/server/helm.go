@@ -17,9 +17,20 @@ import (
 
 // A helm is the server's hold on one results file. Whoever would write the file locks it.
 type helm struct {
-	sync.Mutex
+	mu     sync.Mutex
+	locked atomic.Bool
 	voyage atomic.Pointer[voyage] // nil unless one is under way
 	ending atomic.Value           // why the last one ended early, as a string
+}
+
+func (h *helm) lock() {
+	h.mu.Lock()
+	h.locked.Store(true)
+}
+
+func (h *helm) unlock() {
+	h.locked.Store(false)
+	h.mu.Unlock()
 }
 
 // A voyage is a session that is being run.
@@ -115,11 +126,9 @@ func (s *Server) restingState(name string, runs []analysis.Run) (state State, me
 	if !slices.ContainsFunc(runs, func(r analysis.Run) bool { return r.Status != store.Done }) {
 		return done, ""
 	}
-	if !h.TryLock() { // the server itself is writing it
-		return paused, message
-	}
-	defer h.Unlock()
 	switch {
+	case h.locked.Load(): // the server itself is writing it
+		return paused, message
 	case h.voyage.Load() != nil:
 		return running, ""
 	case store.Busy(s.onDisk(name)):

@@ -77,7 +77,7 @@ func edit[T any](s *Server, name string, use func(*store.File) (T, error)) (resu
 	if err != nil {
 		return result, err
 	}
-	defer h.Unlock()
+	defer h.unlock()
 	if state, _ := h.state(); state == running || state == pausing {
 		return result, huma.Error409Conflict("the study is running; pause it to ask")
 	}

@@ -104,6 +104,7 @@ func TestSQLOnlyReadsItsFile(t *testing.T) {
 	for _, query := range []string{
 		"DELETE FROM events", "ATTACH '" + other + "' AS other", "VACUUM INTO '" + other + "'", "PRAGMA query_only = 0",
 		"SELECT 1) LIMIT 1) SELECT 1; ATTACH '" + other + "' AS other; SELECT * FROM (SELECT * FROM (SELECT 1",
+		"SELECT 1)), c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) SELECT x FROM c WHERE x = 1 /*",
 		"SELECT zeroblob(1e9)", "SELECT zeroblob(4e6) FROM events LIMIT 10",
 	} {
 		s.refuses(http.StatusUnprocessableEntity, "", "POST /api/sql?file=s.throng", object{"sql": query})

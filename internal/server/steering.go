@@ -23,9 +23,10 @@ type FileInput struct {
 
 // A Status is how a results file stands.
 type Status struct {
-	State   State  `json:"state"`
-	Message string `json:"message" doc:"Why it stopped, or what it is preparing."`
-	Budget  Budget `json:"budget"`
+	State        State  `json:"state"`
+	Message      string `json:"message" doc:"Why it stopped, or what it is preparing."`
+	Budget       Budget `json:"budget"`
+	Withdrawable string `json:"withdrawable" doc:"The latest added entry, in words, if it can be taken back."`
 	view.Progress
 }
 
@@ -53,8 +54,9 @@ type Launch struct {
 
 // An Order steers a results file's runs.
 type Order struct {
-	Do     string `json:"do" enum:"pause,step,resume,stop" doc:"pause waits for the steps under way, and stop does not."`
-	Budget Budget `json:"budget,omitzero" doc:"New caps, for step or resume."`
+	Do         string `json:"do" enum:"pause,step,resume,stop,withdraw" doc:"pause waits for the steps under way, and stop does not. withdraw stops, and takes back the latest added entry."`
+	Budget     Budget `json:"budget,omitzero" doc:"New caps, for step or resume."`
+	AcceptGaps bool   `json:"accept_gaps,omitempty" doc:"Go on however many answers are missing, with step or resume."`
 }
 
 // An Injection adds an entry to the timeline of a study that has begun.
@@ -80,7 +82,7 @@ type Amended struct {
 func (s *Server) routeSteering(api huma.API) {
 	handle(api, http.MethodPost, "/runs", "Run a study, into a new results file beside it", s.launch)
 	handle(api, http.MethodGet, "/status", "Read progress, spend and failures", func(_ context.Context, in *FileInput) (Status, error) { return s.status(in.File) })
-	handle(api, http.MethodPost, "/orders", "Pause, step, resume or stop", s.obey)
+	handle(api, http.MethodPost, "/orders", "Pause, step, resume, stop, or take back an added entry", s.obey)
 	handle(api, http.MethodGet, "/actions", "List what a timeline entry can do in a study", func(_ context.Context, in *FileInput) ([]runner.Action, error) {
 		return read(s, in.File, func(r *analysis.Reader) (actions []runner.Action, err error) {
 			err = r.File.Meta(runner.ActionsKey, &actions)
@@ -121,8 +123,8 @@ func (s *Server) launch(ctx context.Context, in *struct{ Body Launch }) (Saved, 
 	}
 	options.Out = s.onDisk(name)
 	h := s.helmOf(name)
-	h.Lock()
-	defer h.Unlock()
+	h.lock()
+	defer h.unlock()
 	plan, err := s.plan(ctx, source, options)
 	if err != nil {
 		return Saved{}, err
@@ -149,7 +151,13 @@ func (s *Server) status(name string) (Status, error) {
 		if err != nil {
 			return status, err
 		}
-		status.Budget = Budget{budget.USD, budget.Calls}
+		latest, err := runner.Withdrawable(r.File)
+		if err != nil {
+			return status, err
+		}
+		if status.Budget = (Budget{budget.USD, budget.Calls}); latest != nil {
+			status.Withdrawable = latest.String()
+		}
 		status.Progress, err = view.ReadProgress(r)
 		return status, err
 	})
@@ -161,7 +169,7 @@ func (s *Server) take(name string) (*helm, error) {
 		return nil, err
 	}
 	h := s.helmOf(name)
-	h.Lock()
+	h.lock()
 	return h, nil
 }
 
@@ -174,7 +182,7 @@ func (s *Server) obey(ctx context.Context, in *struct {
 		return Status{}, err
 	}
 	err = s.steer(ctx, h, in.File, in.Body)
-	if h.Unlock(); err != nil {
+	if h.unlock(); err != nil {
 		return Status{}, err
 	}
 	return s.status(in.File)
@@ -182,10 +190,17 @@ func (s *Server) obey(ctx context.Context, in *struct {
 
 func (s *Server) steer(ctx context.Context, h *helm, name string, order Order) error {
 	options := s.options
-	options.Sets = order.Budget.sets()
+	if options.Sets = order.Budget.sets(); order.AcceptGaps {
+		options.Sets = append(options.Sets, "mind.max_failures=1")
+	}
 	goesOn := order.Do == "step" || order.Do == "resume"
 	if !goesOn && len(options.Sets) > 0 {
-		return huma.Error422UnprocessableEntity("a budget goes with step or resume")
+		return huma.Error422UnprocessableEntity("budget and accept_gaps go with step or resume")
+	}
+	if order.Do == "withdraw" {
+		h.stop()
+		h.ending.Store("")
+		return runner.Withdraw(ctx, s.onDisk(name), options)
 	}
 	if order.Do == "stop" || len(options.Sets) > 0 {
 		h.stop()
@@ -214,7 +229,12 @@ func (s *Server) amend(ctx context.Context, name string, a study.Amendment) (Ame
 	if err != nil {
 		return Amended{}, err
 	}
-	defer h.Unlock()
+	defer h.unlock()
+	if h.voyage.Load() != nil { // so that a slip does not stop it
+		if _, err := read(s, name, func(r *analysis.Reader) (any, error) { return nil, runner.CheckAmendment(ctx, r.File, a, s.options) }); err != nil {
+			return Amended{}, err
+		}
+	}
 	wasRunning := h.stop()
 	step, err := runner.Amend(ctx, s.onDisk(name), a, s.options)
 	if wasRunning || err == nil && a.Parent != "" {

@@ -142,3 +142,43 @@ func TestAChatRemembersAndLetsGoOfAHeldRun(t *testing.T) {
 	s.order(file, "resume")
 	s.await(file, "done")
 }
+
+func TestAnEntryThatBreaksARunCanBeTakenBack(t *testing.T) {
+	s := newSite(t, study)
+	const broken = "{world: psyche, agents: all, do: set, with: {closure: 1/0}}"
+	file := s.launch(true)
+	s.await(file, "paused")
+	call[server.Amended](s, "POST /api/injections?file="+file, object{"entry": broken, "step": 3})
+	s.order(file, "resume")
+	s.await(file, "failed")
+	s.order(file, "withdraw")
+	s.order(file, "resume")
+	s.await(file, "done")
+	r := studytest.Open(t, s.path(file))
+	events := r.Text("SELECT count(*) FROM events")
+
+	call[server.Amended](s, "POST /api/forks?file="+file, server.Fork{Entry: broken, Parent: "main", Arm: "bad", Step: 4})
+	s.await(file, "failed")
+	s.order(file, "withdraw")
+	s.want(s.await(file, "done").Withdrawable, "")
+	r.Want("SELECT count(*) FROM events", events)
+	s.want(r.Hashes(), s.finished().Hashes())
+
+	call[server.Amended](s, "POST /api/forks?file="+file, server.Fork{Entry: `{do: create_post, agent: 1, with: {content: Look, image: "example:bridge.png", alt: A bridge}}`, Parent: "main", Arm: "good", Step: 4})
+	s.await(file, "done")
+	s.replays(file)
+	s.refuses(http.StatusUnprocessableEntity, "yet to happen", "POST /api/orders?file="+file, object{"do": "withdraw"})
+}
+
+func TestActionsOfferOnlyWhatCanChangeInMidRun(t *testing.T) {
+	s := newSite(t, study)
+	s.finished()
+	for _, action := range call[[]runner.Action](s, "GET /api/actions?file=s.throng", nil) {
+		if action.World == "twitter" && action.Name == "set" {
+			keys := fmt.Sprint(action.Impersonal, action.With.Fields)
+			s.want([]bool{action.Impersonal, strings.Contains(keys, "{activation "), strings.Contains(keys, "{subreddits ")}, "[true true false]")
+			return
+		}
+	}
+	t.Error("twitter's settings are not offered")
+}

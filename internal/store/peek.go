@@ -47,14 +47,17 @@ func (f *File) Peek(ctx context.Context, limits Limits, query string, args ...an
 	ctx, cancel := context.WithTimeout(ctx, limits.Time)
 	defer cancel()
 	// The driver heeds a deadline only until the first row, so all the work is done before it.
-	columns, rows, err = readAll(ctx, conn, fmt.Sprintf("WITH _rows AS MATERIALIZED (SELECT * FROM (%s\n) LIMIT %d) SELECT * FROM _rows", query, limits.Rows), args)
+	// A query that is whole by itself cannot close those brackets.
+	if err = parse(ctx, conn, query, args); err == nil {
+		columns, rows, err = readAll(ctx, conn, fmt.Sprintf("WITH _rows AS MATERIALIZED (SELECT * FROM (%s\n) LIMIT %d) SELECT * FROM _rows", query, limits.Rows), args)
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, nil, &QueryError{fmt.Errorf("the query took over %v", limits.Time)}
 	case err != nil:
 		return nil, nil, &QueryError{err}
 	}
-	return columns, rows[:min(len(rows), limits.Rows)], nil
+	return columns, rows, nil
 }
 
 func (l Limits) authorize(action sqlite.AuthorizerActionCode, table, function, _, _ string) sqlite.AuthorizerReturnCode {
@@ -64,6 +67,15 @@ func (l Limits) authorize(action sqlite.AuthorizerActionCode, table, function, _
 		return sqlite.AuthorizerOK
 	}
 	return sqlite.AuthorizerDeny
+}
+
+func parse(ctx context.Context, conn *sql.Conn, query string, args []any) error {
+	plan, err := conn.QueryContext(ctx, "EXPLAIN "+query, args...)
+	if err != nil {
+		return err
+	}
+	defer plan.Close()
+	return plan.Err()
 }
 
 func readAll(ctx context.Context, conn *sql.Conn, query string, args []any) (columns []string, rows [][]any, err error) {

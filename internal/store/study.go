@@ -83,3 +83,22 @@ func (f *File) SetStatus(run int64, status, reason string) error {
 		w.exec("UPDATE runs SET status = ?, error = nullif(?, '') WHERE run = ?", status, reason, run)
 	})()
 }
+
+// DropArm removes an arm's runs and their rows. Their calls stay, as calls outside a run.
+func (f *File) DropArm(arm string) error {
+	const theirs = " WHERE run IN (SELECT run FROM runs WHERE arm = ?)"
+	tables, err := Select(f, func(name *string) []any { return []any{name} }, `SELECT s.name FROM sqlite_schema s, pragma_table_info(s.name) c
+		WHERE s.type = 'table' AND c.name = 'run' ORDER BY s.name = 'runs'`)
+	if err != nil {
+		return err
+	}
+	return f.write(func(w *writer) {
+		for _, table := range tables {
+			if table == "_calls" || table == "_pending" {
+				w.exec("UPDATE "+table+" SET run = NULL, step = NULL, agent = NULL"+theirs, arm)
+			} else {
+				w.exec("DELETE FROM "+quote(table)+theirs, arm)
+			}
+		}
+	})()
+}

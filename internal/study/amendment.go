@@ -16,6 +16,9 @@ type Amendment struct {
 	Parent string
 }
 
+// Reaches reports whether an arm gets the entry.
+func (a Amendment) Reaches(arm string) bool { return a.Arm == "" || a.Arm == arm }
+
 // String says what was done, for readers of the results.
 func (a Amendment) String() string {
 	switch {
@@ -52,7 +55,7 @@ func amend(arms []arm, amendments []Amendment) ([]arm, error) {
 			return nil, err
 		}
 		for i := range arms {
-			if a.Arm == "" || a.Arm == arms[i].name {
+			if a.Reaches(arms[i].name) {
 				arms[i].added = append(slices.Clip(arms[i].added), entry)
 			}
 		}

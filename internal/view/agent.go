@@ -63,9 +63,10 @@ var records = map[string]record{
 	"goals":     {"goals", "SELECT step, goal FROM goals WHERE THEIRS ORDER BY rowid DESC"},
 	"relationships": {"relationships", `SELECT other, strength, trust, happened FROM (SELECT *, max(rowid) FROM relationships WHERE THEIRS GROUP BY other)
 		WHERE NOT forgotten ORDER BY strength DESC`},
-	"ties":    {"ties", "SELECT other, kind FROM ties WHERE THEIRS"},
-	"trips":   {"trips", "SELECT step, purpose, mode, round(metres / 1000, 1) AS km, round((arrive_s - depart_s) / 60) AS minutes, paid FROM trips WHERE THEIRS ORDER BY rowid DESC"},
-	"budgets": {"budgets", "SELECT step, hours, wages / 100 AS wages, transfers / 100 AS transfers, tax / 100 AS tax, spent / 100 AS spent, balance / 100 AS balance FROM budgets WHERE THEIRS ORDER BY rowid DESC"},
+	"ties":  {"ties", "SELECT other, kind FROM ties WHERE THEIRS"},
+	"trips": {"trips", "SELECT step, purpose, mode, round(metres / 1000, 1) AS km, round((arrive_s - depart_s) / 60) AS minutes, paid FROM trips WHERE THEIRS ORDER BY rowid DESC"},
+	"budgets": {"budgets", `SELECT step, hours, wages / 100.0 AS wages, dividends / 100.0 AS dividends, transfers / 100.0 AS transfers, tax / 100.0 AS tax,
+		interest / 100.0 AS interest, spent / 100.0 AS spent, balance / 100.0 AS balance FROM budgets WHERE THEIRS ORDER BY rowid DESC`},
 }
 
 // Record reads a part of an agent's past, newest first. It is empty if the study has no such thing.

@@ -114,8 +114,8 @@ func (m *Moment) groups(by string, agents []int, neighbours map[int][]int) (grou
 		return communities(agents, neighbours), nil
 	case "attitude":
 		attitudes, err := m.attitudes(name, agents)
-		for _, a := range agents {
-			groups[a] = leaning(attitudes[a])
+		for a, attitude := range attitudes {
+			groups[a] = leaning(attitude)
 		}
 		return groups, err
 	case "column":

@@ -5,6 +5,14 @@ export type Schemas = components["schemas"];
 
 export const api = createClient<paths>();
 
+/** Turns advice for the command line into advice for the page. */
+export const forThePage = (message: string): string =>
+  message
+    .replace(/raise it with --set \S+/, "raise it under Budget")
+    .replace(/as in --model (\S+)/, "as in $1")
+    .replace(/Read the replies with `throng sql .*?`, then/, "The replies are in the table calls. To do better,")
+    .replace(/To accept the gaps, \w+ (with )?--set \S+/, "");
+
 /** The data of a reply. A failure is thrown, in the server's words. */
 export async function reply<T>(request: Promise<{ data?: T; error?: Schemas["ErrorModel"] | string }>): Promise<T> {
   const { data, error } = await request.catch(() => {
@@ -13,7 +21,7 @@ export async function reply<T>(request: Promise<{ data?: T; error?: Schemas["Err
   if (data !== undefined) return data;
   if (typeof error === "string") throw new Error(error);
   const details = error?.errors?.map((fault) => `${fault.location?.split(".").at(-1)}: ${fault.message}`);
-  throw new Error(details?.join("; ") ?? error?.detail ?? "The server gave no answer.");
+  throw new Error(forThePage(details?.join("; ") ?? error?.detail ?? "The server gave no answer."));
 }
 
 /** The options of a request that has only a query. */

@@ -26,6 +26,10 @@ function App() {
     document.title = place ? `${place} · Throng` : "Throng";
     scrollTo(0, 0);
   }, [place]);
+  useEffect(() => {
+    addEventListener("popstate", recover);
+    return () => removeEventListener("popstate", recover);
+  }, [recover]);
   return (
     <>
       <header class="bar">
@@ -36,7 +40,7 @@ function App() {
         {place && <span class="place">{place}</span>}
         <a href="/api/openapi.json">API</a>
       </header>
-      <main>{fault ? <Failure message={`This page met a fault of its own: ${fault.message}`} retry={recover} /> : <Page />}</main>
+      <main>{fault ? <Failure message={`This could not be shown: ${fault.message}`} retry={recover} /> : <Page />}</main>
     </>
   );
 }

@@ -8,6 +8,8 @@ export interface TextFile extends Load<string> {
   save: () => Promise<void>;
   unsaved: boolean;
   saveError?: string;
+  /** Saves over whatever the file has become. */
+  overwrite: () => void;
 }
 
 /** A file in the served folder, which is saved soon after each edit, and on leaving. */
@@ -25,7 +27,17 @@ export function useTextFile(path: string): TextFile {
     setSaved((file.saved = text));
   };
   const save = () => (file.queue = file.queue.then(write, write));
-  const saving = useAction(save);
+  const saving = useAction(async (overwrite: boolean = false) => {
+    if (overwrite) file.version = (await reply(api.GET("/api/text", query({ path })))).version;
+    await save();
+  });
+  useEffect(() => {
+    if (!saving.error) return;
+    const ask = (event: Event) =>
+      confirm(`Your changes to ${path} are not saved. Leave, and lose them?`) || event.preventDefault();
+    addEventListener("leaving", ask);
+    return () => removeEventListener("leaving", ask);
+  }, [saving.error, path]);
   const { current: saveSoon } = useRef(saving.run);
   const unsaved = text !== saved;
   useEffect(() => {
@@ -46,5 +58,6 @@ export function useTextFile(path: string): TextFile {
     save,
     unsaved,
     saveError: saving.error,
+    overwrite: () => saving.run(true),
   };
 }

@@ -14,8 +14,9 @@ function hrefOf(change: Change, fresh = false): string {
   return search.size > 0 ? `/?${search}` : "/";
 }
 
-/** Changes the address. A fresh one keeps nothing of the last, and one that replaces adds nothing to the history. */
+/** Changes the address. A fresh one keeps nothing of the last, and can be refused by a listener for "leaving"; and one that replaces adds nothing to the history. */
 export function go(change: Change, { fresh = false, replace = false } = {}): void {
+  if (fresh && !dispatchEvent(new Event("leaving", { cancelable: true }))) return;
   history[replace ? "replaceState" : "pushState"](null, "", hrefOf(change, fresh));
   dispatchEvent(new PopStateEvent("popstate"));
 }

@@ -19,10 +19,12 @@ export const test = base.extend({
 
 export const read = (name: string) => readFileSync(join(process.env.THRONG_DIR, name), "utf8");
 
+export const write = (name: string, text: string) => writeFileSync(join(process.env.THRONG_DIR, name), text);
+
 /** Once all has loaded: no serious finding of axe in either theme, and nothing wider than a phone. THRONG_SHOTS names a folder for screenshots. */
 export async function inspect(page: Page, name: string) {
   await expect(page.locator(".waiting")).toHaveCount(0);
-  await expect(page.getByText("met a fault of its own")).toHaveCount(0);
+  await expect(page.getByText("This could not be shown")).toHaveCount(0);
   for (const [colorScheme, width] of [
     ["dark", 390],
     ["light", 1280],
@@ -50,7 +52,7 @@ export const awaitState = (page: Page, state: string) => expect(progress(page).l
 
 /** Writes a study, opens it, and runs it. */
 export async function run(page: Page, name: string, study: string, { paused = false } = {}) {
-  writeFileSync(join(process.env.THRONG_DIR, `${name}.yaml`), study);
+  write(`${name}.yaml`, study);
   await page.goto(`/?study=${name}.yaml`);
   await page.getByLabel("Pause after the first step").setChecked(paused);
   await press(page, "Run");

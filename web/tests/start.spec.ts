@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { awaitState, inspect, open, press, progress, read, test } from "./rig";
+import { awaitState, inspect, open, press, progress, read, test, town, write } from "./rig";
 
 test("from an example to a result", async ({ page }) => {
   await page.goto("/");
@@ -66,10 +66,10 @@ test("from a document to a report", async ({ page }) => {
   await press(page, "Keep");
   await page
     .getByRole("button", { name: /^Edit / })
-    .nth(12)
+    .nth(1)
     .click();
   const removed = await page.getByRole("dialog").getAttribute("aria-label");
-  await press(page, "Remove this agent");
+  await press(page, "Remove, with its scripted posts");
   await page.evaluate(() => scrollTo(0, 0));
   await inspect(page, "scenario");
   await press(page, "Set up the study");
@@ -111,4 +111,17 @@ test("what is missing or broken is explained", { tag: "@refusals" }, async ({ pa
   await press(page, "Draft a scenario");
   await expect(page.getByRole("alert")).toContainText("no person, group or institution");
   await inspect(page, "nobody");
+});
+
+test("an edit is not lost to another's, nor saved over it unasked", { tag: "@refusals" }, async ({ page }) => {
+  write("shared.yaml", town(3));
+  await page.goto("/?study=shared.yaml");
+  await expect(page.getByLabel("Steps", { exact: true })).toHaveValue("3");
+  write("shared.yaml", town(4));
+  await page.getByLabel("Steps", { exact: true }).fill("5");
+  await expect(page.getByText("Not saved")).toBeVisible();
+  expect(read("shared.yaml")).toContain("steps: 4");
+  await press(page, "Save mine over it");
+  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  expect(read("shared.yaml")).toContain("steps: 5");
 });

@@ -24,7 +24,7 @@ export function Data({ moment: { at } }: { moment: Moment }) {
           </button>
         </Submit>
         <Loaded load={table}>
-          {(table) => (table.rows.length > 0 ? <Table title="Query" first={25} {...table} /> : <Empty>No rows.</Empty>)}
+          {(table) => (table.rows.length > 0 ? <Table title="Query" first={25} exact {...table} /> : <Empty>No rows.</Empty>)}
         </Loaded>
       </Card>
       <Card title="Download" caption="Each table whole, as CSV.">

@@ -92,7 +92,7 @@ function Suggestions({ suggestions }: { suggestions: Schemas["Suggestion"][] }) 
   return (
     <Figure
       title="Suggested against chosen"
-      caption="What agents chose, of the visits in which each action was suggested."
+      caption="What agents chose, of the visits in which each action was suggested, over all runs."
       data={data}
     >
       <Chart

@@ -17,6 +17,7 @@ const leanings: Legend = new Map([
   ["neutral", grey],
   ["for", "var(--for1)"],
   ["strongly for", "var(--for2)"],
+  ["none", "var(--rule)"],
 ]);
 
 export function Network({ moment }: { moment: Moment }) {
@@ -79,7 +80,13 @@ function groupLegend(nodes: Schemas["Node"][]): Legend {
 
 function Drawing({ by, network }: { by: string; network: Schemas["Network"] }) {
   const { nodes, links, aggregated, partial } = network;
-  const legend = useMemo(() => (by.startsWith("attitude:") ? leanings : groupLegend(nodes)), [by, nodes]);
+  const legend = useMemo(
+    () =>
+      by.startsWith("attitude:")
+        ? new Map([...leanings].filter(([name]) => name !== "none" || nodes.some((node) => node.group === name)))
+        : groupLegend(nodes),
+    [by, nodes],
+  );
   const dots = useMemo(
     () =>
       nodes.map((node) => ({

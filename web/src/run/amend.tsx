@@ -7,7 +7,7 @@ import { changed, inline, parse } from "../study/document";
 import { blank, Part } from "../study/form";
 import { Input, numberIn, Select, Submit } from "../ui/controls";
 import { Failure, Loaded } from "../ui/states";
-import type { Moment } from "./moment";
+import { type Moment, openArms } from "./moment";
 
 type Action = Schemas["Action"];
 
@@ -55,9 +55,11 @@ function entryOf(action: Action): { field: Schemas["Field"]; text: string } {
 function AmendForm({ moment, fork, refresh, actions }: Props & { actions: Action[] }) {
   const [chosen, setChosen] = useState(0);
   const [edited, setEdited] = useState<string>();
-  const [arm, setArm] = useState(fork ? moment.condition.arm : "");
   const [step, setStep] = useState(fork ? String(moment.at.step) : "");
   const arms = distinct(moment.study.conditions.map((condition) => condition.arm));
+  const targets = fork ? arms : openArms(moment);
+  const forAll = !fork && targets.length === arms.length;
+  const [arm, setArm] = useState(fork ? moment.condition.arm : forAll ? "" : (targets[0] ?? ""));
   const [name, setName] = useState(`fork_${arms.length}`);
   const action = actions[chosen];
   const { field, text: start } = action ? entryOf(action) : { field: undefined, text: "" };
@@ -80,7 +82,7 @@ function AmendForm({ moment, fork, refresh, actions }: Props & { actions: Action
       </p>
     );
   }
-  const armOptions = arms.map((arm): [string, string] => [arm, arm]);
+  const armOptions = targets.map((arm): [string, string] => [arm, arm]);
   return (
     <Submit class="stack" act={submit.run}>
       <p class="aside">
@@ -92,7 +94,7 @@ function AmendForm({ moment, fork, refresh, actions }: Props & { actions: Action
         {fork ? (
           <Select label="From arm" value={arm} options={armOptions} set={setArm} />
         ) : (
-          <Select label="In" value={arm} options={[["", "every arm"], ...armOptions]} set={setArm} />
+          <Select label="In" value={arm} options={forAll ? [["", "every arm"], ...armOptions] : armOptions} set={setArm} />
         )}
         <Input label="At step" numeric required={fork} hint="the next" value={step} set={setStep} />
         {fork && <Input label="New arm" required value={name} set={setName} />}

@@ -37,3 +37,9 @@ export function clock({ start, step_seconds }: Schemas["Condition"], step: numbe
 
 export const platformsOf = (condition: Schemas["Condition"]): string[] =>
   condition.worlds.filter((world) => ["twitter", "reddit", "mastodon"].includes(world));
+
+/** The arms that can still be given an entry: those with no finished run. */
+export function openArms({ study, status }: Moment): string[] {
+  const closed = new Set(status.runs.filter((run) => run.status === "done").map((run) => study.conditions[run.condition]?.arm));
+  return [...new Set(study.conditions.map((condition) => condition.arm))].filter((arm) => !closed.has(arm));
+}

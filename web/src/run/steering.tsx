@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import { api, query, reply, type Schemas } from "../api";
-import { dollars, number, plain, short, sum } from "../format";
+import { api, forThePage, query, reply, type Schemas } from "../api";
+import { dollars, number, plain, sentence, short, sum } from "../format";
 import { useAction } from "../load";
-import { Dialog, Input, numberIn } from "../ui/controls";
+import { Dialog, Input, numberIn, Submit } from "../ui/controls";
 import { Facts } from "../ui/estimate";
 import { Cautions, Failure, StateBadge } from "../ui/states";
 import { Amend } from "./amend";
-import type { Moment } from "./moment";
+import { type Moment, openArms } from "./moment";
 
 type Order = Schemas["Order"]["do"];
 
@@ -31,13 +31,20 @@ const explanations: Partial<Record<string, string>> = {
 
 /** Progress, spend and failures, and the controls that the state allows. */
 export function Steering({ moment, refresh }: { moment: Moment; refresh: () => void }) {
-  const { state, message, runs, budget, decisions, missing, calls, cost_usd } = moment.status;
+  const { state, message, runs, budget, decisions, missing, calls, cost_usd, withdrawable } = moment.status;
   const [dialog, setDialog] = useState<"inject" | "fork">();
   const [caps, setCaps] = useState({ usd: "", calls: "" });
   const order = useAction(async (what: Order) => {
     const budget =
-      state === "paused" ? { usd: numberIn(caps.usd, "Most dollars"), calls: numberIn(caps.calls, "Most calls") } : {};
-    await reply(api.POST("/api/orders", { ...query({ file: moment.at.file }), body: { do: what, budget } }));
+      what === "resume" || what === "step"
+        ? { usd: numberIn(caps.usd, "Most dollars"), calls: numberIn(caps.calls, "Most calls") }
+        : {};
+    await reply(
+      api.POST("/api/orders", {
+        ...query({ file: moment.at.file }),
+        body: { do: what, budget, accept_gaps: state === "failed" && what === "resume" },
+      }),
+    );
     setCaps({ usd: "", calls: "" });
     refresh();
   });
@@ -58,7 +65,9 @@ export function Steering({ moment, refresh }: { moment: Moment; refresh: () => v
             {text}
           </button>
         ))}
-        {["running", "paused", "interrupted"].includes(state) && <button onClick={() => setDialog("inject")}>Inject</button>}
+        {["running", "paused", "interrupted"].includes(state) && openArms(moment).length > 0 && (
+          <button onClick={() => setDialog("inject")}>Inject</button>
+        )}
         {state !== "elsewhere" && state !== "failed" && <button onClick={() => setDialog("fork")}>Fork</button>}
       </div>
       {state !== "done" && <progress aria-label="Steps" value={moment.progress} max={steps} />}
@@ -72,27 +81,44 @@ export function Steering({ moment, refresh }: { moment: Moment; refresh: () => v
       />
       {failures > 0 && <p class="aside">Without an answer: {plain(missing)}</p>}
       {state === "failed" ? (
-        <Failure message={message} />
+        <Failure message={forThePage(message)} />
       ) : (
-        <Cautions lines={[explanations[state] ?? "", message.replace(/raise it with --set.*/, "raise it below, and resume.")]} />
+        <Cautions lines={[explanations[state] ?? "", forThePage(message)]} />
       )}
-      {state === "paused" && message && (budget.usd ?? budget.calls) !== undefined && (
-        <div class="pair">
-          <Input
-            label="Most dollars"
-            numeric
-            hint={plain(budget.usd)}
-            value={caps.usd}
-            set={(usd) => setCaps({ ...caps, usd })}
-          />
-          <Input
-            label="Most calls"
-            numeric
-            hint={plain(budget.calls)}
-            value={caps.calls}
-            set={(calls) => setCaps({ ...caps, calls })}
-          />
-        </div>
+      {state === "failed" && failures > 0 && (
+        <button class="start" disabled={order.busy} onClick={() => order.run("resume")}>
+          Accept the gaps, and resume
+        </button>
+      )}
+      {withdrawable && ["paused", "failed"].includes(state) && (
+        <p class="aside">
+          {sentence(withdrawable)}{" "}
+          <button class="quiet" disabled={order.busy} onClick={() => order.run("withdraw")}>
+            Take back
+          </button>
+        </p>
+      )}
+      {["paused", "done"].includes(state) && (budget.usd ?? budget.calls) !== undefined && (
+        <details open={message.includes("budget")}>
+          <summary>Budget</summary>
+          <Submit class="caps" act={() => order.run("resume")}>
+            <Input
+              label="Most dollars"
+              numeric
+              hint={plain(budget.usd)}
+              value={caps.usd}
+              set={(usd) => setCaps({ ...caps, usd })}
+            />
+            <Input
+              label="Most calls"
+              numeric
+              hint={plain(budget.calls)}
+              value={caps.calls}
+              set={(calls) => setCaps({ ...caps, calls })}
+            />
+            <button disabled={order.busy}>{state === "done" ? "Set" : "Go on"}</button>
+          </Submit>
+        </details>
       )}
       <Failure message={order.error} />
       {dialog && (

@@ -96,7 +96,7 @@ function PersonaForm({ account, keep, remove }: { account: Account; keep: (accou
         <button class="primary">Keep</button>
         {remove && (
           <button type="button" class="end" onClick={remove}>
-            Remove this agent
+            Remove, with its scripted posts
           </button>
         )}
       </div>

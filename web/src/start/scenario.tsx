@@ -1,7 +1,10 @@
 import { useMemo } from "preact/hooks";
+import { isMap, isSeq } from "yaml";
 import { api, query, reply, type Schemas } from "../api";
 import { useAction, useLoad } from "../load";
+import { changed } from "../study/document";
 import { useTextFile } from "../textfile";
+import { NotSaved, Saving } from "../ui/saving";
 import { Cautions, Failure, Loaded, Waiting } from "../ui/states";
 import { go, Link } from "../url";
 import { Knowledge, type KnowledgeGraph } from "./knowledge";
@@ -65,7 +68,8 @@ function Editing({ folder }: { folder: string }) {
   const graphFile = useTextFile(`${folder}/graph.json`);
   const peopleFile = useTextFile(`${folder}/people.json`);
   const followsFile = useTextFile(`${folder}/follows.jsonl`);
-  const files = [graphFile, peopleFile, followsFile];
+  const studyFile = useTextFile(`${folder}/study.yaml`);
+  const files = [graphFile, peopleFile, followsFile, studyFile];
   const graph = useJson<KnowledgeGraph>(graphFile.data);
   const people = useJson<Account[]>(peopleFile.data);
   const remove = ({ name }: Account) => {
@@ -75,6 +79,15 @@ function Editing({ folder }: { folder: string }) {
         .split("\n")
         .filter((line) => !isTheirs(line))
         .join("\n"),
+    );
+    studyFile.edit(
+      changed(studyFile.data ?? "", (study) => {
+        const timeline = study.get("timeline");
+        if (isSeq(timeline))
+          timeline.items = timeline.items.filter(
+            (entry) => !isMap(entry) || ![entry.get("agent"), entry.getIn(["with", "from"])].includes(name),
+          );
+      }),
     );
     peopleFile.edit(written(people?.filter((account) => account.name !== name)));
   };
@@ -88,12 +101,13 @@ function Editing({ folder }: { folder: string }) {
         <p class="lede" dir="auto">
           {graph?.question}
         </p>
-        <span class="aside end">{files.some((file) => file.unsaved) ? "Saving…" : "Saved"}</span>
+        <Saving files={files} />
         <button class="primary" onClick={() => next.run()}>
           Set up the study
         </button>
       </div>
-      <Failure message={next.error ?? followsFile.error ?? files.find((file) => file.saveError)?.saveError} />
+      <NotSaved files={files} />
+      <Failure message={next.error ?? followsFile.error ?? studyFile.error} />
       <Loaded load={graphFile}>
         {() => graph && <Knowledge graph={graph} edit={(graph) => graphFile.edit(written(graph))} />}
       </Loaded>
@@ -103,7 +117,7 @@ function Editing({ folder }: { folder: string }) {
             <Personas
               people={people}
               edit={(people) => peopleFile.edit(written(people))}
-              remove={followsFile.data === undefined ? undefined : remove}
+              remove={files.some((file) => file.data === undefined) ? undefined : remove}
             />
           )
         }

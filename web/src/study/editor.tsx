@@ -1,9 +1,10 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { isMap } from "yaml";
 import { api, reply, upload } from "../api";
 import { useAction, useLoad, useSettled } from "../load";
 import { type TextFile, useTextFile } from "../textfile";
 import { Tabs } from "../ui/controls";
+import { NotSaved, Saving } from "../ui/saving";
 import { Failure, Loaded } from "../ui/states";
 import { Link, useUrl } from "../url";
 import { changed, inline, parse } from "./document";
@@ -25,7 +26,16 @@ function Study({ path, file, text }: { path: string; file: TextFile; text: strin
   const verdict = useLoad([settled, adding.result], () => reply(api.POST("/api/check", { body: { path, text: settled } })));
   const document = useMemo(() => parse(text), [text]);
   const readable = document.errors.length === 0 && isMap(document.contents);
-  const form: Editing = { document, edit: (change) => file.edit(changed(text, change)), fault: verdict.data?.fault };
+  const [refusal, setRefusal] = useState("");
+  const edit: Editing["edit"] = (change) => {
+    try {
+      file.edit(changed(text, change));
+      setRefusal("");
+    } catch {
+      setRefusal("Another part of the study shares this one, so change it as YAML.");
+    }
+  };
+  const form: Editing = { document, edit, fault: verdict.data?.fault };
   return (
     <>
       <h1 dir="auto">{inline(document.get("name", true)) || path}</h1>
@@ -45,11 +55,10 @@ function Study({ path, file, text }: { path: string; file: TextFile; text: strin
                 Graph and personas
               </Link>
             )}
-            <span class="aside end" role="status">
-              {file.unsaved ? "Saving…" : "Saved"}
-            </span>
+            <Saving files={[file]} />
           </div>
-          <Failure message={file.saveError} />
+          <NotSaved files={[file]} />
+          <Failure message={refusal} />
           {asYaml || !readable ? (
             <Source text={text} edit={file.edit} fault={form.fault} />
           ) : (

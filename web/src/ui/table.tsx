@@ -12,9 +12,11 @@ interface Props {
   /** Draws the cells of some columns. */
   cells?: Partial<Record<string, (value: unknown) => ComponentChildren>>;
   first?: number;
+  /** Numbers are shown as they are, and not rounded. */
+  exact?: boolean;
 }
 
-export function Table({ title, columns, rows, more, cells = {}, first = 12 }: Props) {
+export function Table({ title, columns, rows, more, cells = {}, first = 12, exact }: Props) {
   const [shown, setShown] = useState(first);
   const numeric = columns.map((name, i) => !cells[name] && rows.some((row) => typeof row[i] === "number"));
   return (
@@ -35,7 +37,7 @@ export function Table({ title, columns, rows, more, cells = {}, first = 12 }: Pr
               <tr key={r}>
                 {columns.map((name, i) => (
                   <td key={i} dir="auto" class={numeric[i] ? "numeric" : undefined}>
-                    {(cells[name] ?? plain)(row[i])}
+                    {exact && typeof row[i] === "number" ? row[i] : (cells[name] ?? plain)(row[i])}
                   </td>
                 ))}
               </tr>
