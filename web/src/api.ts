@@ -9,6 +9,7 @@ export const api = createClient<paths>();
 export const forThePage = (message: string): string =>
   message
     .replace(/raise it with --set \S+/, "raise it under Budget")
+    .replace(" `throng resume` goes on with them.", "")
     .replace(/as in --model (\S+)/, "as in $1")
     .replace(/Read the replies with `throng sql .*?`, then/, "The replies are in the table calls. To do better,")
     .replace(/To accept the gaps, \w+ (with )?--set \S+/, "");

@@ -8,16 +8,17 @@ type Post = Schemas["Post"];
 
 const legend = legendOf(["repost", "post", "reply", "quote"]);
 
-/** A thread as a tree: rings for a large one, and left to right for a small one. The first post is its root. */
+/** A thread as a tree: rings for a broad one, and left to right for a small or deep one. The first post is its root. */
 export function Cascade({ posts }: { posts: Post[] }) {
   const [holder, width] = useWidth();
-  const round = posts.length > 24;
   const root = stratify<Post>()
     .id((post) => String(post.id))
     .parentId((post) => (post === posts[0] ? undefined : String(post.parent)))(posts);
-  const height = round ? Math.min(width, 520) : 40 + 26 * root.leaves().length;
+  const small = posts.length <= 24;
+  const round = !small && root.height <= 10;
+  const height = small ? 40 + 26 * root.leaves().length : Math.min(width, 520);
   const nodes = tree<Post>()
-    .size(round ? [2 * Math.PI, height / 2 - 12] : [height, Math.max(width - 130, 0)])
+    .size(round ? [2 * Math.PI, height / 2 - 12] : [height, Math.max(width - (small ? 130 : 32), 0)])
     .separation((a, b) => (a.parent === b.parent ? 1 : 2) / (round ? a.depth : 1))(root)
     .descendants();
   const spot = (x: number, y: number): [number, number] =>
@@ -49,12 +50,12 @@ export function Cascade({ posts }: { posts: Post[] }) {
                 <circle
                   cx={cx}
                   cy={cy}
-                  r={Math.min((round ? 2.5 : 5) + Math.sqrt(children?.length ?? 0), 10)}
+                  r={Math.min((small ? 5 : 2.5) + Math.sqrt(children?.length ?? 0), 10)}
                   fill={legend.get(data.kind)}
                 >
                   <title>{`${data.name}, step ${data.step}`}</title>
                 </circle>
-                {!round && (
+                {small && (
                   <text x={cx + 10} y={cy + (children ? -8 : 4)}>
                     {data.name.slice(0, 18)}
                   </text>

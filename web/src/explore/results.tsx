@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { address, api, query, reply, type Schemas } from "../api";
+import { address, api, forThePage, query, reply, type Schemas } from "../api";
 import { type Load, useLoad } from "../load";
 import type { Moment } from "../run/moment";
 import { Select } from "../ui/controls";
@@ -100,7 +100,7 @@ function Findings({ findings: { tally, findings, cautions } }: { findings: Schem
           Show all {findings.length} findings
         </button>
       )}
-      <Cautions lines={cautions} />
+      <Cautions lines={cautions.map(forThePage)} />
     </div>
   );
 }
