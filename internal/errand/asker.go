@@ -1,7 +1,9 @@
 package errand
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/mind"
@@ -31,4 +33,17 @@ func Asker[A any](form sim.Form) func(view string, accept func(A) error) llm.Req
 		request.Draw, request.Origin = form.Purpose(), llm.Origin{Step: -1, Agent: -1, Purpose: form.Purpose()}
 		return request
 	}
+}
+
+// Bounded gives some lists in a request's schema a length, since a small model leaves
+// one empty, or repeats itself until it is cut off.
+func Bounded(request llm.Request, least, most int, lists ...string) llm.Request {
+	for _, list := range lists {
+		opening, bounds := fmt.Sprintf(`%q:{"type":"array"`, list), fmt.Sprint(`,"maxItems":`, most)
+		if least > 0 {
+			bounds += fmt.Sprint(`,"minItems":`, least)
+		}
+		request.Schema = bytes.Replace(request.Schema, []byte(opening), []byte(opening+bounds), 1)
+	}
+	return request
 }

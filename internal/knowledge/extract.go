@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"sync"
@@ -34,13 +33,6 @@ const (
 	mostFacts    = 5
 )
 
-// bounded caps a list in a request's schema, since a small model repeats itself until it is cut off.
-func bounded(request llm.Request, list string, most int) llm.Request {
-	opening := fmt.Sprintf(`%q:{"type":"array"`, list)
-	request.Schema = bytes.Replace(request.Schema, []byte(opening), fmt.Appendf(nil, `%s,"maxItems":%d`, opening, most), 1)
-	return request
-}
-
 // Calls is how many errands Extract asks.
 func Calls(passages []document.Passage) int {
 	if len(passages) == 0 {
@@ -68,7 +60,7 @@ func Extract(question, model string, passages []document.Passage, stage errand.S
 			answers[i] = e
 			return nil
 		})
-		errands[i].Request = bounded(bounded(request, "entities", mostEntities), "facts", mostFacts)
+		errands[i].Request = errand.Bounded(errand.Bounded(request, 0, mostEntities, "entities"), 0, mostFacts, "facts")
 		errands[i].Settle = func(status string) string {
 			answered[i] = status == llm.OK
 			return status

@@ -50,7 +50,7 @@ func (g *Graph) proposeTypes(stage errand.Stage) error {
 		}
 		return nil
 	})
-	request = bounded(bounded(request, "entity_types", mostTypes), "relation_types", mostTypes)
+	request = errand.Bounded(request, 0, mostTypes, "entity_types", "relation_types")
 	g.EntityTypes, g.RelationTypes, g.DefaultTypes = slices.Clone(usualTypes), slices.Clone(usualRelations), true
 	err := stage("ontology", "the usual types are used instead", []errand.Errand{{Request: request, Settle: func(status string) string {
 		if status == llm.OK {

@@ -71,7 +71,7 @@ func (s *Scenario) habitErrands(model string) (errands []errand.Errand) {
 			}
 			return nil
 		})
-		errands = append(errands, errand.Errand{Request: request, Settle: func(status string) string {
+		errands = append(errands, errand.Errand{Request: errand.Bounded(request, len(batch), len(batch), "accounts"), Settle: func(status string) string {
 			for i := range batch {
 				h, given := said[i]
 				if batch[i].HabitsSource = sourceOf(model, status); status == llm.OK && given {

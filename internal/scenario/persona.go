@@ -76,10 +76,11 @@ func (s *Scenario) personaErrands(model string, contexts []string) []errand.Erra
 			ask, view = askPerson, view+" Your personality type is "+a.MBTI+"."
 		}
 		var written Persona
-		errands[i].Request = ask(view, func(p Persona) error {
+		request := ask(view, func(p Persona) error {
 			written = p
 			return written.tidy(a.role.institutional())
 		})
+		errands[i].Request = errand.Bounded(request, 1, 4, "reaction_triggers", "interested_topics", "forbidden_topics")
 		errands[i].Settle = func(status string) string {
 			if a.PersonaSource = sourceOf(model, status); status == llm.OK {
 				written.MBTI = a.MBTI

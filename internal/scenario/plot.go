@@ -126,7 +126,7 @@ func (s *Scenario) topicErrands(model, background string) []errand.Errand {
 		}
 		return tidy(postLength, &written.Statement)
 	})
-	return []errand.Errand{{Request: request, Settle: func(status string) string {
+	return []errand.Errand{{Request: errand.Bounded(request, 1, 4, "for", "against", "polls"), Settle: func(status string) string {
 		if s.Plot.Source = sourceOf(model, status); status == llm.OK {
 			s.Plot.Topic = written
 		}
