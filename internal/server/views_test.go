@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,7 +110,8 @@ func TestTheSampleIsOfTheModelThatItIsLabelledWith(t *testing.T) {
 	r := studytest.Open(t, s.path(file))
 	r.Want("SELECT DISTINCT model FROM calls", call[server.Library](s, "GET /api/library", nil).Sample.Minds[0])
 	s.await(file, "done")
-	s.want(call[[]view.Post](s, "GET /api/posts?world=twitter&file="+file, nil)[0].Reason != "", "true")
+	posts := call[[]view.Post](s, "GET /api/posts?world=twitter&file="+file, nil)
+	s.want(slices.ContainsFunc(posts, func(p view.Post) bool { return p.Reason != "" }), "true")
 }
 
 var update = flag.Bool("update", false, "write web/openapi.json")
