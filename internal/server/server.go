@@ -76,8 +76,11 @@ func (s *Server) Close() error {
 	return s.root.Close()
 }
 
+// The encoding in apiConfig writes a nil list as []. The setting is one for the whole process, so
+// it is made before any server reads it.
+func init() { huma.DefaultArrayNullable = false }
+
 func apiConfig() huma.Config {
-	huma.DefaultArrayNullable = false // which the encoding below makes true
 	config := huma.DefaultConfig("Throng", "1")
 	config.Info.Description = "Paths of files are relative to the folder that is served. Steps and agents count from 0."
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
