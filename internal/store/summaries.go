@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -65,7 +64,13 @@ func countEvents(record sim.Record) (tallies []tally) {
 
 // sourceOf and textIn can search the JSON as text, since quotes within its values are escaped.
 func sourceOf(data string) string {
-	return cmp.Or(when(strings.Contains(data, `"bot":"`), "bot"), when(strings.Contains(data, `"scripted":true`), "timeline"), "agent")
+	switch {
+	case strings.Contains(data, `"bot":"`):
+		return "bot"
+	case strings.Contains(data, `"scripted":true`):
+		return "timeline"
+	}
+	return "agent"
 }
 
 func textIn(data, opening string) string {
@@ -74,15 +79,8 @@ func textIn(data, opening string) string {
 	return text
 }
 
-func when(holds bool, text string) string {
-	if holds {
-		return text
-	}
-	return ""
-}
-
 func (w *writer) addActivity(run int64, step int, tallies []tally) {
-	orNull := func(text string) any {
+	textOrNull := func(text string) any {
 		if text == "" {
 			return nil
 		}
@@ -91,6 +89,6 @@ func (w *writer) addActivity(run int64, step int, tallies []tally) {
 	columns := []string{"run", "step", "world", "action", "source", "suggested", "error", "count"}
 	w.insert("activity", columns, []any{run, int64(step)}, len(tallies), func(i int, values []any) []any {
 		t := tallies[i]
-		return append(values, t.world, t.action, t.source, orNull(t.suggested), orNull(t.refusal), int64(t.count))
+		return append(values, t.world, t.action, t.source, textOrNull(t.suggested), textOrNull(t.refusal), int64(t.count))
 	})
 }
