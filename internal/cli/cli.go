@@ -9,7 +9,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -162,19 +164,32 @@ func isTerminal(w io.Writer) bool {
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// commandLine spells a throng command so that it can be pasted into a shell.
+// commandLine spells a command of this program so that it can be pasted into a shell.
 func commandLine(words ...string) string {
-	line := "throng"
-	if strings.Contains(os.Args[0], "go-build") && !strings.HasSuffix(os.Args[0], ".test") { // started by `go run`, so not on the path
-		line = "go run ./cmd/throng"
-	}
-	for _, word := range words {
+	var line []string
+	for _, word := range append(program(), words...) {
 		if !plainWord.MatchString(word) {
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
-		line += " " + word
+		line = append(line, word)
 	}
-	return line
+	return strings.Join(line, " ")
+}
+
+// program is how to start this one again. Under another name, it may have worlds that throng lacks.
+func program() []string {
+	path := os.Args[0]
+	named := strings.TrimSuffix(filepath.Base(path), ".exe") == "throng"
+	build, known := debug.ReadBuildInfo()
+	switch goRun := strings.Contains(path, "go-build"); { // so not on the path
+	case strings.HasSuffix(path, ".test"), named && !goRun:
+		return []string{"throng"}
+	case named:
+		return []string{"go", "run", "./cmd/throng"}
+	case goRun && known:
+		return []string{"go", "run", build.Path}
+	}
+	return []string{path}
 }
 
 // withResults opens a results file for the length of use.
