@@ -2,7 +2,8 @@
 //
 // [Create] loads a study and starts its results file, and [Resume] reopens one;
 // either can then be run to its end or stepped. [Open] reads results. To add a
-// world, implement [sim.World] and pass it to [Main].
+// world, implement [sim.World] and pass it to [Main]; docs/go.md in the
+// repository does so step by step.
 package throng
 
 import (
@@ -19,8 +20,10 @@ import (
 
 // A WorldType lets studies list a world of your own under worlds.
 type WorldType struct {
+	// Name is its key under worlds, and must not be a built-in world's.
 	Name string
 	// New returns a pointer to a struct that holds the world's default settings.
+	// It is called for each run, and runs go in parallel, so worlds share no state.
 	New func() sim.World
 }
 
@@ -39,13 +42,13 @@ func byName(types []WorldType) map[string]func() sim.World {
 
 // Options mirror the flags of `throng run`.
 type Options struct {
-	Out        string
-	Force      bool
-	Set        []string // KEY=VALUE
-	BaseURLs   []string
-	AllowHosts []string
-	Workers    int
-	Worlds     []WorldType
+	Out        string      // the results file; the default is NAME.throng
+	Force      bool        // replace a results file
+	Set        []string    // KEY=VALUE
+	BaseURLs   []string    // the model server's addresses
+	AllowHosts []string    // that a file may name, besides loopback
+	Workers    int         // cores to use; the default is all
+	Worlds     []WorldType // of your own; [Resume] needs them again
 	// Warn receives warnings about a model server. It may be nil.
 	Warn func(string)
 }

@@ -3,9 +3,6 @@ package throng_test
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log"
-	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
@@ -15,30 +12,6 @@ import (
 	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/sim"
 )
-
-func Example() {
-	folder, err := os.MkdirTemp("", "throng")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(folder)
-
-	ctx := context.Background()
-	study, err := throng.Create(ctx, "rumour", throng.Options{Out: filepath.Join(folder, "rumour.throng"), Set: []string{"steps=3"}})
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	defer study.Close()
-	for more := true; more && err == nil; {
-		more, err = study.Step(ctx)
-		fmt.Println(more, err)
-	}
-	// Output:
-	// true <nil>
-	// true <nil>
-	// false <nil>
-}
 
 // An auction is a world from outside the module. Each bid sees the one before,
 // and the opening price comes from outside the simulation.

@@ -11,4 +11,14 @@
 // random source, and never lets map order or goroutine order reach a table. It
 // draws through [Step.Draws], reads inputs through [Env.ReadFile], and wraps
 // anything else in [Outside].
+//
+// To write a world, start from these:
+//
+//   - settings: the fields and tags of a [World]
+//   - decisions: [Kind], and [FieldsOf] for the tags of an answer
+//   - results: [Env.Metric], [Step.Measure] and [NewTable]
+//   - actions for a study's timeline: [Offer] and [Decree]
+//   - time: [Step.Due] for what is slower than a step, and [Queue] for what is faster
+//
+// Package throng then runs it in a study. [Start] runs one alone, as in a test.
 package sim
