@@ -98,6 +98,9 @@ func (res *Results) addHealth(r *Reader) error {
 		r.File.Each([]any{&name, &count}, func() {
 			res.warn("Up to %d rows of the timeline's tables were never played (%s), because the run ended first.", count, name)
 		}, "SELECT name, CAST(max(value) AS INTEGER) FROM metrics WHERE name GLOB '*.unplayed_rows' AND value > 0 GROUP BY 1"),
+		r.File.Each([]any{&run, &count}, func() {
+			res.warn("Run %d was given %d live entries while it was under way, which are not in the study; the table live lists them.", run, count)
+		}, "SELECT run, count(*) FROM live GROUP BY 1"),
 		r.File.Each([]any{&run, &count, &distinct}, known(func(h *Health) {
 			h.Texts, h.Repeats = h.Texts+count, h.Repeats+count-distinct
 		}), `SELECT run, sum(times), count(DISTINCT lower(text)) FROM

@@ -215,6 +215,7 @@ func (p *Panel) byModel(ctx context.Context, client mind.Completer, q mind.Quest
 	})
 	request.Draw = fmt.Sprintf("%d/interview/%d/%d", p.Run.Seed, p.Step, a)
 	request.Origin = llm.Origin{Run: -1, Step: -1, Agent: -1, Purpose: "interview"}
+	request.Subject = llm.Origin{Run: p.Run.ID, Step: int64(p.Step), Agent: int64(a), Purpose: "interview"}
 	reply, err := client.Complete(ctx, request)
 	if interview.Status, interview.Call = reply.Status, reply.Call; reply.Status == llm.OK {
 		interview.Answer = said.Answer

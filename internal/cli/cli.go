@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 	"unicode"
 
 	"github.com/alecthomas/kong"
@@ -34,6 +35,8 @@ const (
 )
 
 type commands struct {
+	Progress time.Duration `default:"5s" placeholder:"TIME" help:"How often to print a line of progress, off a terminal."`
+
 	Run      runCommand      `cmd:"" help:"Run a study, and write its results file."`
 	Resume   resumeCommand   `cmd:"" help:"Go on after a pause or a crash."`
 	Replay   replayCommand   `cmd:"" help:"Run again from recorded answers, offline, and compare hashes."`
@@ -57,7 +60,8 @@ type console struct {
 	out, err io.Writer
 	worlds   map[string]func() sim.World
 	mu       sync.Mutex
-	bar      io.Writer // that keeps messages above a progress bar, while there is one
+	interval time.Duration // between lines of progress
+	bar      io.Writer     // that keeps messages above a progress bar, while there is one
 }
 
 // Main runs one command and returns its exit status.
@@ -74,8 +78,8 @@ func Main(args []string, stdout, stderr io.Writer, worlds map[string]func() sim.
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
 	c := &console{ctx: ctx, out: stdout, err: stderr, worlds: worlds}
 
-	helped := false
-	parser := kong.Must(&commands{}, kong.Name("throng"), kong.Description("A laboratory for simulated societies. Start with: throng run rumour"),
+	helped, given := false, &commands{}
+	parser := kong.Must(given, kong.Name("throng"), kong.Description("A laboratory for simulated societies. Start with: throng run rumour"),
 		kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(len(args), 1):], "--help")
@@ -88,6 +92,7 @@ func Main(args []string, stdout, stderr io.Writer, worlds map[string]func() sim.
 		c.tell("throng: %v; see throng --help", err)
 		return statusUsage
 	}
+	c.interval = max(given.Progress, time.Millisecond)
 	if err = command.Run(c); err == nil {
 		return statusDone
 	}

@@ -35,7 +35,7 @@ func (c *console) watch(session *runner.Session) error {
 // is done: a bar on a terminal, and otherwise a plain line now and then.
 func (c *console) follow(work func() error, progress func() (string, float64)) error {
 	status := func() string { line, _ := progress(); return line }
-	interval, show := 5*time.Second, func() { c.tell("%s", status()) }
+	interval, show := c.interval, func() { c.tell("%s", status()) }
 	if isTerminal(c.err) {
 		const ticks = 1000
 		display := mpb.New(mpb.WithOutput(c.err), mpb.WithWidth(24))

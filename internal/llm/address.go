@@ -23,6 +23,11 @@ type endpoint struct {
 func (a Access) endpoints(m model, typed, filed []string) ([]endpoint, error) {
 	addresses, trusted := typed, true
 	switch {
+	case m.function:
+		addresses = nil
+		if a.Getenv != nil {
+			addresses = strings.Fields(a.Getenv(m.addressVariable))
+		}
 	case len(typed) > 0:
 	case len(filed) > 0:
 		addresses, trusted = filed, false

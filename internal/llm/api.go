@@ -74,6 +74,8 @@ type Request struct {
 	// whatever their origin.
 	Draw   string
 	Origin Origin
+	// Subject is whose decision it is, if the call is made outside that run.
+	Subject Origin
 	// System must describe the fields in words and contain the word JSON,
 	// because not every server takes a schema.
 	System, User string

@@ -116,6 +116,9 @@ func (c *Client) send(ctx context.Context, r *Request, d Dialect, x exchange) (_
 		if err := readChat(body, from, call); err != nil {
 			return err
 		}
+		if c.chat.function { // which reads no tokens
+			call.TokensIn, call.TokensOut, call.Estimated = 0, 0, false
+		}
 		reply = r.outcome(call)
 		call.Status = reply.Status
 		return nil

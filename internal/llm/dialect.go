@@ -38,6 +38,9 @@ func (c *Client) Dialect(ctx context.Context) (Dialect, error) {
 	if d := c.dialect.Load(); d != nil {
 		return *d, nil
 	}
+	if c.chat.function {
+		return Dialect{Format: formatSchema, Followed: true, Cap: capTokens}, nil
+	}
 	name := "dialect " + c.chat.id + " " + c.config.Format
 	if c.config.Options != nil {
 		options, _ := encode(c.config.Options) // Hub.Client has encoded them once

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -81,6 +82,10 @@ func (c *Client) body(d Dialect, r *Request) (string, error) {
 	fields["model"], fields[d.Cap] = c.chat.name, c.config.MaxTokens
 	if c.config.Temperature != nil {
 		fields["temperature"] = *c.config.Temperature
+	}
+	if c.chat.function {
+		of := cmp.Or(r.Subject, r.Origin)
+		fields["metadata"] = map[string]any{"run": of.Run, "step": of.Step, "agent": of.Agent, "kind": of.Purpose}
 	}
 	if len(c.options) > 0 {
 		fields = merged(c.options, fields)

@@ -12,15 +12,17 @@ import (
 
 // A provider is what the first part of a model's name implies.
 type provider struct {
-	address      string // "" if the user must give one
-	keyVariable  string
-	hosted       bool // its own address needs a key
-	free         bool
-	noEmbeddings bool
-	concurrency  int // for each endpoint
-	timeout      time.Duration
-	protocol     protocol
-	options      map[string]any // defaults for Config.Options
+	address         string // "" if the user must give one
+	addressVariable string // that gives it instead
+	keyVariable     string
+	function        bool // it is code, which is told whose decision it makes
+	hosted          bool // its own address needs a key
+	free            bool
+	noEmbeddings    bool
+	concurrency     int // for each endpoint
+	timeout         time.Duration
+	protocol        protocol
+	options         map[string]any // defaults for Config.Options
 }
 
 // A local server on a CPU takes minutes over a long prompt, and queues.
@@ -48,7 +50,13 @@ var providers = func() map[string]provider {
 		"plugins":  []any{map[string]any{"id": "context-compression", "enabled": false}},
 	}
 
+	// A function may wait at a breakpoint, and need not be safe for threads.
+	python := local("", "THRONG_PYTHON_KEY")
+	python.addressVariable, python.function, python.noEmbeddings = "THRONG_PYTHON_URL", true, true
+	python.concurrency, python.timeout = 1, 24*time.Hour
+
 	return map[string]provider{
+		"python":     python,
 		"anthropic":  anthropic,
 		"deepseek":   deepseek,
 		"openrouter": openrouter,
@@ -60,6 +68,12 @@ var providers = func() map[string]provider {
 		"compatible": {keyVariable: "THRONG_API_KEY", concurrency: 64, timeout: localTimeout, protocol: chatCompletions},
 	}
 }()
+
+// IsFunction reports whether a model is a user's own code.
+func IsFunction(id string) bool {
+	m, err := parseModel(id)
+	return err == nil && m.function
+}
 
 // A model is PROVIDER/NAME, taken apart.
 type model struct {

@@ -36,7 +36,9 @@ type exchange struct {
 }
 
 func (r *route) ready() error {
-	if len(r.endpoints) == 0 {
+	if len(r.endpoints) == 0 && r.function {
+		return &ConfigError{"model", fmt.Errorf("%s is a Python function; run the study from the throng_sim package, with policies={%q: FUNCTION}", r.id, r.name)}
+	} else if len(r.endpoints) == 0 {
 		return &ConfigError{"endpoints", fmt.Errorf("%s needs an address; pass --base-url URL or set mind.endpoints", r.id)}
 	}
 	for _, e := range r.endpoints {

@@ -49,6 +49,9 @@ func (c *Client) Sees(ctx context.Context, offline bool) (sees bool, err error) 
 	if c.config.Vision != nil {
 		return *c.config.Vision, nil
 	}
+	if c.chat.function {
+		return false, nil
+	}
 	name := "vision " + c.chat.id
 	err = c.hub.inTurn(ctx, hash(name), func() error {
 		value, err := c.hub.journal.Do(name, func() ([]byte, error) {

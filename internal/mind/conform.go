@@ -30,6 +30,25 @@ func conform(fields []sim.Field, object []byte) ([]byte, error) {
 	return json.Marshal(value)
 }
 
+// lessUnsaid drops the reason, and each attitude, that an object leaves out.
+func lessUnsaid(fields []sim.Field, object []byte) (kept []sim.Field) {
+	var said struct {
+		Reason    any
+		Attitudes any
+	}
+	_ = json.Unmarshal(object, &said) // conform reports what does not fit
+	for _, f := range fields {
+		if f.Name == "reason" && said.Reason == nil || f.Name == "attitudes" && said.Attitudes == nil {
+			continue
+		}
+		if levels, ok := said.Attitudes.(map[string]any); ok && f.Name == "attitudes" {
+			f.Fields = slices.DeleteFunc(slices.Clone(f.Fields), func(topic sim.Field) bool { return levels[topic.Name] == nil })
+		}
+		kept = append(kept, f)
+	}
+	return kept
+}
+
 func conformField(f sim.Field, value any) (any, error) {
 	if !f.List {
 		return conformOne(f, value)

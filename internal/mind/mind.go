@@ -79,6 +79,7 @@ func (m *Model) requests(s *sim.Step, b sim.Batch) func(i int) llm.Request {
 	form := b.Form()
 	form.Prompt = m.Prompt(form)
 	shared := NewQuestionnaire(form)
+	shared.terse = llm.IsFunction(m.Name)
 	return func(i int) llm.Request {
 		a, n := b.Who(i)
 		var persona, state string
@@ -120,11 +121,12 @@ type Questionnaire struct {
 	fields []sim.Field
 	system string
 	schema []byte
+	terse  bool // answers come from code, which need not explain itself, or repeat attitudes to keep them
 }
 
 // NewQuestionnaire words a form's instructions and schema.
 func NewQuestionnaire(form sim.Form) Questionnaire {
-	return Questionnaire{form.Fields, strings.TrimSpace(form.Prompt) + "\n" + describe(form.Fields), schemaOf(form.Fields)}
+	return Questionnaire{fields: form.Fields, system: strings.TrimSpace(form.Prompt) + "\n" + describe(form.Fields), schema: schemaOf(form.Fields)}
 }
 
 // Request puts the shared text first, then the persona, then what changes, so
@@ -136,7 +138,11 @@ func (q Questionnaire) Request(persona, state, view string, answer func(object [
 		Schema: q.schema,
 		Bare:   func(text string) []byte { return wrapBare(q.fields, text) },
 		Accept: func(object []byte) error {
-			object, err := conform(q.fields, object)
+			fields := q.fields
+			if q.terse {
+				fields = lessUnsaid(fields, object)
+			}
+			object, err := conform(fields, object)
 			if err != nil {
 				return err
 			}

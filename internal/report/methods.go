@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/analysis"
+	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/sim"
 )
 
@@ -61,7 +62,7 @@ func scripted(entries []string) string {
 func (r *Report) uses(mind string) bool { return slices.Contains(r.results.Minds, mind) }
 
 func (r *Report) minds() string {
-	models := only(r.results.Minds, analysis.IsModel)
+	models := only(r.results.Minds, func(mind string) bool { return analysis.IsModel(mind) && !llm.IsFunction(mind) })
 	temperature := r.varied(func(c analysis.Cell) string {
 		if c.Temperature == nil {
 			return when(c.HasModel(), "the default temperature")
@@ -70,6 +71,7 @@ func (r *Report) minds() string {
 	})
 	makers := join(", or in part by ",
 		around("the language model ", or(models), ", at "+temperature),
+		around("the researcher’s own code, as ", or(only(r.results.Minds, llm.IsFunction)), ""),
 		around("", or(only(r.results.Minds, analysis.IsSurrogate)), ", a small neural network trained on a teacher’s answers"),
 		when(r.uses(analysis.Cache), "a cache of the model’s answers to similar prompts"),
 		when(r.uses(analysis.Rules), "fixed rules, a behavioural baseline whose results follow from its built-in assumptions"))

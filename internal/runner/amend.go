@@ -38,7 +38,10 @@ func Amend(ctx context.Context, path string, a study.Amendment, options Options)
 	if err != nil {
 		return 0, fmt.Errorf("the entry was not added, because the steps so far do not replay with it: %w", err)
 	}
-	return a.Step, p.save(file)
+	if err := p.save(file); err != nil || a.Parent == "" {
+		return a.Step, err
+	}
+	return a.Step, file.InheritLive(a.Parent, a.Arm, a.Step)
 }
 
 // CheckAmendment finds the faults that [Amend] would before it replays. The study may be running.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -99,7 +101,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	if err := a.addPeople(); err != nil {
 		return nil, err
 	}
-	script := &timeline.World{}
+	a.script = &timeline.World{}
 	a.add(psyche.Name, a.psyche.Prologue())
 	if s.LongTerm() != nil {
 		a.add(psyche.MemoryName, a.psyche.Upbringing())
@@ -108,7 +110,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	if err != nil {
 		return nil, err
 	}
-	a.add(timelineName, script)
+	a.add(timelineName, a.script)
 	if err := a.addWorlds(p.options.worldTypes()); err != nil {
 		return nil, err
 	}
@@ -151,7 +153,7 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 		}
 	}
 	in.actions = slices.Concat(a.setters, in.run.Catalog().Actions)
-	return in, script.Load(c.Timeline(), in.actions)
+	return in, in.script.Load(c.Timeline(), in.actions)
 }
 
 // footprint is the bytes that agents take before any world has them.
@@ -250,6 +252,9 @@ func (in *instance) formula(name, source string, extra map[string]func() float64
 func (a *assembly) addWorlds(types []worldType) error {
 	s, names := a.cell.Before, make([]string, len(types))
 	for i, t := range types {
+		if slices.Contains(names, t.name) {
+			return fmt.Errorf("a built-in world is named %s; give your WorldType another Name", t.name)
+		}
 		names[i] = t.name
 	}
 	for _, w := range s.Worlds {
@@ -263,6 +268,9 @@ func (a *assembly) addWorlds(types []worldType) error {
 			continue
 		}
 		world := t.make()
+		if reflect.ValueOf(world).Kind() != reflect.Pointer {
+			return fmt.Errorf("world %s is a %T, which cannot take settings; have New return a pointer to a struct", t.name, world)
+		}
 		if err := s.Worlds[i].Settings(world); err != nil {
 			return err
 		}

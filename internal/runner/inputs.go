@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,8 +37,12 @@ func Example(name string) (study.Source, error) {
 	return study.Source{Name: name + ".yaml", Text: text}, err
 }
 
-// findStudy reads a study file, or failing that the example of that name.
+// findStudy reads a study file, or failing that the example of that name. - is standard input.
 func findStudy(name string) (study.Source, error) {
+	if name == "-" {
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, maxInput))
+		return study.Source{Name: "study", Text: text}, err
+	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() {
 		if filepath.Ext(name) == ".throng" {
 			return study.Source{}, fmt.Errorf("%s is a results file, not a study; `throng resume %[1]s` goes on with it", name)

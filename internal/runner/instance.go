@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/psyche"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/internal/suggest"
+	"github.com/throng/throng/internal/timeline"
 	"github.com/throng/throng/internal/vec"
 	"github.com/throng/throng/sim"
 )
@@ -27,6 +28,7 @@ type instance struct {
 	people  *people.Population
 	degrees func() []uint32
 	psyche  *psyche.Psyche
+	script  *timeline.World
 	worlds  []sim.NamedWorld // those that the study lists
 	actions []sim.Action     // that the timeline can script
 	scope   formula.Scope

@@ -3,12 +3,14 @@ package runner
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/mind"
@@ -26,10 +28,19 @@ type job struct {
 
 	instance    *instance
 	begun, over bool
-	turn        int // the last of its pace's that it had
 	hashes      []string
 	writes      []func() error // waits for what is queued
 	recent      []mark         // the start of the recent steps, and the end of each
+
+	live      map[int][]json.RawMessage // from the file, by step
+	given     int                       // live entries that the coming step has
+	advancing *gift                     // that asked for the step under way
+	stepped   time.Time                 // when that step began
+
+	// The pace's lock guards these.
+	turn   int // the last of its pace's that it had
+	gifts  []*gift
+	closed bool
 
 	steps, decisions, missing atomic.Int64 // finished
 	replayed                  atomic.Int64 // the steps that the file had, plus their decisions
@@ -41,8 +52,11 @@ type job struct {
 type mark struct{ steps, decisions, missing int }
 
 // advance runs one step, and ends the job if that was its last or failed.
-func (j *job) advance(ctx context.Context) error {
-	err := j.begin(ctx)
+func (j *job) advance(ctx context.Context) (err error) {
+	defer func() { j.answer(err) }()
+	if err = j.begin(ctx); err == nil {
+		err = j.reopenStep()
+	}
 	if err == nil && j.instance.run.Done() >= j.StepsDone {
 		err = j.session.pace.wait(ctx, j)
 	}
@@ -113,6 +127,12 @@ func (j *job) begin(ctx context.Context) (err error) {
 	if j.hashes, err = s.File.Hashes(j.ID); err != nil {
 		return err
 	}
+	if j.live, err = s.File.Live(j.ID); err != nil {
+		return err
+	}
+	if err := j.connectHost(); err != nil {
+		return err
+	}
 	if err := in.connect(s.servers, j.ID, len(j.hashes)); err != nil || s.replay {
 		return err
 	}
@@ -146,6 +166,9 @@ func (j *job) commit(record sim.Record) error {
 	if people := j.instance.people; record.Step == 0 && people.Generates() {
 		j.populate("/" + people.LivesDigest())
 	}
+	if j.advancing != nil {
+		j.advancing.stride.Record = record
+	}
 	err := j.flush()
 	j.writes = append(j.writes, j.session.File.Commit(j.ID, record))
 	return err
@@ -172,12 +195,14 @@ func (j *job) stop(cause error) error {
 		return nil
 	}
 	j.over, j.instance = true, nil
+	j.releaseHost()
 	if err := j.flush(); err != nil {
 		cause = err
 	}
 	status, reason := store.Done, ""
 	if cause != nil {
 		j.session.stopping.Store(true)
+		j.session.pace.set(func(*pace) {}) // so that runs that wait stop too
 		status, reason = store.Failed, cause.Error()
 	}
 	// A file that this build cannot reproduce can still be resumed by its own.

@@ -44,7 +44,7 @@ func Build() string {
 // only adds runs to it or changes what is asked of them, it is extended instead.
 func (p *Plan) Create() (_ *Session, err error) {
 	defer blameInput(context.Background(), &err)
-	if err := p.Ready(); err != nil {
+	if err := p.readyToRun(); err != nil {
 		return nil, err
 	}
 	info, err := os.Stat(p.options.Out)
@@ -218,7 +218,7 @@ func reopen(ctx context.Context, path string, options Options, replay bool) (_ *
 	runs, err := file.Runs()
 	finished := !slices.ContainsFunc(runs, func(r store.Run) bool { return r.Status != store.Done })
 	if err == nil && !replay && finished && len(options.Sets) == 0 {
-		return &Session{File: file}, nil
+		return &Session{File: file, options: options}, nil
 	}
 	if err == nil && !replay {
 		if err := file.Close(); err != nil {
@@ -238,7 +238,7 @@ func reopen(ctx context.Context, path string, options Options, replay bool) (_ *
 		}
 	}
 	if err == nil && !replay {
-		if err = p.Ready(); err == nil {
+		if err = p.readyToRun(); err == nil {
 			err = p.save(file)
 		}
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // A pace holds a session's runs between steps, with their state in memory.
@@ -10,6 +11,7 @@ type pace struct {
 	mu              sync.Mutex
 	held            bool
 	turn            int // a run that has not had this turn may take a step though held
+	every           time.Duration
 	changed         chan struct{}
 	active, waiting int // runs
 }
@@ -22,6 +24,9 @@ func (s *Session) Nudge() { s.pace.set(func(p *pace) { p.held, p.turn = true, p.
 
 // Release lets the runs go on.
 func (s *Session) Release() { s.pace.set(func(p *pace) { p.held = false }) }
+
+// Pace has a run's steps start at least so far apart, unless one is asked for.
+func (s *Session) Pace(every time.Duration) { s.pace.set(func(p *pace) { p.every = every }) }
 
 // Held reports whether the runs are to wait, and whether all that are under way do.
 func (s *Session) Held() (asked, waiting bool) {
@@ -41,14 +46,31 @@ func (p *pace) set(change func(*pace)) {
 	}
 }
 
-// wait returns when a job may take its next step, or the context ends.
+// wait returns when a job may take its next step, or the context ends. Meanwhile the job takes its gifts.
 func (p *pace) wait(ctx context.Context, j *job) error {
 	for {
 		p.mu.Lock()
-		if !p.held || j.turn != p.turn {
-			j.turn = p.turn
+		if len(j.gifts) > 0 {
+			g := j.gifts[0]
+			j.gifts = j.gifts[1:]
+			p.mu.Unlock()
+			err := j.accept(g)
+			if err == nil && g.advance {
+				j.advancing, j.stepped = g, time.Now()
+				return nil
+			}
+			g.taken <- err
+			continue
+		}
+		early := time.Until(j.stepped.Add(p.every))
+		if !p.held && early <= 0 || p.held && j.turn != p.turn {
+			j.turn, j.stepped = p.turn, time.Now()
 			p.mu.Unlock()
 			return nil
+		}
+		var due <-chan time.Time
+		if !p.held {
+			due = time.After(early)
 		}
 		if len(j.writes) > 0 { // so that the file has all its steps by the time that it waits
 			p.mu.Unlock()
@@ -64,6 +86,7 @@ func (p *pace) wait(ctx context.Context, j *job) error {
 		p.mu.Unlock()
 		select {
 		case <-changed:
+		case <-due:
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}

@@ -16,7 +16,8 @@ import (
 type Session struct {
 	File *store.File
 
-	plan     *Plan
+	plan     *Plan // nil if the file was finished
+	options  Options
 	hub      *llm.Hub
 	servers  servers
 	jobs     []*job
@@ -42,7 +43,7 @@ func (p *Plan) sessionOf(file *store.File, runs []store.Run, replay bool) (*Sess
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{File: file, plan: p, hub: p.newHub(file, spent), replay: replay}
+	s := &Session{File: file, plan: p, options: p.options, hub: p.newHub(file, spent), replay: replay}
 	s.servers = clientsOf(s.hub)
 	for _, r := range runs {
 		j := &job{session: s, Run: r, until: r.Steps}
@@ -60,8 +61,15 @@ func (p *Plan) sessionOf(file *store.File, runs []store.Run, replay bool) (*Sess
 		}
 		s.jobs = append(s.jobs, j)
 	}
-	p.spare = nil
+	p.spare, p.inputs.fetch = nil, file.Input // so that a live entry reads only what the file holds
 	return s, nil
+}
+
+// Options are those that the session was opened with. Calls made with them share its budget.
+func (s *Session) Options() Options {
+	options := s.options
+	options.hub, options.Sets = s.hub, nil
+	return options
 }
 
 // Run drives every run to its end. See [IsPause] for errors that can be resumed from.
@@ -82,6 +90,7 @@ func (s *Session) Run(ctx context.Context) error {
 			if failures[i] == nil {
 				failures[i] = j.stop(errSiblingStopped)
 			}
+			j.close(failures[i])
 			return nil
 		})
 	}
@@ -91,6 +100,11 @@ func (s *Session) Run(ctx context.Context) error {
 		return nil
 	}
 	return failures[max(slices.IndexFunc(failures, func(err error) bool { return !IsPause(err) }), 0)]
+}
+
+// Ending reports whether no run will take another step.
+func (s *Session) Ending() bool {
+	return s.stopping.Load() || !slices.ContainsFunc(s.jobs, func(j *job) bool { return j.steps.Load() < int64(j.until) })
 }
 
 // parallel is how many runs go at once: one for each worker under rules, and

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -21,6 +22,7 @@ type helm struct {
 	locked atomic.Bool
 	voyage atomic.Pointer[voyage] // nil unless one is under way
 	ending atomic.Value           // why the last one ended early, as a string
+	pace   atomic.Int64           // the least time from one step's start to the next
 }
 
 func (h *helm) lock() {
@@ -38,6 +40,9 @@ type voyage struct {
 	*runner.Session
 	cancel context.CancelFunc
 	ended  chan struct{}
+	// lent is held for reading by whoever borrows its file, which stays open meanwhile.
+	lent   sync.RWMutex
+	docked bool
 }
 
 func (s *Server) helmOf(name string) *helm {
@@ -52,17 +57,30 @@ func (s *Server) helmOf(name string) *helm {
 // sail runs a session until it ends or is stopped.
 func (s *Server) sail(h *helm, session *runner.Session) {
 	ctx, cancel := context.WithCancel(s.ctx)
-	v := &voyage{session, cancel, make(chan struct{})}
+	v := &voyage{Session: session, cancel: cancel, ended: make(chan struct{})}
+	session.Pace(time.Duration(h.pace.Load()))
 	h.voyage.Store(v)
 	h.ending.Store("")
 	s.working.Go(func() {
-		if err := errors.Join(session.Run(ctx), session.Close()); err != nil && ctx.Err() == nil {
+		err := session.Run(ctx)
+		v.lent.Lock()
+		if err, v.docked = errors.Join(err, session.Close()), true; err != nil && ctx.Err() == nil {
 			h.ending.Store(err.Error())
 		}
+		v.lent.Unlock()
 		cancel()
 		h.voyage.Store(nil)
 		close(v.ended)
 	})
+}
+
+// setPace holds for this voyage and later ones.
+func (h *helm) setPace(seconds float64) {
+	every := time.Duration(seconds * float64(time.Second))
+	h.pace.Store(int64(every))
+	if v := h.voyage.Load(); v != nil {
+		v.Pace(every)
+	}
 }
 
 // stop ends any voyage, which pauses its runs and lets go of the file. It reports whether they were being run, and not held.

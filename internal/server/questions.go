@@ -42,14 +42,16 @@ func (s *Server) routeQuestions(api huma.API) {
 		FileInput
 		Body Survey
 	}) ([]store.Interview, error) {
-		return edit(s, in.File, func(file *store.File) ([]store.Interview, error) { return s.interview(ctx, file, in.Body) })
+		return edit(s, in.File, func(file *store.File, options runner.Options) ([]store.Interview, error) {
+			return interview(ctx, file, in.Body, options)
+		})
 	})
 	handle(api, http.MethodPost, "/analyses", "Ask the analyst, whose figures and quotations are checked", func(ctx context.Context, in *struct {
 		FileInput
 		Body Question
 	}) (*analyst.Answer, error) {
-		return edit(s, in.File, func(file *store.File) (*analyst.Answer, error) {
-			model, err := runner.Analyst(file, in.Body.Model, s.options)
+		return edit(s, in.File, func(file *store.File, options runner.Options) (*analyst.Answer, error) {
+			model, err := runner.Analyst(file, in.Body.Model, options)
 			if err != nil {
 				return nil, err
 			}
@@ -70,18 +72,23 @@ func (s *Server) routeQuestions(api huma.API) {
 	})
 }
 
-// edit opens a results file as its writer. Runs that were held let go of it, since
-// one ledger must see every call for the budget to hold.
-func edit[T any](s *Server, name string, use func(*store.File) (T, error)) (result T, err error) {
+// edit lends a results file for writing. One that is being run comes with its session's
+// options, since one ledger must see every call for the budget to hold.
+func edit[T any](s *Server, name string, use func(*store.File, runner.Options) (T, error)) (result T, err error) {
 	h, err := s.take(name)
 	if err != nil {
 		return result, err
 	}
-	defer h.unlock()
-	if state, _ := h.state(); state == running || state == pausing {
-		return result, huma.Error409Conflict("the study is running; pause it to ask")
+	if v := h.voyage.Load(); v != nil {
+		if v.lent.RLock(); !v.docked {
+			h.unlock()
+			defer v.lent.RUnlock()
+			return use(v.File, v.Options())
+		}
+		v.lent.RUnlock()
 	}
-	if h.stop(); store.Busy(s.onDisk(name)) {
+	defer h.unlock()
+	if store.Busy(s.onDisk(name)) {
 		return result, errElsewhere
 	}
 	file, err := store.Edit(s.onDisk(name))
@@ -89,13 +96,13 @@ func edit[T any](s *Server, name string, use func(*store.File) (T, error)) (resu
 		return result, badInput(err)
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	return use(file)
+	return use(file, s.options)
 }
 
 // remembered is how many earlier turns of a chat an agent is shown.
 const remembered = 6
 
-func (s *Server) interview(ctx context.Context, file *store.File, survey Survey) ([]store.Interview, error) {
+func interview(ctx context.Context, file *store.File, survey Survey, options runner.Options) ([]store.Interview, error) {
 	selection := ask.Selection{Run: survey.Run, Step: &survey.Step, Where: survey.Where, Sample: survey.Sample}
 	if survey.Agent != "" {
 		selection.Agents = []string{survey.Agent}
@@ -111,7 +118,7 @@ func (s *Server) interview(ctx context.Context, file *store.File, survey Survey)
 			return nil, err
 		}
 	}
-	client, mind, err := runner.Interviewer(file, panel, survey.Model, s.options)
+	client, mind, err := runner.Interviewer(file, panel, survey.Model, options)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -23,10 +24,11 @@ type FileInput struct {
 
 // A Status is how a results file stands.
 type Status struct {
-	State        State  `json:"state"`
-	Message      string `json:"message" doc:"Why it stopped, or what it is preparing."`
-	Budget       Budget `json:"budget"`
-	Withdrawable string `json:"withdrawable" doc:"The latest added entry, in words, if it can be taken back."`
+	State        State   `json:"state"`
+	Message      string  `json:"message" doc:"Why it stopped, or what it is preparing."`
+	Budget       Budget  `json:"budget"`
+	Pace         float64 `json:"pace" doc:"The least seconds from one step's start to the next."`
+	Withdrawable string  `json:"withdrawable" doc:"The latest added entry, in words, if it can be taken back."`
 	view.Progress
 }
 
@@ -48,15 +50,17 @@ func (b Budget) sets() (sets []string) {
 
 // A Launch starts a study.
 type Launch struct {
-	Path   string `json:"path" doc:"A study file."`
-	Paused bool   `json:"paused,omitempty" doc:"Take one step, and wait."`
+	Path   string  `json:"path" doc:"A study file."`
+	Paused bool    `json:"paused,omitempty" doc:"Take one step, and wait."`
+	Pace   float64 `json:"pace,omitempty" minimum:"0" maximum:"86400" doc:"The least seconds from one step's start to the next."`
 }
 
 // An Order steers a results file's runs.
 type Order struct {
-	Do         string `json:"do" enum:"pause,step,resume,stop,withdraw" doc:"pause waits for the steps under way, and stop does not. withdraw stops, and takes back the latest added entry."`
-	Budget     Budget `json:"budget,omitzero" doc:"New caps, for step or resume."`
-	AcceptGaps bool   `json:"accept_gaps,omitempty" doc:"Go on however many answers are missing, with step or resume."`
+	Do         string   `json:"do,omitempty" enum:"pause,load,step,resume,stop,withdraw" doc:"pause waits for the steps under way, and stop does not. load brings the runs into memory, paused. withdraw stops, and takes back the latest added entry."`
+	Budget     Budget   `json:"budget,omitzero" doc:"New caps, for step or resume."`
+	AcceptGaps bool     `json:"accept_gaps,omitempty" doc:"Go on however many answers are missing, with step or resume."`
+	Pace       *float64 `json:"pace,omitempty" minimum:"0" maximum:"86400" doc:"The least seconds from one step's start to the next; 0 is flat out. It needs no do."`
 }
 
 // An Injection adds an entry to the timeline of a study that has begun.
@@ -99,6 +103,7 @@ func (s *Server) routeSteering(api huma.API) {
 		}
 		return s.amend(ctx, in.File, study.Amendment{Step: step, Entry: in.Body.Entry, Arm: in.Body.Arm})
 	})
+	handle(api, http.MethodPost, "/steps", "Take one step of one run, which opens with the entries given, and hold it", s.step)
 	handle(api, http.MethodPost, "/forks", "Fork an arm at a step, and run the new arm", func(ctx context.Context, in *struct {
 		FileInput
 		Body Fork
@@ -133,7 +138,7 @@ func (s *Server) launch(ctx context.Context, in *struct{ Body Launch }) (Saved, 
 	if err != nil {
 		return Saved{}, err
 	}
-	if in.Body.Paused {
+	if h.setPace(in.Body.Pace); in.Body.Paused {
 		session.Nudge()
 	}
 	s.sail(h, session)
@@ -147,6 +152,7 @@ func (s *Server) status(name string) (Status, error) {
 		if status.State, status.Message = state, message; status.State == "" {
 			status.State, status.Message = s.restingState(name, r.Runs)
 		}
+		status.Pace = time.Duration(s.helmOf(name).pace.Load()).Seconds()
 		budget, err := runner.Budget(r.File)
 		if err != nil {
 			return status, err
@@ -193,9 +199,17 @@ func (s *Server) steer(ctx context.Context, h *helm, name string, order Order) e
 	if options.Sets = order.Budget.sets(); order.AcceptGaps {
 		options.Sets = append(options.Sets, "mind.max_failures=1")
 	}
-	goesOn := order.Do == "step" || order.Do == "resume"
+	goesOn := order.Do == "load" || order.Do == "step" || order.Do == "resume"
 	if !goesOn && len(options.Sets) > 0 {
 		return huma.Error422UnprocessableEntity("budget and accept_gaps go with step or resume")
+	}
+	if order.Pace != nil {
+		h.setPace(*order.Pace)
+	} else if order.Do == "" {
+		return huma.Error422UnprocessableEntity("give do or pace")
+	}
+	if order.Do == "" {
+		return nil
 	}
 	if order.Do == "withdraw" {
 		h.stop()
@@ -205,20 +219,26 @@ func (s *Server) steer(ctx context.Context, h *helm, name string, order Order) e
 	if order.Do == "stop" || len(options.Sets) > 0 {
 		h.stop()
 	}
-	pace := map[string]func(*runner.Session){"pause": (*runner.Session).Hold, "step": (*runner.Session).Nudge, "resume": (*runner.Session).Release}[order.Do]
+	pace := map[string]func(*runner.Session){"pause": (*runner.Session).Hold, "load": (*runner.Session).Hold, "step": (*runner.Session).Nudge, "resume": (*runner.Session).Release}[order.Do]
 	if v := h.voyage.Load(); v != nil {
 		pace(v.Session)
 		return nil
-	} else if store.Busy(s.onDisk(name)) {
-		return errElsewhere
-	} else if !goesOn {
+	} else if !goesOn && !store.Busy(s.onDisk(name)) {
 		return nil
+	}
+	return s.resume(ctx, h, name, options, pace)
+}
+
+// resume starts a voyage, at the pace that is set.
+func (s *Server) resume(ctx context.Context, h *helm, name string, options runner.Options, set func(*runner.Session)) error {
+	if store.Busy(s.onDisk(name)) {
+		return errElsewhere
 	}
 	session, err := runner.Resume(ctx, s.onDisk(name), options)
 	if err != nil {
 		return err
 	}
-	pace(session)
+	set(session)
 	s.sail(h, session)
 	return nil
 }

@@ -76,6 +76,8 @@ CREATE TABLE audits (
 );
 -- Each profile's part of a metric that is a ratio of two totals, at the last step.
 CREATE TABLE profile_sums (run INTEGER, step INTEGER, name TEXT, profile INTEGER, sum REAL, count REAL);
+-- Timeline entries, as JSON, that a run was given while it was under way. They open their step.
+CREATE TABLE live (run INTEGER, step INTEGER, seq INTEGER, entry TEXT);
 CREATE TABLE interventions (run INTEGER, step INTEGER, world TEXT, action TEXT, agents INTEGER);
 -- What population.generate made. The source is model, rules, or why the life is missing.
 CREATE TABLE lives (run INTEGER, step INTEGER, agent INTEGER, name TEXT, story TEXT, source TEXT, call INTEGER);

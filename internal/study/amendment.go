@@ -69,8 +69,8 @@ func (a Amendment) override() (override, error) {
 	if err != nil {
 		return override{}, err
 	}
-	if entry.shape != mapping || entry.child("step") != nil || entry.child("at") != nil {
-		return override{}, fault(entry, "", "give the keys of a timeline entry but for step and at, as in {do: broadcast, with: {content: Hello}}")
+	if err := checkTimeless(entry); err != nil {
+		return override{}, err
 	}
 	entry = entry.with("step", &node{shape: scalar, at: at, text: toJSON(a.Step)})
 	return override{"timeline+", &node{shape: list, at: at, items: []*node{entry}}}, nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/iancoleman/strcase"
@@ -45,6 +46,9 @@ type Settings = func(into any) error
 // which its struct is listed), study:"shorthand" (a bare value fills it) or
 // study:"-".
 func keysOf(t reflect.Type) map[string]reflect.StructField {
+	if keys, known := keysByType.Load(t); known {
+		return keys.(map[string]reflect.StructField)
+	}
 	keys := map[string]reflect.StructField{}
 	for _, f := range reflect.VisibleFields(t) {
 		state := t.Field(f.Index[0]).Anonymous && t.Field(f.Index[0]).Type.Kind() == reflect.Pointer // which a world embeds
@@ -52,8 +56,11 @@ func keysOf(t reflect.Type) map[string]reflect.StructField {
 			keys[strings.ReplaceAll(strcase.ToSnake(f.Name), "_0", "0")] = f // as in r0
 		}
 	}
+	keysByType.Store(t, keys)
 	return keys
 }
+
+var keysByType sync.Map
 
 func marked(f reflect.StructField, mark string) bool {
 	return slices.Contains(strings.Split(f.Tag.Get("study"), ","), mark)

@@ -122,18 +122,20 @@ func (s *Study) Has(path string) bool { return s.root.has(path) }
 
 // Blame gives a sim.SettingError about a key under path its file and line.
 // Other errors pass through.
-func (s *Study) Blame(path string, err error) error {
+func (s *Study) Blame(path string, err error) error { return s.root.blame(path, err) }
+
+func (n *node) blame(path string, err error) error {
 	setting, ok := errors.AsType[*sim.SettingError](err)
 	if !ok {
 		return err
 	}
 	path = join(path, setting.Key)
 	if _, nested := errors.AsType[*sim.SettingError](setting.Err); nested {
-		return s.Blame(path, setting.Err)
+		return n.blame(path, setting.Err)
 	}
 	if located, ok := errors.AsType[*Error](setting.Err); ok {
 		return located
 	}
-	nearest, _ := s.root.find(path)
+	nearest, _ := n.find(path)
 	return fault(nearest, path, "%v", setting.Err)
 }

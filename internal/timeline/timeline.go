@@ -3,6 +3,7 @@ package timeline
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -43,6 +44,8 @@ type Scheduled struct {
 type World struct {
 	env      *sim.Env
 	cues     []*cue
+	live     []*cue         // which go first
+	taken    map[string]int // see drawName
 	fired    sim.Table[firedRow]
 	reserved int64 // bytes
 }
@@ -71,8 +74,24 @@ func (w *World) Start(env *sim.Env) error {
 }
 
 // Load checks the entries against the actions, once every world has started.
-func (w *World) Load(entries []Scheduled, actions []sim.Action) error {
-	taken := map[string]int{}
+func (w *World) Load(entries []Scheduled, actions []sim.Action) (err error) {
+	w.taken = map[string]int{}
+	w.cues, err = w.prepare(entries, actions)
+	return err
+}
+
+// Open adds entries between steps: all of them or, after an error, none.
+func (w *World) Open(entries []Scheduled, actions []sim.Action) error {
+	cues, err := w.prepare(entries, actions)
+	w.live = append(w.live, cues...)
+	return err
+}
+
+func (w *World) prepare(entries []Scheduled, actions []sim.Action) (cues []*cue, _ error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	taken := maps.Clone(w.taken)
 	for _, entry := range entries {
 		c := &cue{Scheduled: entry}
 		for _, prepare := range []func() error{
@@ -82,12 +101,13 @@ func (w *World) Load(entries []Scheduled, actions []sim.Action) error {
 			func() error { return w.reserve(c.crowd) },
 		} {
 			if err := prepare(); err != nil {
-				return entry.Blame(err)
+				return nil, entry.Blame(err)
 			}
 		}
-		w.cues = append(w.cues, c)
+		cues = append(cues, c)
 	}
-	return nil
+	w.taken = taken
+	return cues, nil
 }
 
 // reserve makes room for the largest entry's decisions and rows, and for the
@@ -226,7 +246,7 @@ func (c *cue) drawName(taken map[string]int) string {
 // Step fires the entries that are due, in the order they are listed. A
 // condition sees the metrics as the previous step left them.
 func (w *World) Step(s *sim.Step) error {
-	for _, c := range w.cues {
+	for _, c := range slices.Concat(w.live, w.cues) {
 		if s.Index < c.next || s.Index > c.last {
 			continue
 		}
@@ -237,6 +257,7 @@ func (w *World) Step(s *sim.Step) error {
 			w.fired.Add(s, firedRow{c.World, c.Do, -1})
 		}
 	}
+	w.live = slices.DeleteFunc(w.live, func(c *cue) bool { return c.last <= s.Index })
 	return nil
 }
 
