@@ -1,0 +1,86 @@
+import html
+import io
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from ._command import InputError, call, flags, overrides
+from ._policies import Policies, Policy
+
+
+class Results:
+    """A results file, finished or not. In a notebook it shows as its report."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path).absolute()
+
+    def __repr__(self) -> str:
+        return f"Results({str(self.path)!r})"
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """The rows of a read-only SQLite query."""
+        if rows := json.loads(call("sql", "--json", "--", str(self.path), query)):
+            return pd.DataFrame(rows)
+        return pd.read_csv(io.StringIO(call("sql", "--", str(self.path), query)))  # which still names its columns
+
+    def table(self, name: str) -> pd.DataFrame:
+        """A whole table, such as events, posts, answers or metrics."""
+        return self.sql('SELECT * FROM "' + name.replace('"', '""') + '"')
+
+    def effects(self) -> pd.DataFrame:
+        """Each arm's difference from the baseline in each outcome, with its interval."""
+        effects = json.loads(call("report", "--json", str(self.path)))["effects"]
+        return pd.DataFrame(effects, columns=None if effects else ["outcome", "arm", "baseline", "estimate", "low", "high"])
+
+    def report(self) -> str:
+        """The report, as one HTML page."""
+        with tempfile.TemporaryDirectory() as folder:
+            page = Path(folder, "report.html")
+            call("report", *flags(out=page), str(self.path))
+            return page.read_text(encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.report())
+        return f'<iframe sandbox title="Report" style="width:100%;height:75vh;border:0" srcdoc="{page}"></iframe>'
+
+    def resume(
+        self,
+        changes: Mapping[str, object] | None = None,
+        *,
+        policies: Mapping[str, Policy] | None = None,
+        progress: bool = True,
+        **options: object,
+    ) -> "Results":
+        """Goes on after a pause. changes can raise the budget, and options are the flags of `throng resume`."""
+        with Policies(policies or {}) as served, served.raising():
+            call("resume", *flags(set=overrides(changes or {}), **options), str(self.path), env=served.env, progress=progress)
+        return self
+
+    def replay(self) -> None:
+        """Runs it again from its recorded answers, with no model or policy, and raises if a hash differs."""
+        call("replay", str(self.path))
+
+    def interview(
+        self,
+        agents: int | str | Sequence[int | str],
+        question: str,
+        *,
+        policies: Mapping[str, Policy] | None = None,
+        **options: object,
+    ) -> pd.DataFrame:
+        """Asks agents by id or name. options are the flags of `throng ask`, such as step and arm."""
+        with Policies(policies or {}) as served, served.raising():
+            words = flags(agent=listed(agents), json=True, **options)
+            return pd.DataFrame(json.loads(call("ask", *words, "--", str(self.path), question, env=served.env))["answers"])
+
+
+def listed(agents: object) -> list[str]:
+    """One agent or several, as the engine names them."""
+    several = list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
+    if not several:
+        raise InputError("name at least one agent")
+    return [str(agent) for agent in several]
