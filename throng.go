@@ -47,6 +47,7 @@ type Options struct {
 	Set        []string    // KEY=VALUE
 	BaseURLs   []string    // the model server's addresses
 	AllowHosts []string    // that a file may name, besides loopback
+	Mastodon   string      // the real server that the study may post on
 	Workers    int         // cores to use; the default is all
 	Worlds     []WorldType // of your own; [Resume] needs them again
 	// Warn receives warnings about a model server. It may be nil.
@@ -54,7 +55,7 @@ type Options struct {
 }
 
 func (o Options) internal() runner.Options {
-	return runner.Options{Out: o.Out, Force: o.Force, Sets: o.Set, BaseURLs: o.BaseURLs, AllowHosts: o.AllowHosts, Workers: o.Workers, Worlds: byName(o.Worlds), Warn: o.Warn}
+	return runner.Options{Out: o.Out, Force: o.Force, Sets: o.Set, BaseURLs: o.BaseURLs, AllowHosts: o.AllowHosts, Mastodon: o.Mastodon, Workers: o.Workers, Worlds: byName(o.Worlds), Warn: o.Warn}
 }
 
 // Results is a results file, open for reading.

@@ -21,6 +21,18 @@ func (f serverFlags) words() (words []string) {
 	return words
 }
 
+type mastodonFlag struct {
+	Mastodon string `placeholder:"URL" help:"Let a study post on this real Mastodon server, which it must name too. Tokens are in THRONG_MASTODON_TOKENS."`
+}
+
+// after returns the flags that a resumed study needs again.
+func (f mastodonFlag) after(servers serverFlags) []string {
+	if f.Mastodon == "" {
+		return servers.words()
+	}
+	return append(servers.words(), "--mastodon", f.Mastodon)
+}
+
 type engineFlags struct {
 	Workers int `placeholder:"N" help:"Cores to use. The default is all, and the results are the same."`
 }
@@ -46,7 +58,7 @@ func (f overrideFlags) sets() []string {
 
 // studyFlags name a study and how to reach its model.
 type studyFlags struct {
-	Study string `arg:"" help:"A study file, or an example's name."`
+	Study string `arg:"" help:"A study file, an example's name, or - for standard input."`
 	overrideFlags
 	serverFlags
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -18,15 +19,17 @@ type jsonFlag struct {
 
 type runCommand struct {
 	studyFlags
-	Out   string `placeholder:"FILE" help:"The results file. The default is NAME.throng."`
-	Force bool   `help:"Replace the results file if there is one."`
+	Out     string `placeholder:"FILE" help:"The results file. The default is NAME.throng."`
+	Force   bool   `help:"Replace the results file if there is one."`
+	Prepare bool   `help:"Write the results file and pause before the first step, to resume it or to step it through serve."`
+	mastodonFlag
 	engineFlags
 	jsonFlag
 }
 
 func (r *runCommand) Run(c *console) error {
 	start, options := time.Now(), c.options(r.serverFlags, r.sets())
-	options.Out, options.Force, options.Workers = r.Out, r.Force, r.Workers
+	options.Out, options.Force, options.Workers, options.Mastodon = r.Out, r.Force, r.Workers, r.Mastodon
 	plan, err := runner.Load(c.ctx, r.Study, options)
 	if err != nil {
 		return err
@@ -42,7 +45,11 @@ func (r *runCommand) Run(c *console) error {
 	if inputs := plan.Inputs(); len(inputs) > 0 {
 		c.tell("%s holds a copy of %s; mind that if you share it.", plan.Out(), strings.Join(inputs, ", "))
 	}
-	summary, err := c.drive(session, start, r.JSON, true, r.serverFlags)
+	if r.Prepare {
+		_, err := c.conclude(session, context.Canceled, start, r.JSON, false, r.after(r.serverFlags))
+		return err
+	}
+	summary, err := c.conclude(session, c.watch(session), start, r.JSON, true, r.after(r.serverFlags))
 	if err == nil && !slices.ContainsFunc(plan.Analysis.Cells, func(c analysis.Cell) bool { return c.Mind != analysis.Rules }) {
 		r.suggestModels(c, plan.Analysis.Name, int(summary.Decisions))
 	}
@@ -55,6 +62,9 @@ func (r *runCommand) suggestModels(c *console, name string, decisions int) {
 		words := []string{command, r.Study}
 		for _, set := range r.Set {
 			words = append(words, "--set", set)
+		}
+		if command == "run" {
+			words = append(words, r.after(serverFlags{})...)
 		}
 		return commandLine(slices.Concat(words, []string{"--model", model}, more)...)
 	}
@@ -72,25 +82,25 @@ type resumeCommand struct {
 	File string   `arg:"" help:"A results file."`
 	Set  []string `sep:"none" placeholder:"KEY=VALUE" help:"Change what cannot alter a run, as in mind.budget.usd=10."`
 	serverFlags
+	mastodonFlag
 	engineFlags
 	jsonFlag
 }
 
 func (r *resumeCommand) Run(c *console) error {
 	start, options := time.Now(), c.options(r.serverFlags, r.Set)
-	options.Workers = r.Workers
+	options.Workers, options.Mastodon = r.Workers, r.Mastodon
 	session, err := runner.Resume(c.ctx, r.File, options)
 	if err != nil {
 		return err
 	}
-	_, err = c.drive(session, start, r.JSON, session.Progress().Total > 0, r.serverFlags)
+	_, err = c.conclude(session, c.watch(session), start, r.JSON, session.Progress().Total > 0, r.after(r.serverFlags))
 	return err
 }
 
-// drive runs a session to its end or pause, closes it, and reports. A study
+// conclude closes a session that has ended or stopped, and reports. A study
 // that finishes gets its page if withPage is set.
-func (c *console) drive(session *runner.Session, start time.Time, asJSON, withPage bool, servers serverFlags) (runner.Summary, error) {
-	stopped := c.watch(session)
+func (c *console) conclude(session *runner.Session, stopped error, start time.Time, asJSON, withPage bool, resumeFlags []string) (runner.Summary, error) {
 	summary, err := session.Summarize(time.Since(start))
 	path := session.File.Path
 	if stopped = cmp.Or(stopped, err, session.Close()); stopped != nil && summary.Status == store.Done {
@@ -100,7 +110,7 @@ func (c *console) drive(session *runner.Session, start time.Time, asJSON, withPa
 		err = c.sayJSON(summary)
 	}
 	if runner.IsPause(stopped) {
-		return summary, &pausedError{stopped, commandLine(append([]string{"resume", path}, servers.words()...)...)}
+		return summary, &pausedError{stopped, commandLine(append([]string{"resume", path}, resumeFlags...)...)}
 	}
 	if stopped != nil || err != nil {
 		return summary, cmp.Or(stopped, err)

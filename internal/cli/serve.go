@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -15,10 +16,12 @@ import (
 )
 
 type serveCommand struct {
-	Dir  string   `arg:"" optional:"" default:"." help:"The folder of studies and results. Nothing outside it is read."`
-	Addr string   `default:"127.0.0.1:8470" placeholder:"HOST:PORT" help:"Where to listen. Beyond loopback it needs a token: THRONG_TOKEN, or else one that it makes."`
-	Host []string `placeholder:"NAME" help:"A name that browsers reach it by, besides localhost and its address. It then needs a token too."`
+	Dir       string   `arg:"" optional:"" default:"." help:"The folder of studies and results. Nothing outside it is read."`
+	Addr      string   `default:"127.0.0.1:8470" placeholder:"HOST:PORT" help:"Where to listen. Beyond loopback it needs a token: THRONG_TOKEN, or else one that it makes."`
+	Host      []string `placeholder:"NAME" help:"A name that browsers reach it by, besides localhost and its address. It then needs a token too."`
+	WithStdin bool     `help:"Stop when standard input closes, as it does when the program that started this one ends."`
 	serverFlags
+	mastodonFlag
 	engineFlags
 }
 
@@ -29,7 +32,7 @@ func (s *serveCommand) Run(c *console) error {
 	}
 	defer listener.Close()
 	config := server.Config{Dir: s.Dir, Token: os.Getenv("THRONG_TOKEN"), Hosts: s.Host, Options: c.options(s.serverFlags, nil)}
-	config.Options.Workers = s.Workers
+	config.Options.Workers, config.Options.Mastodon = s.Workers, s.Mastodon
 	address := *listener.Addr().(*net.TCPAddr)
 	if !address.IP.IsLoopback() || len(s.Host) > 0 {
 		c.tell("Warning: whoever has the token can spend your model keys, and it travels unencrypted. Beyond a network that you trust, use an SSH tunnel or an HTTPS proxy.")
@@ -51,8 +54,14 @@ func (s *serveCommand) Run(c *console) error {
 	c.say("Serving %s at %s", s.Dir, &link)
 	c.tell("Ctrl-C stops it, and pauses any study that it is running.")
 	web := &http.Server{Handler: app, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return c.ctx }}
-	ended := make(chan error, 1)
+	ended := make(chan error, 2)
 	go func() { ended <- web.Serve(listener) }()
+	if s.WithStdin {
+		go func() {
+			_, err := io.Copy(io.Discard, os.Stdin)
+			ended <- err
+		}()
+	}
 	select {
 	case err = <-ended:
 	case <-c.ctx.Done():

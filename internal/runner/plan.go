@@ -17,6 +17,7 @@ import (
 	"github.com/throng/throng/internal/graph"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/people"
+	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/sim"
 )
@@ -29,7 +30,8 @@ type Options struct {
 	BaseURLs   []string
 	SpareURLs  bool // a study that calls no model may leave BaseURLs unused
 	AllowHosts []string
-	Workers    int // the default is every core
+	Mastodon   string // the address of the real server that a study may post on
+	Workers    int    // the default is every core
 	// Worlds makes worlds that are not built in, each with its default settings.
 	Worlds map[string]func() sim.World
 	// Warn receives what the user should know of a model server's behaviour.
@@ -38,6 +40,7 @@ type Options struct {
 	Root *os.Root
 
 	amend func([]study.Amendment) []study.Amendment // changes a stored study's
+	hub   *llm.Hub                                  // of a session that is under way
 }
 
 // An InputError is a fault in what the user gave, found before or instead of running.
@@ -71,6 +74,7 @@ type Plan struct {
 	// storedURLs are the addresses that a results file was last run with.
 	storedURLs []string
 	actions    []Action // of the first cell
+	host       *host    // or nil
 }
 
 // A source is a population and a network, before a seed draws from them.
@@ -167,7 +171,7 @@ func (p *Plan) addCell(ctx context.Context, design *study.Cell, hub *llm.Hub) (*
 		return nil, err
 	}
 	c.manifest, c.roster = p.digest(c.Fingerprint()+source.key, in.used), rosterOf(in)
-	return in, nil
+	return in, p.checkHost(in)
 }
 
 func (p *Plan) sourceOf(s *study.Study) (*source, error) {
@@ -213,6 +217,9 @@ func (p *Plan) Out() string { return p.options.Out }
 func (p *Plan) Inputs() []string { return slices.Sorted(maps.Keys(p.inputs.files)) }
 
 func (o Options) newHub(journal llm.Journal, budget llm.Budget, spent llm.Ledger) *llm.Hub {
+	if _, recorded := journal.(*store.File); recorded && o.hub != nil {
+		return o.hub
+	}
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}

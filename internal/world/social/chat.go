@@ -126,6 +126,7 @@ func (p *platform) notices(s *sim.Step, a sim.Agent) (items []item) {
 	if len(c.joined[a]) > 0 {
 		c.readUpTo[a] = len(c.messages)
 	}
+	held := p.undelivered(s, a)
 	unread := c.unread[a]
 	slices.SortStableFunc(unread, func(x, y notice) int { return cmp.Compare(x.urgency(), y.urgency()) })
 	for len(unread) > 0 && len(items) < p.Notifications {
@@ -143,7 +144,7 @@ func (p *platform) notices(s *sim.Step, a sim.Agent) (items []item) {
 			c.noticeTable.Add(s, row)
 		}
 	}
-	if c.unread[a] = unread; len(unread) == 0 {
+	if c.unread[a] = append(unread, held...); len(c.unread[a]) == 0 {
 		delete(c.unread, a)
 	}
 	return items

@@ -97,6 +97,9 @@ func (p *platform) embed(s *sim.Step, readers []sim.Agent) error {
 
 // buildFeeds returns each reader's feed. draw numbers the reader's feeds in this step.
 func (p *platform) buildFeeds(s *sim.Step, readers []sim.Agent, draw uint32) ([][]item, error) {
+	if p.remote != nil {
+		return p.readFeeds(s, readers, draw == 0)
+	}
 	if p.Feed == interestFeed || !slices.Contains(feedNames, p.Feed) {
 		if err := p.embed(s, readers); err != nil {
 			return nil, err

@@ -27,8 +27,11 @@ type platform struct {
 	moderator moderator
 	images    images
 	measures  measures
+	hosting   hosting
+	remote    *remote  // or nil
 	schedule  Schedule // or nil
 	delayed   sim.Queue[*move]
+	summoned  []sim.Agent // whom the timeline sends to visit in this step
 	unplayed  []*[]scriptRow
 
 	pages sim.Table[pageRow]
@@ -57,6 +60,8 @@ type move struct {
 	score     int
 	promoted  bool
 	image     *attachment
+	// introduces is set for the post with which an agent joins a server.
+	introduces bool
 
 	reason    string
 	call      sim.Call
@@ -68,7 +73,11 @@ type move struct {
 // do carries out a move, or records why it is impossible. It returns the page
 // that the move leads to, and whether it leads to one.
 func (p *platform) do(s *sim.Step, m *move) (page []item, looked bool) {
+	p.join(s)
 	refusal := p.refusal(m)
+	if refusal == "" && p.remote != nil {
+		refusal = p.relay(s, m)
+	}
 	switch {
 	case refusal != "":
 	case m.action.look != nil:

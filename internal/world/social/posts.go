@@ -122,6 +122,8 @@ func (m *move) source() string {
 		return "earlier"
 	case m.data.Bot != "":
 		return "bot"
+	case m.introduces:
+		return "introduction"
 	case m.promoted:
 		return "promoted"
 	case m.data.Scripted:
@@ -150,7 +152,7 @@ func (p *platform) publish(s *sim.Step, m *move, kind postKind, parent postID) {
 	if parent == 0 {
 		made.subreddit = p.chooseSubreddit(s, m)
 		row.Parent, row.Treatment = -1, p.deal(s, m, made)
-		if row.Treatment != "" || row.Source != "agent" && row.Source != "bot" || p.Observed != nil && id == p.Observed.post() {
+		if row.Treatment != "" || row.Source != "agent" && row.Source != "bot" && !m.introduces || p.Observed != nil && id == p.Observed.post() {
 			p.measures.study(made)
 		}
 	} else {

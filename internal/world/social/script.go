@@ -48,6 +48,12 @@ func (args arguments) number(key string, least, most float64, whole bool) (*floa
 // Whether a post or group exists is known only when it is made, so a missing one
 // is a recorded refusal.
 func (p *platform) script(env *sim.Env, a *action, args arguments) (m move, err error) {
+	if err := p.checkHosted(a.name); err != nil {
+		return m, err
+	}
+	if _, given := args["score"]; given && p.Server != "" {
+		return m, sim.BadSetting("score", cannotAct)
+	}
 	known := a.arguments()
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		if !slices.Contains(known, key) {
@@ -156,6 +162,12 @@ func (p *platform) offer(env *sim.Env) {
 			}, err
 		}, a.arguments()...)
 	}
+	sim.Offer(env, "visit", func(struct{}) (sim.Act, error) {
+		return func(_ *sim.Step, agents []sim.Agent) error {
+			p.summoned = append(p.summoned, agents...)
+			return nil
+		}, nil
+	})
 	sim.Offer(env, "promote", func(args promotion) (sim.Act, error) { return p.preparePromotion(env, args) })
 	sim.Offer(env, "from_table", func(args scriptTable) (sim.Act, error) { return p.prepareTable(env, args) })
 }
@@ -238,6 +250,9 @@ type promotion struct {
 }
 
 func (p *platform) preparePromotion(env *sim.Env, args promotion) (sim.Act, error) {
+	if err := p.checkHosted("promote"); err != nil {
+		return nil, err
+	}
 	audience, err := env.Column("audience", args.Audience, 1e9)
 	if err != nil {
 		return nil, err

@@ -144,6 +144,9 @@ func (p *platform) editProfile(_ *sim.Step, m *move) string {
 // thread is the page of a post and the best of the newest comments in its
 // thread. A comment that was opened is among them, whatever its age and score.
 func (p *platform) thread(_ *sim.Step, m *move) []item {
+	if p.remote != nil {
+		return p.remote.opened
+	}
 	opened := p.original(postID(m.target))
 	top := p.post(opened.thread)
 	var comments []postID

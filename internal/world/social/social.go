@@ -56,6 +56,11 @@ type World struct {
 	// NetworkEvery is the steps between measures of the follow network; 0 is never.
 	NetworkEvery *int `min:"0"`
 
+	// Server is the address of a real Mastodon server, to be the platform.
+	Server        string
+	Introductions *bool          // whether each agent first posts its name there; the default is true
+	Settle        *time.Duration // real time for it to deliver posts, before they are read
+
 	site     site
 	platform *platform
 }
@@ -66,6 +71,8 @@ type site struct {
 	// forum sites show net scores, keep comments in their threads, and fill a
 	// feed from the whole site.
 	forum bool
+	// hosted sites can be a real server.
+	hosted bool
 }
 
 const defaultHalfLife = 6 * time.Hour
@@ -89,10 +96,11 @@ func Reddit() sim.World {
 		likeComment, dislikeComment, searchPosts, searchUser, trend, refresh, follow, mute, doNothing)
 }
 
+var mastodonActions = []string{likePost, repost, createComment, createPost, openThread, searchHashtag, follow, unfollow, mute, block, sendMessage, doNothing}
+
 // Mastodon returns the mastodon preset.
 func Mastodon() sim.World {
-	return preset(site{name: "Mastodon"}, chronologicalFeed, likePost, repost, createComment, createPost, openThread,
-		searchHashtag, follow, unfollow, mute, block, sendMessage, doNothing)
+	return preset(site{name: "Mastodon", hosted: true}, chronologicalFeed, slices.Clone(mastodonActions)...)
 }
 
 // Start loads the follows and earlier posts.
@@ -108,7 +116,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	p.character, _ = sim.Find[sim.Character](env)
 	p.schedule, _ = sim.Find[Schedule](env)
 	for _, start := range []func(*sim.Env) error{
-		p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration, p.startImages, p.checkPhrasings,
+		p.startHosting, p.startConduct, p.startActivity, p.startSubreddits, p.startTreatments, p.startBots, p.startMeasures, p.startModeration, p.startImages, p.checkPhrasings,
 	} {
 		if err := start(env); err != nil {
 			return err
@@ -155,6 +163,9 @@ func (w *World) Vet(next sim.World) error {
 	case settings.HalfLife <= 0:
 		return sim.BadSetting("half_life", "give a length of time above zero, as in 6h")
 	}
+	if err := w.platform.vetHosted(settings); err != nil {
+		return err
+	}
 	if _, err := w.platform.newRanker(settings.Feed); err != nil {
 		return &sim.SettingError{Key: "feed", Err: err}
 	}
@@ -180,6 +191,7 @@ func (w *World) reserve(env *sim.Env) error {
 // Step lets delayed actions, bots and moderators take their turns, and then visitors.
 func (w *World) Step(s *sim.Step) error {
 	p := w.platform
+	p.join(s)
 	for _, m := range p.delayed.Before(s.Elapsed() + s.Clock.StepLength) {
 		p.do(s, m)
 	}
@@ -196,5 +208,6 @@ func (w *World) Step(s *sim.Step) error {
 	p.feeds.changes.trim()
 	p.follows.record(s)
 	p.measure(s)
-	return nil
+	p.measureOutsiders(s)
+	return p.remote.failed()
 }

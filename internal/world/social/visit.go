@@ -107,7 +107,7 @@ func (p *platform) receiveVisits(s *sim.Step) error {
 			}
 		}
 		visits = staying
-		err = cmp.Or(p.feeds.failure, p.embed(s, nil))
+		err = cmp.Or(p.remote.failed(), p.feeds.failure, p.embed(s, nil))
 	}
 	return err
 }
@@ -115,7 +115,8 @@ func (p *platform) receiveVisits(s *sim.Step) error {
 // arrive draws the visitors and builds their first pages.
 func (p *platform) arrive(s *sim.Step) ([]visit, error) {
 	writers := p.activity.writers(s)
-	visitors := slices.Concat(p.activity.visitors(s, p.Activation), writers)
+	visitors := slices.Concat(p.activity.visitors(s, p.Activation), writers, p.summoned)
+	p.summoned = nil
 	slices.Sort(visitors)
 	visitors = slices.DeleteFunc(slices.Compact(visitors), func(a sim.Agent) bool {
 		return p.barriers.banned[a] || p.bots.runs(a) || p.schedule != nil && p.WhenFree && !p.schedule.Free(s, a)
@@ -144,7 +145,7 @@ func (p *platform) arrive(s *sim.Step) ([]visit, error) {
 		}
 		visits[i] = visit{Agent: a, View: v}
 	}
-	return visits, nil
+	return visits, p.remote.failed()
 }
 
 // apply acts on an answer, and returns the next page if the visit goes on.

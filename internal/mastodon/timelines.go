@@ -1,0 +1,101 @@
+package mastodon
+
+import (
+	"context"
+	"net/url"
+	"regexp"
+
+	"github.com/throng/throng/internal/world/social"
+	"github.com/throng/throng/sim"
+)
+
+const home = "v1/timelines/home"
+
+type status struct {
+	ID      string
+	Account account
+	Reblog  *status
+	Likes   int32 `json:"favourites_count"`
+	Shares  int32 `json:"reblogs_count"`
+	Replies int32 `json:"replies_count"`
+}
+
+// listed is the status that was written, and who boosted it if this is a boost.
+func (s status) listed() social.Status {
+	var booster string
+	if s.Reblog != nil {
+		booster, s = s.Account.ID, *s.Reblog
+	}
+	return social.Status{ID: s.ID, Author: s.Account.ID, Booster: booster, Likes: s.Likes, Shares: s.Shares, Replies: s.Replies}
+}
+
+func listing(statuses []status) (l social.Listing) {
+	for _, s := range statuses {
+		l.Statuses = append(l.Statuses, s.listed())
+	}
+	return l
+}
+
+var nextLink = regexp.MustCompile(`<([^>]*)>\s*;\s*rel="?next\b`)
+
+// page reads a list of statuses from a place in it, or from its top, and returns the
+// next place if there is one. Of a Link header it takes only that, never the address.
+func (c *Client) page(ctx context.Context, a sim.Agent, path, from string) (statuses []status, next string, err error) {
+	query := url.Values{"limit": {"40"}}
+	if from != "" {
+		query.Set("max_id", from)
+	}
+	answer, err := c.call(ctx, a, get(path, query), &statuses)
+	if match := nextLink.FindStringSubmatch(answer.header.Get("Link")); match != nil {
+		if link, err := url.Parse(match[1]); err == nil && link.Query().Get("max_id") != from {
+			next = link.Query().Get("max_id")
+		}
+	}
+	return statuses, next, unreadable(path, err)
+}
+
+// Home implements [social.Server].
+func (c *Client) Home(ctx context.Context, as social.Account, from string) (social.Listing, error) {
+	if err := c.signIn(ctx, as); err != nil {
+		return social.Listing{}, err
+	}
+	statuses, next, err := c.page(ctx, as.Agent, home, from)
+	l := listing(statuses)
+	l.Next = next
+	return l, err
+}
+
+// Notifications implements [social.Server].
+func (c *Client) Notifications(ctx context.Context, as social.Account) (l social.Listing, err error) {
+	const path = "v1/notifications"
+	if err := c.signIn(ctx, as); err != nil {
+		return l, err
+	}
+	var notifications []struct {
+		Type    string
+		Account account
+		Status  *status
+	}
+	_, err = c.call(ctx, as.Agent, get(path, url.Values{"limit": {"80"}, "exclude_types[]": {"favourite", "reblog"}}), &notifications)
+	for _, n := range notifications {
+		if n.Type == "follow" {
+			l.Statuses = append(l.Statuses, social.Status{Author: n.Account.ID})
+		} else if n.Type == "mention" && n.Status != nil {
+			l.Statuses = append(l.Statuses, n.Status.listed())
+		}
+	}
+	return l, unreadable(path, err)
+}
+
+// Thread implements [social.Server].
+func (c *Client) Thread(ctx context.Context, as social.Account, id string) (social.Listing, error) {
+	if err := c.signIn(ctx, as); err != nil {
+		return social.Listing{}, err
+	}
+	var thread struct{ Ancestors, Descendants []status }
+	_, err := c.call(ctx, as.Agent, get("v1/statuses/"+url.PathEscape(id)+"/context", nil), &thread)
+	if isRefusal(err) {
+		return social.Listing{Refusal: err.Error()}, nil
+	}
+	return listing(append(thread.Ancestors, thread.Descendants...)), err
+}
