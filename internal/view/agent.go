@@ -34,6 +34,11 @@ func (m *Moment) Agents(from int, search string) ([]Agent, error) {
 			return nil, err
 		}
 	}
+	return m.agents(ids)
+}
+
+// agents reads those of some agents that there are, in the order asked for.
+func (m *Moment) agents(ids []int) ([]Agent, error) {
 	type row struct {
 		Agent
 		profile string
