@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/throng/throng/internal/server/mastoapi"
 )
 
 // A guard lets through only the requests of the dashboard's own page, and of programs.
@@ -15,6 +17,8 @@ type guard struct {
 	token string
 	hosts []string
 	next  http.Handler
+	// mastodon gets the requests of Mastodon clients, whose tokens are its own.
+	mastodon http.Handler
 }
 
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -31,6 +35,8 @@ func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This server is not known by that name. Use its address, or start it with --host NAME.", http.StatusForbidden)
 	case isForeign(r):
 		http.Error(w, "Another site may not use this server.", http.StatusForbidden)
+	case mastoapi.Owns(r.URL.Path):
+		g.mastodon.ServeHTTP(w, r)
 	case g.token != "" && r.URL.Path == "/" && g.isToken(r.URL.Query().Get("token")):
 		http.SetCookie(w, &http.Cookie{Name: g.cookie(r), Value: url.QueryEscape(g.token), Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
 		http.Redirect(w, r, "/", http.StatusSeeOther)

@@ -65,7 +65,9 @@ func New(config Config) (*Server, error) {
 	for _, route := range []func(huma.API){s.routeLibrary, s.routeFiles, s.routeSetup, s.routeDrafts, s.routeSteering, s.routeViews, s.routeQuestions, s.routeDownloads} {
 		route(api)
 	}
-	s.Handler = guard{config.Token, config.Hosts, mux}
+	g := guard{token: config.Token, hosts: config.Hosts, next: mux}
+	g.mastodon = s.mastodon(g)
+	s.Handler = g
 	return s, nil
 }
 
@@ -123,6 +125,8 @@ func withStatus(err error) error {
 		return huma.Error422UnprocessableEntity(err.Error())
 	case errors.Is(err, view.ErrNotFound) || errors.Is(err, fs.ErrNotExist):
 		return huma.Error404NotFound(err.Error())
+	case errors.Is(err, runner.ErrNotLive):
+		return huma.Error409Conflict(err.Error())
 	case runner.IsPause(err):
 		return huma.Error503ServiceUnavailable(err.Error())
 	}
