@@ -37,6 +37,24 @@ test("pause, step, inject and fork", async ({ page }) => {
   await inspect(page, "health");
 });
 
+test("a pace holds a run back until it is lifted", async ({ page }) => {
+  await run(page, "paced", town(6), { paused: true });
+  await awaitState(page, "paused");
+  const pace = page.getByLabel("Pace");
+  await Promise.all([page.waitForResponse(/api\/orders/), pace.selectOption({ label: "5 min a step" })]);
+  await press(page, "Resume");
+  await awaitState(page, "running");
+  await page.reload();
+  await expect(pace).toHaveValue("300");
+  await expect(progress(page)).toContainText(/[12] of 6/);
+  await open(page, "Platform");
+  await page.getByText("Open in a Mastodon client").click();
+  await expect(page.getByText("0@paced.throng/1/twitter")).toBeVisible();
+  await inspect(page, "paced");
+  await pace.selectOption({ label: "Flat out" });
+  await awaitState(page, "finished");
+});
+
 test("a reload in mid-run keeps the view, and the run goes on", async ({ page }) => {
   await run(page, "long", town(5000, onModel));
   await expect(progress(page)).toContainText(/Steps([3-9]|\d\d+) of/);

@@ -31,12 +31,32 @@ export function Platform({ moment }: { moment: Moment }) {
   return (
     <div class="stack">
       {picker}
+      {post === undefined && <ClientHint moment={moment} world={world} />}
       {post === undefined ? (
         <Front key={key} moment={moment} world={world} />
       ) : (
         <Thread key={key} moment={moment} world={world} post={post} />
       )}
     </div>
+  );
+}
+
+function ClientHint({ moment: { at }, world }: Props) {
+  return (
+    <details>
+      <summary>Open in a Mastodon client</summary>
+      <div class="card stack">
+        <p>
+          Give the client <code>{location.origin}</code> as its server, and pick this run and an agent as you log in. While the
+          run is paused or paced here, you can post as that agent, and the others can see it from the next step.
+        </p>
+        <pre>toot login --instance {location.origin}</pre>
+        <p class="aside">
+          If it asks for a user name, agent 0 is <code>{`0@${at.file}/${at.run}/${world}`}</code>. The password is the server’s
+          token, or anything if it has none.
+        </p>
+      </div>
+    </details>
   );
 }
 

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { api, forThePage, query, reply, type Schemas } from "../api";
 import { dollars, number, plain, sentence, short, sum } from "../format";
 import { useAction } from "../load";
-import { Dialog, Input, numberIn, Submit } from "../ui/controls";
+import { Dialog, Input, numberIn, Select, Submit } from "../ui/controls";
 import { Facts } from "../ui/estimate";
 import { Cautions, Failure, StateBadge } from "../ui/states";
 import { Amend } from "./amend";
@@ -28,6 +28,33 @@ const explanations: Partial<Record<string, string>> = {
   interrupted: "Its process ended without pausing. Every finished step and reply is kept.",
   elsewhere: "Another process is running it. Pause it there to steer it here.",
 };
+
+const paces = new Map([
+  [0, "Flat out"],
+  [1, "1 s a step"],
+  [5, "5 s a step"],
+  [15, "15 s a step"],
+  [60, "1 min a step"],
+  [300, "5 min a step"],
+]);
+
+/** The least time from one step's start to the next. */
+function Pace({ moment, refresh }: { moment: Moment; refresh: () => void }) {
+  const { pace } = moment.status;
+  const change = useAction(async (seconds: string) => {
+    await reply(api.POST("/api/orders", { ...query({ file: moment.at.file }), body: { pace: Number(seconds) } }));
+    refresh();
+  });
+  const options = new Map(paces);
+  if (moment.condition.step_seconds <= 86_400) options.set(moment.condition.step_seconds, "Real time");
+  if (!options.has(pace)) options.set(pace, `${plain(pace)} s a step`);
+  return (
+    <div class="pace end">
+      <Select label="Pace" value={pace} options={[...options].sort(([a], [b]) => a - b)} set={change.run} />
+      <Failure message={change.error} />
+    </div>
+  );
+}
 
 /** Progress, spend and failures, and the controls that the state allows. */
 export function Steering({ moment, refresh }: { moment: Moment; refresh: () => void }) {
@@ -71,14 +98,17 @@ export function Steering({ moment, refresh }: { moment: Moment; refresh: () => v
         {state !== "elsewhere" && state !== "failed" && <button onClick={() => setDialog("fork")}>Fork</button>}
       </div>
       {state !== "done" && <progress aria-label="Steps" value={moment.progress} max={steps} />}
-      <Facts
-        facts={[
-          ["Steps", state === "done" ? number(steps) : `${number(moment.progress)} of ${number(steps)}`],
-          ["Decisions", short(decisions)],
-          ["No answer", number(failures)],
-          ...(calls > 0 ? spend : []),
-        ]}
-      />
+      <div class="row">
+        <Facts
+          facts={[
+            ["Steps", state === "done" ? number(steps) : `${number(moment.progress)} of ${number(steps)}`],
+            ["Decisions", short(decisions)],
+            ["No answer", number(failures)],
+            ...(calls > 0 ? spend : []),
+          ]}
+        />
+        {["running", "pausing", "paused"].includes(state) && <Pace moment={moment} refresh={refresh} />}
+      </div>
       {failures > 0 && <p class="aside">Without an answer: {plain(missing)}</p>}
       {state === "failed" ? (
         <Failure message={forThePage(message)} />
