@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -35,7 +36,12 @@ func (s *Server) step(ctx context.Context, in *struct {
 		return Stepped{}, err
 	}
 	stride, err := v.Advance(ctx, in.Run, runner.Live(in.Body))
-	if v.Ending() { // so that the caller finds the file at rest
+	// Checking an entry can change its world, so after a refused batch the runs are rebuilt from the file.
+	_, refused := errors.AsType[*runner.InputError](err)
+	if refused {
+		v.cancel()
+	}
+	if refused || v.Ending() { // so that the caller finds the file at rest
 		<-v.ended
 	}
 	return Stepped{stride.Step, stride.Last, stride.Took.Seconds(), view.Gained(stride.Record, "events"), view.Gained(stride.Record, "metrics")}, err

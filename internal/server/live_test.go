@@ -54,6 +54,33 @@ func TestARefusedBatchLeavesNoTraceInLaterSamples(t *testing.T) {
 	s.replays(file)
 }
 
+func TestARefusedBatchLeavesNoTraceInItsWorld(t *testing.T) {
+	s := newSite(t, oneRun)
+	file := s.launch(true)
+	s.refuses(http.StatusUnprocessableEntity, "no action is named", "POST /api/steps?file="+file, object{
+		"entries": []object{{"do": "from_table", "agent": 0, "with": object{"file": "rows.csv"}}, {"do": "vist", "agent": 0}},
+		"files":   object{"rows.csv": []byte("agent,action,content\n1,create_post,Hello\n")},
+	})
+	s.order(file, "resume")
+	s.await(file, "done")
+	s.replays(file)
+}
+
+func TestALiveEntryThatFailsAsItFiresIsARefusal(t *testing.T) {
+	s := newSite(t, oneRun)
+	file := s.launch(true)
+	s.step(file, object{"do": "set", "agent": 3, "every": 1, "with": object{"closure": 5}}, livePost)
+	s.order(file, "resume")
+	s.await(file, "done")
+	s.replays(file)
+	r := studytest.Open(t, s.path(file))
+	r.Want("SELECT agent, ok, error LIKE '%would get 5%' FROM events WHERE action = 'set'", "3|0|1")
+	r.Want("SELECT count(*) FROM posts WHERE agent = 30 AND content LIKE '%official'", "1")
+	if warnings := strings.Join(r.Analyse().Warnings, " "); !strings.Contains(warnings, "set was refused") {
+		t.Errorf("the report does not mention it: %s", warnings)
+	}
+}
+
 func TestAVisitIsMadeByThoseWhoAreSent(t *testing.T) {
 	s := newSite(t, strings.Replace(oneRun, "activation: 0.5", "activation: 0", 1))
 	file := s.launch(true)

@@ -149,6 +149,14 @@ func TestAnIdHoldsWhileStepsGoBy(t *testing.T) {
 	c.want(len(said), "8")
 }
 
+func TestAnIdHoldsBesideALiveEntryThatRepeats(t *testing.T) {
+	c := held(t, quiet, 0)
+	c.step("s.throng", object{"do": "create_post", "agent": 1, "every": 1, "with": object{"content": "Again"}})
+	id := c.post(object{"status": "Mine"})
+	c.step("s.throng")
+	studytest.Open(t, c.path("s.throng")).Want("SELECT content FROM posts WHERE post = "+id, "Mine")
+}
+
 func TestWhatTheWorldCannotDoIsRefused(t *testing.T) {
 	c := held(t, quiet, 1)
 	for words, status := range map[string]object{

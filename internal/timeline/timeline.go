@@ -2,6 +2,7 @@
 package timeline
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,7 +45,7 @@ type Scheduled struct {
 type World struct {
 	env      *sim.Env
 	cues     []*cue
-	live     []*cue         // which go first
+	opening  []*cue         // given for the coming step, in which they go first
 	taken    map[string]int // see drawName
 	fired    sim.Table[firedRow]
 	reserved int64 // bytes
@@ -52,7 +53,7 @@ type World struct {
 
 // A cue is an entry that is ready to fire.
 type cue struct {
-	impersonal bool
+	impersonal, live bool
 	Scheduled
 	next, last int // the steps between which it can still fire
 	fired      bool
@@ -83,7 +84,10 @@ func (w *World) Load(entries []Scheduled, actions []sim.Action) (err error) {
 // Open adds entries between steps: all of them or, after an error, none.
 func (w *World) Open(entries []Scheduled, actions []sim.Action) error {
 	cues, err := w.prepare(entries, actions)
-	w.live = append(w.live, cues...)
+	for _, c := range cues {
+		c.live = true
+	}
+	w.opening = append(w.opening, cues...)
 	return err
 }
 
@@ -246,27 +250,44 @@ func (c *cue) drawName(taken map[string]int) string {
 // Step fires the entries that are due, in the order they are listed. A
 // condition sees the metrics as the previous step left them.
 func (w *World) Step(s *sim.Step) error {
-	for _, c := range slices.Concat(w.live, w.cues) {
+	for _, c := range slices.Concat(w.opening, w.cues) {
 		if s.Index < c.next || s.Index > c.last {
 			continue
 		}
-		if err := w.fire(s, c); err != nil {
+		if agents, err := w.fire(s, c); err != nil && !c.giveUp(s, agents, err) {
 			return c.Blame(err)
 		}
 		if s.Index == c.last && !c.fired && c.condition != nil {
 			w.fired.Add(s, firedRow{c.World, c.Do, -1})
 		}
 	}
-	w.live = slices.DeleteFunc(w.live, func(c *cue) bool { return c.last <= s.Index })
+	// Those that repeat now follow the study's own, so that the next step's opening meets the worlds as they are.
+	w.cues = append(w.cues, slices.DeleteFunc(w.opening, func(c *cue) bool { return c.last <= s.Index })...)
+	w.opening = nil
 	return nil
 }
 
-func (w *World) fire(s *sim.Step, c *cue) error {
+// giveUp ends a live entry whose fault shows only as it fires, and records that as a refusal.
+// The entry is stored and cannot be mended, so an error would stop the run for good.
+func (c *cue) giveUp(s *sim.Step, agents []sim.Agent, err error) bool {
+	if _, fault := errors.AsType[*sim.SettingError](err); !fault || !c.live {
+		return false
+	}
+	first := sim.Nobody
+	if len(agents) > 0 {
+		first = agents[0]
+	}
+	s.Event(sim.Event{Agent: first, Action: c.Do, Target: sim.NoTarget, Error: err.Error(), Data: `{"scripted":true}`})
+	c.last = -1
+	return true
+}
+
+func (w *World) fire(s *sim.Step, c *cue) ([]sim.Agent, error) {
 	if c.condition != nil {
 		if met, err := c.condition.True(0); err != nil {
-			return &sim.SettingError{Key: "when", Err: err}
+			return nil, &sim.SettingError{Key: "when", Err: err}
 		} else if !met {
-			return nil
+			return nil, nil
 		}
 	}
 	if c.next = s.Index + c.Every; c.Every == 0 {
@@ -274,7 +295,7 @@ func (w *World) fire(s *sim.Step, c *cue) error {
 	}
 	agents, err := c.agents()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c.fired = true
 	reached := len(agents)
@@ -282,5 +303,5 @@ func (w *World) fire(s *sim.Step, c *cue) error {
 		reached = w.env.People.Len()
 	}
 	w.fired.Add(s, firedRow{c.World, c.Do, reached})
-	return c.act(s, agents)
+	return agents, c.act(s, agents)
 }
