@@ -1,5 +1,7 @@
+import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -7,7 +9,7 @@ import numpy as np
 import pytest
 from matplotlib import image
 
-from throng_sim import VISIT, Action, Env, InputError, Paused, Where
+from throng_sim import VISIT, Action, Env, InputError, Paused, ThrongError, Where
 from throng_sim._command import binary
 
 NEWS = Action("create_post", content="The hospital will close")
@@ -139,6 +141,50 @@ def test_a_budget_can_be_raised(study):
             env.step({0: VISIT, 1: VISIT})
         env.budget(calls=2)
         assert len(env.step().events) == 2
+
+
+def test_ctrl_c_stops_the_step_and_it_is_taken_again(study):
+    asked = []
+
+    def slow(decision):
+        if not asked:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        asked.append(decision.agent)
+        time.sleep(0.5)
+        return fan(decision)
+
+    policies = {"mine": slow}
+    with Env(study, model="python/mine", policies=policies) as env:
+        env.reset()
+        with pytest.raises(KeyboardInterrupt):
+            env.step({1: NEWS, Where(): VISIT})
+        policies["mine"] = fan
+        step = env.step()
+        assert (step.index, list(step.events.action).count("create_post"), step.events.agent.nunique()) == (0, 1, 21)
+    env.results.replay()
+
+
+def test_a_killed_engine_is_an_error_and_the_file_resumes(study):
+    def killing(_):
+        env._server._process.kill()
+        env._server._process.wait()
+        return {"action": "do_nothing"}
+
+    with Env(study, model="python/mine", policies={"mine": killing}) as env:
+        env.reset()
+        with pytest.raises(ThrongError, match="has ended"):
+            env.step({1: NEWS, 0: VISIT})
+    assert len(env.results.resume(policies={"mine": fan}).table("posts")) == 1
+
+
+def test_what_cannot_act_is_refused_or_noted(study):
+    with pytest.raises(InputError, match="never replaces"):
+        Env(study, force=True)
+    with pytest.warns(UserWarning, match="fan was never asked"):
+        study.run(policies={"fan": fan})
+    with Env(study.set(steps=1), policies={"fan": fan}) as env, pytest.warns(UserWarning, match="fan was never asked"):
+        env.reset()
+        env.step({0: VISIT})
 
 
 def test_the_server_ends_with_python():

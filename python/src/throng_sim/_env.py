@@ -81,6 +81,8 @@ class Env:
         self._server: Server | None = None
         if self._out.suffix != ".throng":
             raise InputError(f"out is {out}; give a name that ends in .throng")
+        if options.get("force"):
+            raise InputError("an Env never replaces a file; remove force, and delete the file yourself")
 
     def reset(self, seed: int | None = None) -> Results:
         """Starts the run afresh, in a new results file: out, or if that is taken, a numbered one beside it."""
@@ -96,7 +98,7 @@ class Env:
             raise InputError(
                 f"an Env steps one run, and the study has {runs}; remove the others, as in study.set(replicates=1, arms=None)"
             )
-        serving = {name: value for name, value in self._options.items() if name not in ("model", "set", "force")}
+        serving = {name: value for name, value in self._options.items() if name not in ("model", "set")}
         self._server = Server(self.results.path, flags(**serving), self._policies.env)
         self._open.callback(self._server.close)
         status = self._call("orders", {"do": "load"})
@@ -110,7 +112,8 @@ class Env:
     def step(self, actions: Mapping[Who, Action | Iterable[Action]] | None = None) -> Step:
         """Takes a step, which opens with the actions in their order. Then the study's own step follows.
 
-        If an action is faulty, nothing is done. After any other error the actions have been stored, so step again without them.
+        If an action is faulty, nothing is done. After any other error, or Ctrl-C, the table live has the actions that were
+        stored, and the next call takes the step with them.
         """
         files: dict[str, str] = {}
         entries = [
@@ -118,7 +121,14 @@ class Env:
             for who, given in (actions or {}).items()
             for action in ([given] if isinstance(given, Action) else given)
         ]
-        return Step(self._call("steps", {"entries": entries, "files": files}))
+        try:
+            step = Step(self._call("steps", {"entries": entries, "files": files}))
+        except KeyboardInterrupt:
+            self._call("orders", {"do": "stop"})  # or the step would go on, and spend
+            raise
+        if step.last:
+            self._policies.warn_of_unasked()
+        return step
 
     def interview(self, agents: int | str | Sequence[int | str], question: str) -> pd.DataFrame:
         """Asks agents in private, as they are now. It changes nothing in the run."""

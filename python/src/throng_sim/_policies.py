@@ -6,7 +6,7 @@ import secrets
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -60,6 +60,8 @@ class Policies(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.functions, self.key = functions, secrets.token_urlsafe()
         self.failure: BaseException | None = None
+        self.asked: set[str] = set()
+        self.turn = threading.Lock()
         self.env = {"THRONG_PYTHON_URL": f"http://127.0.0.1:{self.server_port}/v1", "THRONG_PYTHON_KEY": self.key}
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
@@ -71,6 +73,7 @@ class Policies(ThreadingHTTPServer):
         name, (instructions, text) = request["model"], (message["content"] for message in request["messages"])
         if name not in self.functions:
             raise ThrongError(f"the study's model python/{name} has no function; pass policies={{{name!r}: FUNCTION}}")
+        self.asked.add(name)
         text, _, complaint = text.partition(_COMPLAINT)
         if complaint:
             warnings.warn(f"an answer of policy {name} could not be used: {complaint.rpartition('. Reply')[0]}", stacklevel=1)
@@ -84,6 +87,10 @@ class Policies(ThreadingHTTPServer):
             answer = dict.fromkeys(fields, answer)
         _check_names(answer, fields)
         return to_json(answer)
+
+    def warn_of_unasked(self) -> None:
+        for name in sorted(self.functions.keys() - self.asked):
+            warnings.warn(f"policy {name} was never asked; the study or a route needs the model python/{name}", stacklevel=1)
 
     @contextmanager
     def raising(self) -> Iterator[None]:
@@ -102,12 +109,17 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # the study was paused meanwhile
+            super().handle()
+
     def do_POST(self) -> None:
         if not secrets.compare_digest(self.headers.get("Authorization", "").encode(), f"Bearer {self.server.key}".encode()):
             return self.send_error(HTTPStatus.UNAUTHORIZED)
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         try:
-            message = {"content": self.server.answer(request)}
+            with self.server.turn:
+                message = {"content": self.server.answer(request)}
         except BaseException as failure:
             self.server.failure = self.server.failure or failure
             return self.send_error(HTTPStatus.FORBIDDEN)  # which pauses the study, with no retry

@@ -41,8 +41,10 @@ class Server:
             self._connection.request(method, f"/api/{route}?{self._query}", content, self._headers)
             response = self._connection.getresponse()
             reply = json.load(response)
-        except BaseException:
+        except BaseException as failure:
             self._connection.close()  # an interrupted one cannot be used again
+            if isinstance(failure, ConnectionError | http.client.HTTPException):
+                raise ThrongError("throng has ended; close the Env, and go on with its results.resume()") from failure
             raise
         if response.status != 200:
             reason = "; ".join(

@@ -47,7 +47,9 @@ class Study:
         A model named python/NAME is the function of that name in policies.
         """
         with Policies(policies or {}) as served, served.raising():
-            return Results(json.loads(self._call("run", served.env, progress, out=out, json=True, **options))["file"])
+            summary = json.loads(self._call("run", served.env, progress, out=out, json=True, **options))
+        served.warn_of_unasked()
+        return Results(summary["file"])
 
     def _call(self, command: str, env: Mapping[str, str] | None = None, progress: bool = False, /, **options: object) -> str:
         return call(
