@@ -52,6 +52,11 @@ type commands struct {
 	Report   reportCommand   `cmd:"" help:"Write a results file's findings as one page, with figures."`
 	Export   exportCommand   `cmd:"" help:"Write a results file's tables as CSV, Parquet, an OASIS database or GEXF."`
 	SQL      sqlCommand      `cmd:"" name:"sql" help:"Query a results file."`
+
+	Schema     schemaCommand     `cmd:"" help:"Print the study file's JSON Schema, for editors."`
+	Completion completionCommand `cmd:"" help:"Print a script that completes commands in bash, zsh or fish."`
+	Complete   completeCommand   `cmd:"" name:"__complete" hidden:""`
+	Version    versionCommand    `cmd:"" help:"Print this build's version."`
 }
 
 // A console is what commands run against.
