@@ -30,6 +30,8 @@ class Binary(BuildHookInterface[Any]):
         build = ["go", "build", "-trimpath", "-ldflags=-s -w", "-o", self.folder.name, "./cmd/throng"]
         subprocess.run(build, cwd=source, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
         build_data["force_include"] |= {self.folder.name: "throng_sim/bin", str(source / "LICENSE"): "throng_sim/LICENSE"}
+        if notices := os.environ.get("THRONG_NOTICES"):  # from scripts/release
+            build_data["force_include"][notices] = "throng_sim/THIRD_PARTY_LICENSES.txt"
         build_data |= {"pure_python": False, "tag": "py3-none-" + TAGS[f"{system} {processor}"]}
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
