@@ -27,6 +27,7 @@ spec:
             - --cluster=nats://nats-0.nats:4222,nats://nats-1.nats:4222,nats://nats-2.nats:4222
             - --base-url=http://vllm:8000/v1
             - --concurrency=64
+            - --runs=1
             - --metrics=0.0.0.0:9090
             - --log=json
           env:
