@@ -24,7 +24,7 @@ type sequence int
 type eventRow struct {
 	Seq    sequence
 	World  string
-	Agent  Agent
+	Agent  int64 `table:"null"`
 	Action string
 	Target int64 `table:"null"`
 	Value  float64
@@ -56,7 +56,11 @@ func (s *Step) Detail(e Event) {
 
 func (r *Run) rowOf(s *Step, e Event) eventRow {
 	seq := sequence(r.events.rows.Len + r.details.rows.Len)
-	return eventRow{seq, s.World, e.Agent, e.Action, e.Target, e.Value, e.Error == "", e.Error, e.Reason, e.Call, e.Data}
+	agent := int64(e.Agent)
+	if e.Agent == Nobody {
+		agent = -1
+	}
+	return eventRow{seq, s.World, agent, e.Action, e.Target, e.Value, e.Error == "", e.Error, e.Reason, e.Call, e.Data}
 }
 
 // NoAnswer records that an agent's decision is missing, and why.

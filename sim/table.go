@@ -58,7 +58,7 @@ func newTable[R any](env *Env, name string, level Level, detail bool) Table[R] {
 	rows := &Rows{Table: name, stored: level <= r.config.Record, detail: detail, row: row}
 	for f := range row.Fields() {
 		column := Column{Name: beforeDigit.ReplaceAllString(strcase.ToSnake(f.Name), "$1"), kind: f.Type.Kind(), call: f.Type == reflect.TypeFor[Call]()}
-		column.nullable, column.unhashed = column.call || f.Tag.Get("table") == "null", column.call || f.Type == reflect.TypeFor[sequence]()
+		column.Nullable, column.unhashed = column.call || f.Tag.Get("table") == "null", column.call || f.Type == reflect.TypeFor[sequence]()
 		switch zero := reflect.Zero(f.Type); {
 		case column.kind == reflect.String:
 			column.Type = Text
@@ -101,9 +101,10 @@ type Column struct {
 	Integers []int64
 	Numbers  []float64
 	Texts    []string
+	Nullable bool // a negative integer or an empty text stands for no value
 
-	kind                     reflect.Kind
-	nullable, call, unhashed bool
+	kind           reflect.Kind
+	call, unhashed bool
 }
 
 // Null reports whether row i has no value.
@@ -111,12 +112,12 @@ func (c *Column) Null(i int) bool {
 	switch {
 	case c.Type == Number:
 		return math.IsNaN(c.Numbers[i])
-	case !c.nullable:
+	case !c.Nullable:
 		return false
 	case c.Type == Text:
 		return c.Texts[i] == ""
 	}
-	return c.Integers[i] < 0 || c.call && c.Integers[i] == 0
+	return c.Integers[i] < 0
 }
 
 func (c *Column) add(v reflect.Value) {
@@ -125,6 +126,8 @@ func (c *Column) add(v reflect.Value) {
 		c.Texts = push(c.Texts, v.String())
 	case c.Type == Number:
 		c.Numbers = push(c.Numbers, v.Float())
+	case c.call && v.Int() == 0:
+		c.Integers = push(c.Integers, -1)
 	case v.CanInt():
 		c.Integers = push(c.Integers, v.Int())
 	case v.CanUint():

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -49,6 +50,7 @@ type commands struct {
 	Ground   groundCommand   `cmd:"" help:"Turn documents, or real posts and news, into a study."`
 	Ask      askCommand      `cmd:"" help:"Have an analyst answer a question from the results, or interview agents."`
 	Serve    serveCommand    `cmd:"" help:"Serve the dashboard and its API, to set up, watch and question studies in a browser."`
+	Worker   workerCommand   `cmd:"" help:"Do the work of studies that are run on a cluster."`
 	Report   reportCommand   `cmd:"" help:"Write a results file's findings as one page, with figures."`
 	Export   exportCommand   `cmd:"" help:"Write a results file's tables as CSV, Parquet, an OASIS database or GEXF."`
 	SQL      sqlCommand      `cmd:"" name:"sql" help:"Query a results file."`
@@ -66,6 +68,7 @@ type console struct {
 	worlds   map[string]func() sim.World
 	mu       sync.Mutex
 	interval time.Duration // between lines of progress
+	log      *slog.Logger  // that takes the place of err, if it is asked for
 	bar      io.Writer     // that keeps messages above a progress bar, while there is one
 }
 
@@ -138,6 +141,10 @@ func badInput(err error) error {
 func (c *console) tell(format string, args ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.log != nil {
+		c.log.Info(fmt.Sprintf(format, args...))
+		return
+	}
 	w, erase := c.err, ""
 	if c.bar != nil {
 		w, erase = c.bar, "\r\x1b[K" // an echoed ^C moves the cursor, so the bar misses its own start

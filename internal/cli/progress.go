@@ -36,7 +36,7 @@ func (c *console) watch(session *runner.Session) error {
 func (c *console) follow(work func() error, progress func() (string, float64)) error {
 	status := func() string { line, _ := progress(); return line }
 	interval, show := c.interval, func() { c.tell("%s", status()) }
-	if isTerminal(c.err) {
+	if isTerminal(c.err) && c.log == nil {
 		const ticks = 1000
 		display := mpb.New(mpb.WithOutput(c.err), mpb.WithWidth(24))
 		bar := display.New(ticks, mpb.BarStyle().Lbound("").Filler("█").Tip("█").Padding("░").Rbound(""),

@@ -24,12 +24,18 @@ type runCommand struct {
 	Prepare bool   `help:"Write the results file and pause before the first step, to resume it or to step it through serve."`
 	mastodonFlag
 	engineFlags
+	coordinatorFlags
 	jsonFlag
 }
 
 func (r *runCommand) Run(c *console) error {
 	start, options := time.Now(), c.options(r.serverFlags, r.sets())
 	options.Out, options.Force, options.Workers, options.Mastodon = r.Out, r.Force, r.Workers, r.Mastodon
+	link, err := r.connect(c, &options)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
 	plan, err := runner.Load(c.ctx, r.Study, options)
 	if err != nil {
 		return err
@@ -46,10 +52,10 @@ func (r *runCommand) Run(c *console) error {
 		c.tell("%s holds a copy of %s; mind that if you share it.", plan.Out(), strings.Join(inputs, ", "))
 	}
 	if r.Prepare {
-		_, err := c.conclude(session, context.Canceled, start, r.JSON, false, r.after(r.serverFlags))
+		_, err := c.conclude(session, context.Canceled, start, r.JSON, false, r.again(r.after(r.serverFlags)))
 		return err
 	}
-	summary, err := c.conclude(session, c.watch(session), start, r.JSON, true, r.after(r.serverFlags))
+	summary, err := c.conclude(session, r.drive(c, link, session), start, r.JSON, true, r.again(r.after(r.serverFlags)))
 	if err == nil && !slices.ContainsFunc(plan.Analysis.Cells, func(c analysis.Cell) bool { return c.Mind != analysis.Rules }) {
 		r.suggestModels(c, plan.Analysis.Name, int(summary.Decisions))
 	}
@@ -84,17 +90,23 @@ type resumeCommand struct {
 	serverFlags
 	mastodonFlag
 	engineFlags
+	coordinatorFlags
 	jsonFlag
 }
 
 func (r *resumeCommand) Run(c *console) error {
 	start, options := time.Now(), c.options(r.serverFlags, r.Set)
 	options.Workers, options.Mastodon = r.Workers, r.Mastodon
+	link, err := r.connect(c, &options)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
 	session, err := runner.Resume(c.ctx, r.File, options)
 	if err != nil {
 		return err
 	}
-	_, err = c.conclude(session, c.watch(session), start, r.JSON, session.Progress().Total > 0, r.after(r.serverFlags))
+	_, err = c.conclude(session, r.drive(c, link, session), start, r.JSON, session.Progress().Total > 0, r.again(r.after(r.serverFlags)))
 	return err
 }
 

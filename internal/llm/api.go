@@ -50,9 +50,10 @@ type Budget struct {
 
 // Access is what the user, and not a file, has permitted.
 type Access struct {
-	BaseURLs   []string // replace all other addresses, and get the key
-	AllowHosts []string // HOST or HOST:PORT that Config.Endpoints may name
-	Getenv     func(string) string
+	BaseURLs    []string // replace all other addresses, and get the key
+	AllowHosts  []string // HOST or HOST:PORT that Config.Endpoints may name
+	Getenv      func(string) string
+	Concurrency int // replaces Config.Concurrency, unless it is 0
 }
 
 // Ledger totals calls. One of unknown price adds nothing to CostUSD.

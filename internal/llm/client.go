@@ -97,6 +97,7 @@ func (h *Hub) route(m model, config Config, typed []string, price *Price) (*rout
 		price = &Price{}
 	}
 	m.timeout = cmp.Or(config.Timeout, m.timeout)
+	config.Concurrency = cmp.Or(h.access.Concurrency, config.Concurrency)
 	l := limits{
 		each: cmp.Or(config.Concurrency, m.concurrency),
 		all:  cmp.Or(config.Concurrency, m.concurrency*max(1, len(endpoints))),
@@ -171,7 +172,12 @@ func (c *Client) Ready() error {
 }
 
 // Concurrency is the most calls that the client has in flight.
-func (c *Client) Concurrency() int { return c.chat.limits.all }
+func (c *Client) Concurrency() int {
+	if c.relayed() {
+		return relayedConcurrency
+	}
+	return c.chat.limits.all
+}
 
 // Price returns the model's price, if it is known.
 func (c *Client) Price() (Price, bool) {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -54,7 +53,7 @@ func (c *Client) ask(ctx context.Context, r *Request, attempt int, complaint str
 		call, found, err := c.hub.journal.Find(key)
 		if found {
 			reply = r.outcome(&call)
-			c.watchModel(&call)
+			c.hub.watchModel(c.chat.id, &call)
 		}
 		return found, err
 	}
@@ -69,22 +68,37 @@ func (c *Client) ask(ctx context.Context, r *Request, attempt int, complaint str
 		if found, err := replay(); found || err != nil {
 			return err
 		}
-		d, err := c.Dialect(ctx)
-		if err != nil {
-			return err
-		}
 		live := *r
 		if complaint != "" {
 			live.User += "\n\nYour last reply could not be used: " + complaint + ". Reply again with one short JSON object and nothing else."
 		}
-		x := exchange{call: Call{Key: key, Attempt: attempt}, final: true}
-		reply, err = c.call(ctx, &live, d, x)
-		if f, ok := errors.AsType[*fault](err); ok && f.unexplained() {
-			reply, err = c.isolate(ctx, &live, d, x)
+		if !c.relayed() {
+			reply, err = c.attempt(ctx, &live, key, attempt)
+			return err
 		}
-		return c.explain(err)
+		if err := c.relayAttempt(ctx, &live, key, attempt); err != nil {
+			return err
+		}
+		if found, err := replay(); found || err != nil {
+			return err
+		}
+		return &PauseError{"a worker finished a call to " + c.chat.id + ", and recorded no reply"}
 	})
 	return reply, err
+}
+
+// attempt sends a request until it has a reply that is final.
+func (c *Client) attempt(ctx context.Context, r *Request, key Key, number int) (Reply, error) {
+	d, err := c.Dialect(ctx)
+	if err != nil {
+		return Reply{}, err
+	}
+	x := exchange{call: Call{Key: key, Attempt: number}, final: true}
+	reply, err := c.call(ctx, r, d, x)
+	if f, ok := errors.AsType[*fault](err); ok && f.unexplained() {
+		reply, err = c.isolate(ctx, r, d, x)
+	}
+	return reply, c.explain(err)
 }
 
 // isolate finds out whether a rejection is of one prompt, which is missing data,
@@ -130,7 +144,7 @@ func (c *Client) send(ctx context.Context, r *Request, d Dialect, x exchange) (_
 	if reply.Status == "" { // an error status that is final
 		reply = r.outcome(&call)
 	}
-	c.watchModel(&call)
+	c.hub.watchModel(c.chat.id, &call)
 	c.watchTokens(r, &call, reply)
 	return call, reply, nil
 }
@@ -169,17 +183,6 @@ func (c *Client) explain(err error) error {
 		return &ConfigError{"max_tokens", fmt.Errorf("%s refuses it (%s); change mind.max_tokens", c.chat.id, f.text)}
 	}
 	return c.chat.pause(f)
-}
-
-// watchModel ignores fingerprints, which differ between a provider's machines.
-func (c *Client) watchModel(call *Call) {
-	name, _, _ := strings.Cut(call.ServedBy, " (")
-	if name == "" {
-		return
-	}
-	if first, _ := c.hub.served.LoadOrStore(c.chat.id, name); first != name {
-		c.hub.warn("%s was answered first by %s and then by %s, so the results mix models", c.chat.id, first, name)
-	}
 }
 
 func (c *Client) watchTokens(r *Request, call *Call, reply Reply) {

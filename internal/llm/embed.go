@@ -62,6 +62,9 @@ func (c *Client) embedMissing(ctx context.Context, o Origin, texts []string) err
 	if err != nil {
 		return err
 	}
+	if len(texts) > 0 && c.relayed() {
+		return c.hub.relay(ctx, Errand{Config: c.config, Origin: o, Texts: texts})
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(c.embed.limits.all)
 	for len(texts) > 0 {

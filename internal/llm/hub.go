@@ -24,9 +24,13 @@ type Hub struct {
 	backoff   time.Duration // the first wait after a fault
 	grace     time.Duration // how long a call in flight outlives its context
 
-	pools  sync.Map // joined addresses -> *pool
-	turns  sync.Map // Key -> *turn
-	served sync.Map // model -> the name that the server first reported
+	relay func(context.Context, Errand) error // nil unless calls are made elsewhere
+
+	pools      *sync.Map // joined addresses -> *pool
+	claims     sync.Map  // Key -> *claim
+	judgements sync.Map  // Key -> *judgement
+	turns      sync.Map  // Key -> *turn
+	served     sync.Map  // model -> the name that the server first reported
 
 	warnMu sync.Mutex
 	warned map[string]bool
@@ -44,6 +48,7 @@ func NewHub(j Journal, b Budget, spent Ledger, a Access, warn func(string)) *Hub
 		transport: newTransport(),
 		backoff:   250 * time.Millisecond,
 		grace:     Grace,
+		pools:     new(sync.Map),
 		warned:    map[string]bool{},
 		onWarn:    warn,
 	}
@@ -59,6 +64,17 @@ func (h *Hub) warn(format string, args ...any) {
 	if h.onWarn != nil && !h.warned[text] {
 		h.warned[text] = true
 		h.onWarn(text)
+	}
+}
+
+// watchModel ignores fingerprints, which differ between a provider's machines.
+func (h *Hub) watchModel(model string, call *Call) {
+	name, _, _ := strings.Cut(call.ServedBy, " (")
+	if name == "" {
+		return
+	}
+	if first, _ := h.served.LoadOrStore(model, name); first != name {
+		h.warn("%s was answered first by %s and then by %s, so the results mix models", model, first, name)
 	}
 }
 

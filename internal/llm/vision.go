@@ -53,17 +53,23 @@ func (c *Client) Sees(ctx context.Context, offline bool) (sees bool, err error) 
 		return false, nil
 	}
 	name := "vision " + c.chat.id
+	fetch := func() ([]byte, error) {
+		if offline || c.relayed() {
+			return nil, ErrNotRecorded
+		}
+		sees, err := c.testSight(ctx)
+		if err != nil {
+			return nil, c.explain(err)
+		}
+		return json.Marshal(sees)
+	}
 	err = c.hub.inTurn(ctx, hash(name), func() error {
-		value, err := c.hub.journal.Do(name, func() ([]byte, error) {
-			if offline {
-				return nil, ErrNotRecorded
+		value, err := c.hub.journal.Do(name, fetch)
+		if errors.Is(err, ErrNotRecorded) && !offline {
+			if err = c.hub.relay(ctx, Errand{Config: c.config}); err == nil {
+				value, err = c.hub.journal.Do(name, fetch)
 			}
-			sees, err := c.testSight(ctx)
-			if err != nil {
-				return nil, c.explain(err)
-			}
-			return json.Marshal(sees)
-		})
+		}
 		if err != nil {
 			return err
 		}

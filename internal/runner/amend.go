@@ -41,7 +41,7 @@ func Amend(ctx context.Context, path string, a study.Amendment, options Options)
 	if err := p.save(file); err != nil || a.Parent == "" {
 		return a.Step, err
 	}
-	return a.Step, file.InheritLive(a.Parent, a.Arm, a.Step)
+	return a.Step, file.InheritLive(a.Parent, a.Arm)
 }
 
 // CheckAmendment finds the faults that [Amend] would before it replays. The study may be running.

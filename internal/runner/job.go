@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -34,6 +32,7 @@ type job struct {
 
 	live      map[int][]json.RawMessage // from the file, by step
 	given     int                       // live entries that the coming step has
+	spoilt    bool                      // by a refused one
 	advancing *gift                     // that asked for the step under way
 	stepped   time.Time                 // when that step began
 
@@ -60,6 +59,9 @@ func (j *job) advance(ctx context.Context) (err error) {
 	if err == nil && j.instance.run.Done() >= j.StepsDone {
 		err = j.session.pace.wait(ctx, j)
 	}
+	if j.spoilt {
+		return j.rebuild(ctx)
+	}
 	if err == nil {
 		err = j.instance.step(ctx)
 	}
@@ -72,17 +74,21 @@ func (j *job) advance(ctx context.Context) (err error) {
 	if err != nil {
 		return j.stop(err)
 	}
-	done := j.instance.run.Done()
 	all, missing := j.instance.run.Decisions()
+	return j.count(mark{j.instance.run.Done(), all, missing})
+}
+
+// count notes a finished step, and ends the job if that was its last or failed.
+func (j *job) count(now mark) error {
 	j.current.Settled.Store(0)
 	j.current.Asked.Store(0)
-	j.steps.Store(int64(done))
-	j.decisions.Store(int64(all))
-	j.missing.Store(int64(missing))
-	if done <= j.StepsDone && !j.session.replay {
-		j.replayed.Store(int64(all + done))
+	j.steps.Store(int64(now.steps))
+	j.decisions.Store(int64(now.decisions))
+	j.missing.Store(int64(now.missing))
+	if now.steps <= j.StepsDone && !j.session.replay {
+		j.replayed.Store(int64(now.decisions + now.steps))
 	}
-	if err := j.judge(mark{done, all, missing}); err != nil || done == j.until {
+	if err := j.judge(now); err != nil || now.steps == j.until {
 		return j.stop(err)
 	}
 	return nil
@@ -115,7 +121,7 @@ func (j *job) begin(ctx context.Context) (err error) {
 	if j.begun {
 		return nil
 	}
-	j.begun, j.recent = true, []mark{{}}
+	j.begun = true
 	s := j.session
 	if j.instance == nil {
 		if j.instance, err = s.plan.assemble(ctx, j.cell, j.Seed, nil); err != nil {
@@ -124,10 +130,7 @@ func (j *job) begin(ctx context.Context) (err error) {
 	}
 	in := j.instance
 	in.commit, in.outside, in.tally, in.task = j.commit, j.outside, &j.current, &j.task
-	if j.hashes, err = s.File.Hashes(j.ID); err != nil {
-		return err
-	}
-	if j.live, err = s.File.Live(j.ID); err != nil {
+	if err := j.load(); err != nil {
 		return err
 	}
 	if err := j.connectHost(); err != nil {
@@ -138,39 +141,49 @@ func (j *job) begin(ctx context.Context) (err error) {
 	}
 	err = s.File.SetStatus(j.ID, store.Running, "")
 	if !in.people.Generates() {
-		j.populate("")
+		j.populate()
 	}
 	return err
 }
 
-// populate stores the run's agents. lives tells apart those that were drawn alike.
-func (j *job) populate(lives string) {
-	in := j.instance
-	population := store.Population{Key: j.cell.source.key + lives, People: in.people, Profile: in.people.ProfileJSON, Columns: in.people.Columns()}
-	if j.cell.Study.Level() > sim.RecordMetrics {
-		population.Key, population.Degrees = population.Key+"/"+strconv.FormatUint(j.Seed, 10), in.degrees
+// load reads what the file has of the run.
+func (j *job) load() (err error) {
+	j.recent = []mark{{}}
+	if j.hashes, err = j.session.File.Hashes(j.ID); err == nil {
+		j.live, err = j.session.File.Live(j.ID)
 	}
-	if population.Degrees != nil || slices.ContainsFunc(in.run.Catalog().Metrics, func(m sim.Metric) bool { return m.Profiled }) {
-		j.writes = append(j.writes, j.session.File.Populate(j.ID, population))
+	return err
+}
+
+func (j *job) populate() {
+	if in := j.instance; in.storesPeople() {
+		j.writes = append(j.writes, j.session.File.Populate(j.ID, in.population(), in.census))
 	}
 }
 
-// commit lets a step be written while the next is computed.
 func (j *job) commit(record sim.Record) error {
+	if record.Step == 0 && len(j.hashes) == 0 && j.instance.people.Generates() {
+		j.populate()
+	}
+	if j.advancing != nil {
+		j.advancing.stride.Record = record
+	}
+	return j.keep(record)
+}
+
+// keep checks a step that the file has. It lets a new one be written while the next is computed.
+func (j *job) keep(record sim.Record) error {
 	if record.Step < len(j.hashes) {
 		if record.Hash != j.hashes[record.Step] {
 			return j.diverged(record.Step, "has another hash")
 		}
 		return nil
 	}
-	if people := j.instance.people; record.Step == 0 && people.Generates() {
-		j.populate("/" + people.LivesDigest())
-	}
-	if j.advancing != nil {
-		j.advancing.stride.Record = record
-	}
 	err := j.flush()
 	j.writes = append(j.writes, j.session.File.Commit(j.ID, record))
+	if watch := j.session.watch; watch != nil && err == nil {
+		watch(j.Run, record)
+	}
 	return err
 }
 
@@ -183,10 +196,14 @@ func (j *job) flush() (err error) {
 }
 
 func (j *job) outside(key string, fetch func() ([]byte, error)) ([]byte, error) {
-	if j.instance.run.Done() < len(j.hashes) {
+	return outside(j.session.File, j.instance.run.Done() < len(j.hashes), key, fetch)
+}
+
+func outside(journal llm.Journal, offline bool, key string, fetch func() ([]byte, error)) ([]byte, error) {
+	if offline {
 		fetch = func() ([]byte, error) { return nil, llm.ErrNotRecorded }
 	}
-	return j.session.File.Do("outside/"+key, fetch)
+	return journal.Do("outside/"+key, fetch)
 }
 
 // stop ends a job that is under way, records why, and returns that.

@@ -38,50 +38,53 @@ type gift struct {
 	taken   chan error
 }
 
-// Give checks and stores entries, once a run is between steps, and returns the step that they open.
-func (s *Session) Give(ctx context.Context, run int64, live Live) (step int, err error) {
+// Give queues entries for when a run is between steps. wait returns once they are checked and stored, with the step that they open.
+func (s *Session) Give(run int64, live Live) (wait func(context.Context) (step int, err error)) {
 	g := &gift{Live: live}
-	if err := s.deliver(ctx, run, g); err != nil {
-		return 0, err
+	taken := s.deliver(run, g)
+	return func(ctx context.Context) (int, error) {
+		if err := taken(ctx); err != nil {
+			return 0, err
+		}
+		return g.step, nil
 	}
-	return g.step, nil
 }
 
 // Advance is [Session.Give], and then has that run take the step, held or not.
 func (s *Session) Advance(ctx context.Context, run int64, live Live) (Stride, error) {
 	g := &gift{Live: live, advance: true}
-	if err := s.deliver(ctx, run, g); err != nil {
+	if err := s.deliver(run, g)(ctx); err != nil {
 		return Stride{}, err
 	}
 	return g.stride, nil
 }
 
-func (s *Session) deliver(ctx context.Context, run int64, g *gift) (err error) {
-	i := slices.IndexFunc(s.jobs, func(j *job) bool { return j.ID == run })
-	if i < 0 {
-		return fmt.Errorf("run %d %w: it has finished, or there is none of that number", run, ErrNotLive)
-	}
-	j := s.jobs[i]
+func (s *Session) deliver(run int64, g *gift) (wait func(context.Context) error) {
 	g.taken = make(chan error, 1)
+	refuse := func(why string) { g.taken <- fmt.Errorf("run %d %w: %s", run, ErrNotLive, why) }
+	i := slices.IndexFunc(s.jobs, func(j *job) bool { return j.ID == run })
 	s.pace.set(func(*pace) {
-		ahead := slices.DeleteFunc(slices.Clone(s.jobs[:i]), func(other *job) bool { return other.closed })
 		switch {
-		case j.closed:
-			err = fmt.Errorf("run %d %w: it has ended", run, ErrNotLive)
-		case len(ahead) >= s.parallel():
-			err = fmt.Errorf("run %d %w: it waits for earlier runs to finish", run, ErrNotLive)
+		case i < 0 || s.jobs[i].closed:
+			refuse("it has finished, or there is none of that number")
+		case s.assign != nil:
+			refuse("not on this machine, since whole runs are shared out; share out decisions instead")
+		case len(slices.DeleteFunc(slices.Clone(s.jobs[:i]), func(ahead *job) bool { return ahead.closed })) >= s.parallel():
+			refuse("it waits for earlier runs to finish")
 		default:
-			j.gifts = append(j.gifts, g)
+			s.jobs[i].gifts = append(s.jobs[i].gifts, g)
 		}
 	})
-	if err != nil {
-		return err
-	}
-	select {
-	case err := <-g.taken:
-		return err
-	case <-ctx.Done():
-		s.pace.set(func(*pace) { j.gifts = slices.DeleteFunc(j.gifts, func(other *gift) bool { return other == g }) })
+	return func(ctx context.Context) error {
+		select {
+		case err := <-g.taken:
+			return err
+		case <-ctx.Done():
+		}
+		if i >= 0 {
+			j := s.jobs[i]
+			s.pace.set(func(*pace) { j.gifts = slices.DeleteFunc(j.gifts, func(other *gift) bool { return other == g }) })
+		}
 		return context.Cause(ctx)
 	}
 }
@@ -106,11 +109,25 @@ func (j *job) accept(g *gift) error {
 		}
 	}
 	if err := j.instance.open(g.Entries); err != nil {
+		j.spoilt = true
 		return &InputError{err}
 	}
 	first := j.given
 	j.given += len(g.Entries)
 	return file.AddLive(j.ID, g.step, first, g.Entries)
+}
+
+// rebuild starts the run again from the file, since checking an entry that was then refused may have changed its worlds.
+func (j *job) rebuild(ctx context.Context) error {
+	if err := j.flush(); err != nil {
+		return j.stop(err)
+	}
+	j.releaseHost()
+	j.StepsDone, j.instance, j.begun, j.spoilt = j.instance.run.Done(), nil, false, false
+	if err := j.begin(ctx); err != nil {
+		return j.stop(err)
+	}
+	return nil
 }
 
 // reopenStep gives the coming step the live entries that the file has for it.

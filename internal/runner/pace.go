@@ -59,7 +59,9 @@ func (p *pace) wait(ctx context.Context, j *job) error {
 				j.advancing, j.stepped = g, time.Now()
 				return nil
 			}
-			g.taken <- err
+			if g.taken <- err; j.spoilt {
+				return nil
+			}
 			continue
 		}
 		early := time.Until(j.stepped.Add(p.every))

@@ -24,14 +24,16 @@ import (
 
 // Options are the choices that are not part of a study.
 type Options struct {
-	Out        string   // the results file; the default is NAME.throng
-	Force      bool     // replace a results file
-	Sets       []string // KEY=VALUE
-	BaseURLs   []string
-	SpareURLs  bool // a study that calls no model may leave BaseURLs unused
-	AllowHosts []string
-	Mastodon   string // the address of the real server that a study may post on
-	Workers    int    // the default is every core
+	Out         string   // the results file; the default is NAME.throng
+	Force       bool     // replace a results file
+	Sets        []string // KEY=VALUE
+	BaseURLs    []string
+	SpareURLs   bool // a study that calls no model may leave BaseURLs unused
+	AllowHosts  []string
+	Concurrency int    // replaces the study's, unless it is 0
+	Elsewhere   bool   // other machines call the models, so this one needs no key or address
+	Mastodon    string // the address of the real server that a study may post on
+	Workers     int    // the default is every core
 	// Worlds makes worlds that are not built in, each with its default settings.
 	Worlds map[string]func() sim.World
 	// Warn receives what the user should know of a model server's behaviour.
@@ -216,6 +218,9 @@ func (p *Plan) Out() string { return p.options.Out }
 // Inputs lists the files that the study reads, which are stored with its results.
 func (p *Plan) Inputs() []string { return slices.Sorted(maps.Keys(p.inputs.files)) }
 
+// Hub returns one that reaches models as the options say, and records nothing.
+func (o Options) Hub() *llm.Hub { return o.newHub(llm.NewMemoryJournal(), llm.Budget{}, llm.Ledger{}) }
+
 func (o Options) newHub(journal llm.Journal, budget llm.Budget, spent llm.Ledger) *llm.Hub {
 	if _, recorded := journal.(*store.File); recorded && o.hub != nil {
 		return o.hub
@@ -223,7 +228,7 @@ func (o Options) newHub(journal llm.Journal, budget llm.Budget, spent llm.Ledger
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
-	return llm.NewHub(journal, budget, spent, llm.Access{BaseURLs: o.BaseURLs, AllowHosts: o.AllowHosts, Getenv: os.Getenv}, o.Warn)
+	return llm.NewHub(journal, budget, spent, llm.Access{BaseURLs: o.BaseURLs, AllowHosts: o.AllowHosts, Getenv: os.Getenv, Concurrency: o.Concurrency}, o.Warn)
 }
 
 func (p *Plan) newHub(journal llm.Journal, spent llm.Ledger) *llm.Hub {

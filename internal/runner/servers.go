@@ -112,7 +112,7 @@ func (p *Plan) Ready() error {
 	hub, typed := p.newHub(llm.NewMemoryJournal(), llm.Ledger{}), false
 	for s, on := range p.called() {
 		c, err := clientOn(hub, s, on)
-		if err == nil {
+		if err == nil && (!p.options.Elsewhere || llm.IsFunction(on.Model)) {
 			if err = c.Ready(); on.Key != "mind" {
 				err = blameServer(s, on, err)
 			}

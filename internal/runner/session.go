@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/sim"
 )
 
 // A Session drives the runs of one results file that have work left.
@@ -23,6 +24,8 @@ type Session struct {
 	jobs     []*job
 	replay   bool
 	pace     pace
+	assign   func(context.Context, *Assignment) error // nil if runs are made here
+	watch    func(store.Run, sim.Record)
 	stopping atomic.Bool // one run has stopped, so the others stop at their step's end
 }
 
@@ -77,6 +80,19 @@ func (s *Session) Run(ctx context.Context) error {
 	if len(s.jobs) == 0 {
 		return nil
 	}
+	drive := s.driveAll
+	if s.assign != nil {
+		drive = s.delegateAll
+	}
+	failures := slices.DeleteFunc(drive(ctx), func(err error) bool { return err == nil || errors.Is(err, errSiblingStopped) })
+	if len(failures) == 0 {
+		return nil
+	}
+	return failures[max(slices.IndexFunc(failures, func(err error) bool { return !IsPause(err) }), 0)]
+}
+
+// driveAll returns how each job ended.
+func (s *Session) driveAll(ctx context.Context) []error {
 	var group errgroup.Group
 	group.SetLimit(s.parallel())
 	failures := make([]error, len(s.jobs))
@@ -95,12 +111,11 @@ func (s *Session) Run(ctx context.Context) error {
 		})
 	}
 	_ = group.Wait() // each job's error is in failures
-	failures = slices.DeleteFunc(failures, func(err error) bool { return err == nil || errors.Is(err, errSiblingStopped) })
-	if len(failures) == 0 {
-		return nil
-	}
-	return failures[max(slices.IndexFunc(failures, func(err error) bool { return !IsPause(err) }), 0)]
+	return failures
 }
+
+// Watch has each new step shown to watch as it is stored, perhaps for several runs at once.
+func (s *Session) Watch(watch func(store.Run, sim.Record)) { s.watch = watch }
 
 // Ending reports whether no run will take another step.
 func (s *Session) Ending() bool {

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -36,12 +35,7 @@ func (s *Server) step(ctx context.Context, in *struct {
 		return Stepped{}, err
 	}
 	stride, err := v.Advance(ctx, in.Run, runner.Live(in.Body))
-	// Checking an entry can change its world, so after a refused batch the runs are rebuilt from the file.
-	_, refused := errors.AsType[*runner.InputError](err)
-	if refused {
-		v.cancel()
-	}
-	if refused || v.Ending() { // so that the caller finds the file at rest
+	if v.Ending() { // so that the caller finds the file at rest
 		<-v.ended
 	}
 	return Stepped{stride.Step, stride.Last, stride.Took.Seconds(), view.Gained(stride.Record, "events"), view.Gained(stride.Record, "metrics")}, err
@@ -73,6 +67,6 @@ func (s *Server) give(ctx context.Context, name string, run int64, live runner.L
 	if v == nil {
 		return 0, huma.Error409Conflict("this server is not running " + name + "; resume or step it in the dashboard, if it is unfinished")
 	}
-	step, err = v.Give(ctx, run, live)
+	step, err = v.Give(run, live)(ctx)
 	return step, withStatus(err)
 }

@@ -111,9 +111,12 @@ func TestAForkSharesItsParentsLiveEntries(t *testing.T) {
 	file := s.launch(true)
 	s.await(file, "paused")
 	s.step(file, livePost)
-	call[server.Amended](s, "POST /api/forks?file="+file, object{"parent": "main", "arm": "later", "step": 4, "entry": post})
+	s.step(file, livePost)
+	call[server.Amended](s, "POST /api/forks?file="+file, object{"parent": "main", "arm": "later", "step": 2, "entry": post})
 	s.await(file, "done")
-	studytest.Open(t, s.path(file)).Want("SELECT count(DISTINCT hash) FROM steps WHERE step IN (3, 4) GROUP BY step", "1; 2")
+	results := studytest.Open(t, s.path(file))
+	results.Want("SELECT count(DISTINCT hash) FROM steps WHERE step IN (1, 2) GROUP BY step", "1; 2")
+	results.Want("SELECT count(*) FROM live GROUP BY run", "2; 2")
 }
 
 func TestAPacedRunWaitsForTheClockUntilItIsLetGo(t *testing.T) {

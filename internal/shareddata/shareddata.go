@@ -4,6 +4,7 @@ package shareddata
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 )
@@ -21,14 +22,27 @@ func Path(tb testing.TB, name string) string {
 		root = filepath.Dir(root)
 	}
 	path := filepath.Join(root, "..", "shared", "data", filepath.FromSlash(name))
-	switch {
-	case exists(path):
-	case os.Getenv("THRONG_NO_SKIP") != "":
-		tb.Fatalf("the reference file %s is absent, and THRONG_NO_SKIP is set", path)
-	default:
-		tb.Skipf("skipped: the reference file %s is absent", path)
-	}
+	_, err = os.Stat(path)
+	Need(tb, "the reference file "+name, err)
 	return path
+}
+
+// Program returns the path of an outside program, as Path does a file's.
+func Program(tb testing.TB, name string) string {
+	tb.Helper()
+	path, err := exec.LookPath(name)
+	Need(tb, "the program "+name, err)
+	return path
+}
+
+// Need skips a test that lacks something, or fails it when THRONG_NO_SKIP is set.
+func Need(tb testing.TB, what string, absent error) {
+	tb.Helper()
+	if absent != nil && os.Getenv("THRONG_NO_SKIP") != "" {
+		tb.Fatalf("this needs %s, and THRONG_NO_SKIP is set: %v", what, absent)
+	} else if absent != nil {
+		tb.Skipf("skipped: this needs %s: %v", what, absent)
+	}
 }
 
 func exists(path string) bool {

@@ -1,69 +1,49 @@
 package store
 
-import (
-	"encoding/json"
-	"errors"
-	"strconv"
+import "errors"
 
-	"github.com/throng/throng/sim"
-)
+// A Census is a run's people, as the agents table needs them.
+type Census struct {
+	Columns  []byte // as JSON
+	Profiles []Profile
+	// Agents holds each agent's profile. It is empty if only profiles are stored.
+	Agents, Degrees []uint32
+}
 
-// Population is a run's agents, as the agents table needs them.
-type Population struct {
-	Key     string // equal for runs that have the same people and network
-	People  sim.People
-	Profile func(profile int) string // as JSON
-	Columns any                      // stored as JSON
-	// Degrees is nil to store every profile and no agent.
-	Degrees func() []uint32
+// A Profile is what some agents have in common.
+type Profile struct {
+	Number        int
+	Name          string // empty if each is named by its id
+	JSON, Persona string
+	Weight        float64
 }
 
 // Populate queues a run's agents, and returns a function that waits for them.
-func (f *File) Populate(run int64, p Population) (wait func() error) {
+// Runs with one key share them, so only the first takes a census.
+func (f *File) Populate(run int64, key string, census func() Census) (wait func() error) {
 	return f.write(func(w *writer) {
 		var id int64
-		find := func() { w.scan(func() {}, "SELECT population FROM _populations WHERE key = ?", []any{p.Key}, &id) }
+		find := func() { w.scan(func() {}, "SELECT population FROM _populations WHERE key = ?", []any{key}, &id) }
 		if find(); id == 0 {
-			columns, err := json.Marshal(p.Columns)
-			w.fail(err)
-			size, add := p.People.Len(), w.addAgents
-			if p.Degrees == nil {
-				size, add = 0, w.addProfiles
-			}
-			w.exec("INSERT INTO _populations (key, columns, after, size) SELECT ?, ?, coalesce(max(rowid), 0), ? FROM _agents", p.Key, string(columns), size)
+			c := census()
+			w.exec("INSERT INTO _populations (key, columns, after, size) SELECT ?, ?, coalesce(max(rowid), 0), ? FROM _agents", key, string(c.Columns), len(c.Agents))
 			find()
-			add(id, p)
+			w.addPeople(id, c)
 		}
 		w.exec("UPDATE runs SET population = ? WHERE run = ?", id, run)
 	})
 }
 
-// addAgents writes an agent as its profile's id and its degree, and gives each
-// profile one row, since a large population repeats a few profiles many times.
-func (w *writer) addAgents(population int64, p Population) {
-	degrees, ids := p.Degrees(), make([]any, p.People.Profiles())
-	var firsts []sim.Agent // of each profile in use
-	w.insert("_agents", []string{"population", "agent", "profile", "degree"}, []any{population}, p.People.Len(), func(i int, values []any) []any {
-		profile := p.People.Profile(sim.Agent(i))
-		if ids[profile] == nil {
-			ids[profile], firsts = int64(profile), append(firsts, sim.Agent(i))
-		}
-		return append(values, int64(i), ids[profile], int64(degrees[i]))
+func (w *writer) addPeople(population int64, c Census) {
+	w.insert("_agents", []string{"population", "agent", "profile", "degree"}, []any{population}, len(c.Agents), func(i int, values []any) []any {
+		return append(values, int64(i), int64(c.Agents[i]), int64(c.Degrees[i]))
 	})
-	w.insert("_profiles", []string{"population", "profile", "name", "profile_id", "persona_id", "weight"}, []any{population}, len(firsts), func(i int, values []any) []any {
-		a := firsts[i]
-		var name any
-		if given := p.People.Name(a); given != "user"+strconv.Itoa(int(a)) {
-			name = given
+	w.insert("_profiles", []string{"population", "profile", "profile_id", "name", "persona_id", "weight"}, []any{population}, len(c.Profiles), func(i int, values []any) []any {
+		p := c.Profiles[i]
+		if values = append(values, int64(p.Number), w.intern(p.JSON)); len(c.Agents) == 0 {
+			return append(values, nil, nil, nil)
 		}
-		profile := p.People.Profile(a)
-		return append(values, int64(profile), name, w.intern(p.Profile(profile)), w.intern(p.People.Persona(a)), p.People.Weight(a))
-	})
-}
-
-func (w *writer) addProfiles(population int64, p Population) {
-	w.insert("_profiles", []string{"population", "profile", "profile_id"}, []any{population}, p.People.Profiles(), func(i int, values []any) []any {
-		return append(values, int64(i), w.intern(p.Profile(i)))
+		return append(values, textOrNull(p.Name), w.intern(p.Persona), p.Weight)
 	})
 }
 

@@ -19,10 +19,10 @@ func (f *File) Live(run int64) (map[int][]json.RawMessage, error) {
 	return entries, f.Each([]any{&step, &entry}, func() { entries[step] = append(entries[step], entry) }, "SELECT step, entry FROM live WHERE run = ? ORDER BY rowid", run)
 }
 
-// InheritLive gives each run of a new arm the live entries of its parent's, before a step.
-func (f *File) InheritLive(parent, arm string, step int) error {
+// InheritLive gives each run of a new arm the live entries of its parent's.
+func (f *File) InheritLive(parent, arm string) error {
 	return f.write(func(w *writer) {
 		w.exec(`INSERT INTO live SELECT child.run, step, seq, entry FROM live JOIN runs parent USING (run) JOIN runs child USING (factors, seed)
-			WHERE parent.arm = ? AND child.arm = ? AND step < ? ORDER BY live.rowid`, parent, arm, step)
+			WHERE parent.arm = ? AND child.arm = ? ORDER BY live.rowid`, parent, arm)
 	})()
 }

@@ -77,6 +77,14 @@ func (f *File) Input(name string) (content []byte, err error) {
 	return content, err
 }
 
+// Inputs returns all the stored input files, by name.
+func (f *File) Inputs() (map[string][]byte, error) {
+	inputs := map[string][]byte{}
+	var name string
+	var content []byte
+	return inputs, f.Each([]any{&name, &content}, func() { inputs[name] = content }, "SELECT name, content FROM inputs")
+}
+
 // SetStatus records a run's status, and why if it is paused or failed.
 func (f *File) SetStatus(run int64, status, reason string) error {
 	return f.write(func(w *writer) {

@@ -80,15 +80,16 @@ func textIn(data, opening string) string {
 }
 
 func (w *writer) addActivity(run int64, step int, tallies []tally) {
-	textOrNull := func(text string) any {
-		if text == "" {
-			return nil
-		}
-		return text
-	}
 	columns := []string{"run", "step", "world", "action", "source", "suggested", "error", "count"}
 	w.insert("activity", columns, []any{run, int64(step)}, len(tallies), func(i int, values []any) []any {
 		t := tallies[i]
 		return append(values, t.world, t.action, t.source, textOrNull(t.suggested), textOrNull(t.refusal), int64(t.count))
 	})
+}
+
+func textOrNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/throng/throng/internal/cluster"
+	"github.com/throng/throng/internal/runner"
+)
+
+// clusterFlags are those of both ends of a cluster.
+type clusterFlags struct {
+	Cluster string `group:"Cluster" placeholder:"URL" help:"NATS servers, with commas between. Beyond loopback it needs THRONG_CLUSTER_TOKEN or THRONG_CLUSTER_CREDS."`
+	TLSCA   string `group:"Cluster" name:"tls-ca" placeholder:"FILE" help:"Trust the other end's certificate if this authority signed it."`
+	TLSCert string `group:"Cluster" name:"tls-cert" placeholder:"FILE" help:"This end's certificate."`
+	TLSKey  string `group:"Cluster" name:"tls-key" placeholder:"FILE" help:"Its key."`
+	Metrics string `group:"Cluster" placeholder:"HOST:PORT" help:"Serve Prometheus metrics at /metrics."`
+	Log     string `group:"Cluster" enum:",text,json" default:"" placeholder:"text|json" help:"Write standard error as a structured log."`
+
+	config cluster.Config
+}
+
+func (f *clusterFlags) access() cluster.Access {
+	return cluster.Access{URLs: f.Cluster, Token: os.Getenv(cluster.TokenVariable), Creds: os.Getenv(cluster.CredsVariable), CA: f.TLSCA, Cert: f.TLSCert, Key: f.TLSKey}
+}
+
+// observe starts the log and the metrics, which last as long as the command.
+func (f *clusterFlags) observe(c *console) error {
+	switch f.Log {
+	case "json":
+		c.log = slog.New(slog.NewJSONHandler(c.err, nil))
+	case "text":
+		c.log = slog.New(slog.NewTextHandler(c.err, nil))
+	}
+	warnings := slog.NewTextHandler(warner{c}, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
+		if a.Key == slog.TimeKey || a.Key == slog.LevelKey {
+			return slog.Attr{}
+		}
+		return a
+	}})
+	f.config = cluster.Config{Build: runner.Build(), Log: cmp.Or(c.log, slog.New(warnings)), Metrics: cluster.NewMetrics()}
+	if f.Metrics == "" {
+		return nil
+	}
+	listener, err := net.Listen("tcp", f.Metrics)
+	if err != nil {
+		return badInput(fmt.Errorf("%w; choose another address with --metrics", err))
+	}
+	c.tell("Metrics are at http://%s/metrics", listener.Addr())
+	server := &http.Server{Handler: f.config.Metrics, ReadHeaderTimeout: 10 * time.Second}
+	go server.Serve(listener) //nolint:errcheck // it ends with the process
+	return nil
+}
+
+// A warner tells each line that is written to it.
+type warner struct{ *console }
+
+func (w warner) Write(line []byte) (int, error) {
+	w.tell("Warning: %s", strings.TrimSpace(strings.TrimPrefix(string(line), "msg=")))
+	return len(line), nil
+}
+
+type coordinatorFlags struct {
+	Pace time.Duration `placeholder:"TIME" help:"The least time from one step's start to the next, for a run that is watched."`
+	clusterFlags
+	ClusterListen string `group:"Cluster" placeholder:"HOST:PORT" help:"Embed a NATS server for workers to join, in place of --cluster."`
+	Share         string `group:"Cluster" enum:",runs,decisions,nothing" default:"" placeholder:"runs|decisions|nothing" help:"What workers get. The default is decisions if a model makes them, and otherwise whole runs."`
+	Stream        bool   `group:"Cluster" help:"Publish events and metrics on NATS, and take live entries from it."`
+	MQTTListen    string `group:"Cluster" name:"mqtt-listen" placeholder:"HOST:PORT" help:"Have the embedded server speak MQTT too."`
+}
+
+const shareNothing = "nothing"
+
+// connect joins or starts the cluster, before the study is touched. The link is nil if none is asked for.
+func (f *coordinatorFlags) connect(c *console, options *runner.Options) (*cluster.Link, error) {
+	clustered := f.Cluster+f.ClusterListen != ""
+	options.Elsewhere = clustered && f.Share != shareNothing
+	for _, rule := range []struct {
+		broken bool
+		words  string
+	}{
+		{f.Cluster != "" && f.ClusterListen != "", "give --cluster or --cluster-listen, not both"},
+		{!clustered && (f.Stream || f.Share+f.TLSCA+f.TLSCert+f.TLSKey != ""), "--share, --stream and --tls-* have no effect without --cluster or --cluster-listen; add one"},
+		{f.MQTTListen != "" && (f.ClusterListen == "" || !f.Stream), "--mqtt-listen goes with --cluster-listen and --stream; a cluster of your own speaks MQTT if its configuration says so"},
+		{f.Share == shareNothing && !f.Stream, "--share nothing leaves the cluster unused; add --stream, or leave the cluster out"},
+		{options.Elsewhere && len(options.BaseURLs)+len(options.AllowHosts) > 0, "workers call the models, so give --base-url and --allow-host to them"},
+		{f.Pace < 0, "--pace cannot be negative"},
+	} {
+		if rule.broken {
+			return nil, badInput(errors.New(rule.words))
+		}
+	}
+	if err := f.observe(c); err != nil || !clustered {
+		return nil, err
+	}
+	access := f.access()
+	access.Listen, access.MQTT = f.ClusterListen, f.MQTTListen
+	link, err := cluster.Connect(access, "throng run")
+	return link, badInput(err)
+}
+
+// drive runs a session, with whatever help the flags ask for.
+func (f *coordinatorFlags) drive(c *console, link *cluster.Link, session *runner.Session) error {
+	f.config.Metrics.Follow(session)
+	if session.Pace(f.Pace); link == nil || session.Progress().Total == 0 {
+		return c.watch(session)
+	}
+	kind := cluster.Kind(cmp.Or(f.Share, string(cluster.Runs)))
+	if f.Share == "" && session.CallsModels() {
+		kind = cluster.Decisions
+	}
+	if kind == cluster.Runs && f.Pace > 0 {
+		return badInput(errors.New("--pace has no effect on whole runs that workers make; resume with --share decisions or nothing"))
+	} else if kind == cluster.Decisions && !session.CallsModels() {
+		c.tell("Warning: no model makes this study's decisions, so workers get none; --share runs would use them.")
+	}
+	if f.Stream {
+		stream, err := cluster.NewStream(link, session, func(warning string) { c.tell("Warning: %s", warning) })
+		if err != nil {
+			return err
+		}
+		defer stream.Close()
+		c.tell("Streaming on %s, under %s.RUN.events and .metrics", link.URL, stream.Subject)
+	}
+	if kind != shareNothing {
+		coordinator, err := cluster.Coordinate(c.ctx, link, session, kind, f.config)
+		if err != nil {
+			return badInput(err)
+		}
+		defer coordinator.Close()
+		c.tell("Sharing out %s. Add workers with: %s", kind, commandLine("worker", "--cluster", link.URL))
+	}
+	return c.watch(session)
+}
+
+// again adds the flags that a resumed study needs to go on as it was.
+func (f *coordinatorFlags) again(words []string) []string {
+	for _, flag := range [][2]string{
+		{"--cluster", f.Cluster}, {"--cluster-listen", f.ClusterListen}, {"--share", f.Share}, {"--mqtt-listen", f.MQTTListen},
+		{"--tls-ca", f.TLSCA}, {"--tls-cert", f.TLSCert}, {"--tls-key", f.TLSKey}, {"--metrics", f.Metrics}, {"--log", f.Log},
+	} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	if f.Pace > 0 {
+		words = append(words, "--pace", f.Pace.String())
+	}
+	if f.Stream {
+		words = append(words, "--stream")
+	}
+	return words
+}

@@ -1,0 +1,89 @@
+package cluster
+
+import (
+	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/runner"
+)
+
+// A request is a worker's, to a coordinator's desk. It is repeated until it is
+// answered, and carried out once. Its fields up to Op, and a response's, must
+// stay as they are, so that one version can turn away another.
+type request struct {
+	Job, Worker, Build, Processor string
+	Lease                         string // which the worker names
+	N, Oldest                     uint64 // this request's number in the lease, and the least that is unanswered
+	Op                            string
+	Body                          parcel
+}
+
+type response struct {
+	Verdict verdict
+	Error   string
+	Body    parcel
+}
+
+type verdict string
+
+const (
+	granted  verdict = ""
+	pending  verdict = "pending"  // ask again
+	refused  verdict = "refused"  // the job cannot go on
+	obsolete verdict = "obsolete" // the job is done, or no longer wanted
+	taken    verdict = "taken"    // another worker has the job, or should
+	foreign  verdict = "foreign"  // the worker is of another version
+)
+
+// An op is one thing that a worker can ask, with the types of its request and response.
+type op[In, Out any] string
+
+type none struct{}
+
+var (
+	opTake   = op[none, brief]("take")
+	opBeat   = op[none, none]("beat")
+	opLegs   = op[legs, none]("legs")
+	opFinish = op[ending, none]("finish")
+
+	// These are the journal's methods.
+	opFind        = op[llm.Key, *llm.Call]("find")
+	opReserve     = op[llm.Call, int64]("reserve")
+	opSettle      = op[llm.Call, none]("settle")
+	opRelease     = op[int64, none]("release")
+	opValue       = op[string, *keeping]("value")
+	opKeep        = op[keeping, []byte]("keep")
+	opVectors     = op[embedding, [][]float32]("vectors")
+	opSaveVectors = op[embedding, none]("save vectors")
+	opWarn        = op[string, none]("warn")
+)
+
+// A brief is what a job is: errands, or a run of a study.
+type brief struct {
+	Errands []llm.Errand
+	Order   *runner.Order
+	Study   parcel
+}
+
+type bundle struct{ runner.Bundle }
+
+type legs []runner.Leg
+
+func (bundle) bulky() {}
+func (legs) bulky()   {}
+
+// An ending says how a worker's try at a job ended.
+type ending struct {
+	Failure string // empty if the job is done, or only given back
+	Passing bool   // the failure is of keys, servers or settings, which can be mended
+	GivenUp bool   // because the worker is stopping
+}
+
+type keeping struct {
+	Name  string
+	Value []byte
+}
+
+type embedding struct {
+	Model   string
+	Texts   []string
+	Vectors [][]float32
+}

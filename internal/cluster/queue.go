@@ -1,0 +1,135 @@
+package cluster
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+	"github.com/klauspost/compress/s2"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// A Kind is a sort of job.
+type Kind string
+
+// The kinds of job. Each has a consumer of its name.
+const (
+	Runs      Kind = "runs"
+	Decisions Kind = "decisions"
+)
+
+// A queue is the cluster's stream of jobs and its store of objects, which all studies share.
+type queue struct {
+	*Link
+	stream    jetstream.Stream
+	consumers map[Kind]jetstream.Consumer
+	objects   jetstream.ObjectStore
+}
+
+func jobSubject(kind Kind, session, job string) string {
+	return fmt.Sprintf("THRONG.job.%s.%s.%s", kind, session, job)
+}
+
+func deskSubject(session string) string { return "THRONG.desk." + session }
+
+// open makes whatever of the queue the cluster lacks.
+func (l *Link) open(ctx context.Context) (q *queue, err error) {
+	if _, err := l.js.AccountInfo(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+		return nil, fmt.Errorf("the cluster at %s has no JetStream; start its servers with --jetstream", l.URL)
+	}
+	q = &queue{Link: l, consumers: map[Kind]jetstream.Consumer{}}
+	if err := persist(ctx, func() error { return q.create(ctx) }); err != nil {
+		return nil, fmt.Errorf("cannot set up JetStream at %s: %w", l.URL, err)
+	}
+	return q, nil
+}
+
+func (q *queue) create(ctx context.Context) (err error) {
+	const name, longest = "THRONG", 30 * 24 * time.Hour
+	if q.stream, err = q.js.Stream(ctx, name); errors.Is(err, jetstream.ErrStreamNotFound) {
+		// Jobs are held in memory, since a coordinator posts again any that are lost.
+		config := jetstream.StreamConfig{Name: name, Subjects: []string{"THRONG.job.>"}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage, Replicas: 3}
+		if q.stream, err = q.js.CreateStream(ctx, config); tooFewNodes(err) {
+			config.Replicas = 1
+			q.stream, err = q.js.CreateStream(ctx, config)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	for _, kind := range []Kind{Runs, Decisions} {
+		q.consumers[kind], err = q.stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: string(kind), FilterSubject: jobSubject(kind, "*", "*"), AckWait: (patience + 2) * beat, MaxAckPending: -1, MaxWaiting: 1 << 16,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if q.objects, err = q.js.ObjectStore(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
+		q.objects, err = q.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, TTL: longest, Replicas: q.stream.CachedInfo().Config.Replicas})
+	}
+	return err
+}
+
+func tooFewNodes(err error) bool {
+	const noSuitablePeers, notClustered = 10005, 10074
+	refusal, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && (refusal.ErrorCode == noSuitablePeers || refusal.ErrorCode == notClustered)
+}
+
+// CBOR keeps what JSON cannot, such as NaN, and what gob cannot, such as a pointer to zero.
+var decoder, _ = cbor.DecOptions{
+	MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, MaxNestedLevels: 256, UTF8: cbor.UTF8DecodeInvalid, DefaultMapType: reflect.TypeFor[map[string]any](),
+}.DecMode()
+
+// A parcel is a value, or the name under which the object store holds it.
+type parcel struct {
+	Value  cbor.RawMessage `cbor:",omitempty"`
+	Object string          `cbor:",omitempty"`
+}
+
+// A bulky value always goes through the object store. Any other does if no message would hold it.
+type bulky interface{ bulky() }
+
+func (q *queue) pack(ctx context.Context, value any) (p parcel, err error) {
+	const room = 4096 // for the rest of the message
+	p.Value, err = cbor.Marshal(value)
+	if _, large := value.(bulky); err != nil || !large && int64(len(p.Value)) < q.conn.MaxPayload()-room {
+		return p, err
+	}
+	var packed bytes.Buffer
+	compressor := s2.NewWriter(&packed, s2.WriterConcurrency(1))
+	if err := cmp.Or(compressor.EncodeBuffer(p.Value), compressor.Close()); err != nil {
+		return p, err
+	}
+	p = parcel{Object: rand.Text()}
+	return p, persist(ctx, func() error {
+		_, err := q.objects.PutBytes(ctx, p.Object, packed.Bytes())
+		return err
+	})
+}
+
+func (q *queue) unpack(ctx context.Context, p parcel, into any) error {
+	if p.Object == "" {
+		return decoder.Unmarshal(p.Value, into)
+	}
+	var packed []byte
+	if err := persist(ctx, func() (err error) { packed, err = q.objects.GetBytes(ctx, p.Object); return err }); err != nil {
+		return fmt.Errorf("cannot read from the cluster's object store: %w", err)
+	}
+	return decoder.NewDecoder(s2.NewReader(bytes.NewReader(packed))).Decode(into)
+}
+
+// discard frees a parcel's object. One that is left behind expires.
+func (q *queue) discard(p parcel) {
+	if p.Object != "" {
+		_ = q.objects.Delete(context.Background(), p.Object)
+	}
+}
