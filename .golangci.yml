@@ -4,7 +4,7 @@ linters:
   enable: [bodyclose, copyloopvar, depguard, errorlint, forbidigo, gocritic, intrange, misspell, nolintlint, revive, rowserrcheck, unconvert, unparam]
   settings:
     misspell:
-      ignore-rules: [rumour, behaviour, behavioural, profesor, professorin, presidenta, journalis]
+      ignore-rules: [rumour, behaviour, behavioural, mosquitto, profesor, professorin, presidenta, journalis]
     forbidigo:
       analyze-types: true
       forbid:

@@ -15,8 +15,8 @@ import (
 	"github.com/tiktoken-go/tokenizer"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
@@ -39,7 +39,7 @@ func atMost(b *testing.B, value, target float64, unit string) {
 
 // timed runs a study from loading to closing its file, once for each iteration.
 // It returns the last results and the mean time.
-func timed(b *testing.B, study string, options throng.Options) (results studytest.Results, seconds float64) {
+func timed(b *testing.B, study string, options runner.Options) (results studytest.Results, seconds float64) {
 	b.Helper()
 	for b.Loop() {
 		results = studytest.Run(b, study, options)
@@ -48,7 +48,7 @@ func timed(b *testing.B, study string, options throng.Options) (results studytes
 }
 
 // onModel has every agent of the rumour example decide at every step.
-func onModel(server *llmtest.Server, steps int, population string) throng.Options {
+func onModel(server *llmtest.Server, steps int, population string) runner.Options {
 	return studytest.On(server, "worlds.twitter.activation=1", "probes=", "outcomes=", fmt.Sprint("steps=", steps), population)
 }
 
@@ -73,7 +73,7 @@ func wordy(b *testing.B) *llmtest.Server {
 }
 
 func BenchmarkRumour(b *testing.B) {
-	_, seconds := timed(b, "rumour", throng.Options{})
+	_, seconds := timed(b, "rumour", runner.Options{})
 	atMost(b, seconds, 10, "s")
 }
 
@@ -173,7 +173,7 @@ probes: {belief: {ask: Will it close?, choices: [likely, unsure, unlikely]}}`)
 // their follows, counts as start-up.
 func stepTimes(b *testing.B, sets ...string) (startUp float64, steps []float64) {
 	start := time.Now()
-	study, err := throng.Create(b.Context(), "million", throng.Options{Out: filepath.Join(b.TempDir(), "million.throng"), Set: append(sets, "arms=")})
+	study, err := studytest.Create(b.Context(), "million", runner.Options{Out: filepath.Join(b.TempDir(), "million.throng"), Sets: append(sets, "arms=")})
 	for more := true; more && err == nil; start = time.Now() {
 		more, err = study.Step(b.Context())
 		steps = append(steps, time.Since(start).Seconds())

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -25,9 +25,9 @@ type opinionTimes struct {
 
 func timeOpinion(b *testing.B, agents int) opinionTimes {
 	const last = 99
-	options := throng.Options{Out: filepath.Join(b.TempDir(), "billion.throng"), Set: []string{fmt.Sprint("population.size=", agents)}}
+	options := runner.Options{Out: filepath.Join(b.TempDir(), "billion.throng"), Sets: []string{fmt.Sprint("population.size=", agents)}}
 	start := time.Now()
-	study, err := throng.Create(b.Context(), "billion", options)
+	study, err := studytest.Create(b.Context(), "billion", options)
 	if err != nil {
 		b.Fatal(err)
 	}

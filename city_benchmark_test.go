@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
@@ -18,7 +18,7 @@ func BenchmarkCity(b *testing.B) {
 		shareddata.Path(b, "maps/newport/newport-2023-06-13.osm.pbf"), shareddata.Path(b, "maps/newport/newport-20230613_gtfs.zip")))
 	live := func(b *testing.B, residents, steps int) float64 {
 		start, sets := time.Now(), []string{fmt.Sprint("population.size=", residents), fmt.Sprint("steps=", steps)}
-		if _, err := studytest.Try(b, study, throng.Options{Out: filepath.Join(b.TempDir(), "city.throng"), Set: sets}); err != nil {
+		if _, err := studytest.Try(b, study, runner.Options{Out: filepath.Join(b.TempDir(), "city.throng"), Sets: sets}); err != nil {
 			b.Fatal(err)
 		}
 		return time.Since(start).Seconds()

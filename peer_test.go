@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -47,12 +47,12 @@ func BenchmarkBesideOASIS(b *testing.B) {
 	}
 	for _, phase := range []struct {
 		name, entry string
-		options     throng.Options
+		options     runner.Options
 		steps       int
 		target      float64
 	}{
-		{"actions", "- {step: 1, every: 1, world: reddit, agents: all, do: from_table, with: {file: actions.csv, rows: 10000}}", throng.Options{}, 10, 150},
-		{"refreshes", "- {step: 1, every: 1, world: reddit, agents: all, do: refresh}", throng.Options{}, 10, 50},
+		{"actions", "- {step: 1, every: 1, world: reddit, agents: all, do: from_table, with: {file: actions.csv, rows: 10000}}", runner.Options{}, 10, 150},
+		{"refreshes", "- {step: 1, every: 1, world: reddit, agents: all, do: refresh}", runner.Options{}, 10, 50},
 		{"decisions", "", studytest.On(server, "worlds.reddit.activation=1"), 2, 60},
 	} {
 		study := fmt.Sprintf(peerStudy, peerUsers, 1+phase.steps, phase.entry)
@@ -133,9 +133,9 @@ func oasisRates(b *testing.B, python, folder, url string) (rates map[string]floa
 
 // throngRate is the successful actions stored in a second, from the end of step 0
 // until the file is closed.
-func throngRate(b *testing.B, path string, options throng.Options) float64 {
+func throngRate(b *testing.B, path string, options runner.Options) float64 {
 	options.Out = filepath.Join(b.TempDir(), "results.throng")
-	study, err := throng.Create(b.Context(), path, options)
+	study, err := studytest.Create(b.Context(), path, options)
 	if err != nil {
 		b.Fatal(err)
 	}

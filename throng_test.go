@@ -57,7 +57,7 @@ func (a *auction) Step(s *sim.Step) error {
 
 func TestAnOutsideWorldGetsArmsResumingAndItsOwnTable(t *testing.T) {
 	quotes := 0
-	options := studytest.On(llmtest.New(t, llmtest.Options{}), "mind.budget.calls=10")
+	options := throng.Options{BaseURLs: []string{llmtest.New(t, llmtest.Options{}).URL}, Set: []string{"mind.model=compatible/fake", "mind.budget.calls=10"}}
 	options.Out = filepath.Join(t.TempDir(), "auction.throng")
 	options.Worlds = []throng.WorldType{{Name: "auction", New: func() sim.World {
 		return &auction{Increment: 1, quote: func() (int, error) { quotes++; return 1000 * quotes, nil }}
@@ -66,7 +66,11 @@ func TestAnOutsideWorldGetsArmsResumingAndItsOwnTable(t *testing.T) {
 steps: 3
 worlds: {auction: {}}
 arms: {small: {}, large: {from_step: 1, worlds.auction.increment: 50}}`)
-	if _, err := studytest.Try(t, study, options); !errors.Is(err, throng.ErrPaused) {
+	first, err := throng.Create(t.Context(), study, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(first.Run(t.Context()), first.Close()); !errors.Is(err, throng.ErrPaused) {
 		t.Fatalf("a reached budget gave %v", err)
 	}
 	options.Set = []string{"mind.budget="}

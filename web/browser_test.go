@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/scenario/scenariotest"
@@ -35,7 +34,7 @@ func answer(r llmtest.Request) string {
 
 // crash leaves a results file as a killed run does.
 func crash(t *testing.T, path string) error {
-	study, err := throng.Create(t.Context(), "rumour", throng.Options{Out: path, Set: []string{"population.size=20"}})
+	study, err := studytest.Create(t.Context(), "rumour", runner.Options{Out: path, Sets: []string{"population.size=20"}})
 	if err != nil {
 		return err
 	}

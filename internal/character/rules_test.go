@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -164,7 +164,7 @@ func TestRelationshipsAreBoundedAndGrudgesOutlastAcquaintances(t *testing.T) {
 
 func TestTraitsAndGoalsComeFromColumns(t *testing.T) {
 	study := studytest.Write(t, "population: {file: p.csv}\npsyche: {goals: {person: Rest}}\nworlds: {game: {}}", "p.csv", "name,openness,goal\nAnn,0.25,Win\nBob,,\n")
-	r := studytest.Run(t, study, throng.Options{})
+	r := studytest.Run(t, study, runner.Options{})
 	r.Want("SELECT openness = 0.25, openness > 0 FROM traits", "1|1; 0|1")
 	r.Want("SELECT agent, goal FROM goals", "0|Win; 1|Rest")
 }
@@ -172,7 +172,7 @@ func TestTraitsAndGoalsComeFromColumns(t *testing.T) {
 func TestHashesHoldAcrossWorkersAndRecordLevels(t *testing.T) {
 	study := studytest.Write(t, town)
 	hash := func(workers int, record string) string {
-		return studytest.Run(t, study, throng.Options{Workers: workers, Set: []string{"population.size=300", "steps=4", "record=" + record}}).Hashes()
+		return studytest.Run(t, study, runner.Options{Workers: workers, Sets: []string{"population.size=300", "steps=4", "record=" + record}}).Hashes()
 	}
 	if one, many := hash(1, "all"), hash(4, "metrics"); one != many {
 		t.Errorf("%s and %s differ", one, many)

@@ -24,6 +24,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -231,7 +232,7 @@ func (l *lab) results() studytest.Results {
 func (l *lab) matches() (calls, wanted int) {
 	l.Helper()
 	got := l.results()
-	want := studytest.Run(l, filepath.Join(l.folder, "study.yaml"), throng.Options{BaseURLs: []string{llmtest.New(l, llmtest.Options{Answer: answer}).URL}})
+	want := studytest.Run(l, filepath.Join(l.folder, "study.yaml"), runner.Options{BaseURLs: []string{llmtest.New(l, llmtest.Options{Answer: answer}).URL}})
 	for _, query := range []string{
 		"run, status, steps_done, hash FROM runs", "* FROM steps", "* FROM agents", "* FROM posts", "* FROM metrics", "* FROM impressions", "* FROM activity",
 		"run, e.step, seq, action, target, error, reason, reply FROM events e LEFT JOIN (SELECT call, reply FROM calls) USING (call)",

@@ -10,8 +10,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/export"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -74,7 +74,7 @@ network: {generate: barabasi-albert, m: 2}
 worlds: {twitter: {}}
 arms: {control: {}, busy: {worlds.twitter.activation: 1}}
 factors: {steps: [2, 3], worlds.twitter.feed: [interest]}
-outcomes: [twitter.visits]`), throng.Options{})
+outcomes: [twitter.visits]`), runner.Options{})
 	source, err := export.NewSource(results.File)
 	if err != nil {
 		t.Fatal(err)

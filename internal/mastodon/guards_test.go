@@ -1,14 +1,13 @@
 package mastodon_test
 
 import (
-	"errors"
 	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/mastodon"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -116,17 +115,17 @@ func TestResumingChecksTheServerAndTheTokensAgain(t *testing.T) {
 func TestOneProcessRunsOneStudyOnAServer(t *testing.T) {
 	t.Setenv(mastodon.TokensVariable, "secret0 secret1 secret2")
 	f, study := newFake(t), studytest.Write(t, trio, trioFiles...)
-	options := throng.Options{Mastodon: f.URL, Set: []string{"worlds.mastodon.server=" + f.URL}}
+	options := runner.Options{Mastodon: f.URL, Sets: []string{"worlds.mastodon.server=" + f.URL}}
 	own := options
 	own.Out = filepath.Join(t.TempDir(), "first.throng")
-	first, err := throng.Create(t.Context(), study, own)
+	first, err := studytest.Create(t.Context(), study, own)
 	if err == nil {
 		_, err = first.Step(t.Context())
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := studytest.Try(t, study, options); !errors.Is(err, throng.ErrPaused) {
+	if _, err := studytest.Try(t, study, options); !runner.IsPause(err) {
 		t.Errorf("a second study gave %v", err)
 	}
 	if err := first.Close(); err != nil {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/ask"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
@@ -66,7 +65,7 @@ probes:
   rain: {ask: "Will it rain?", choices: [wet, dry], every: 50}`)
 	for _, sets := range [][]string{nil, {embeddings}} {
 		options := studytest.On(llmtest.New(t, llmtest.Options{Respond: embedWidely}), sets...)
-		options.Worlds = []throng.WorldType{{Name: "bustle", New: func() sim.World { return &bustle{} }}}
+		options.Worlds = map[string]func() sim.World{"bustle": func() sim.World { return &bustle{} }}
 		r := studytest.Run(t, study, options)
 		r.Want("SELECT count(*) FROM memories", "5011")
 		r.Want("SELECT purpose FROM calls WHERE step = 500 AND instr(request, ?)", "probes.key", fact)
@@ -124,7 +123,7 @@ func TestASecretStaysInItsArmAndAfterItsStep(t *testing.T) {
 		options := studytest.On(server, sets...)
 		ruled := len(sets) > 0 && sets[0] != embeddings
 		if ruled {
-			options = throng.Options{}
+			options = runner.Options{}
 		}
 		r := studytest.Run(t, study, options)
 		r.Want("SELECT DISTINCT arm FROM memories JOIN runs USING (run) WHERE text LIKE '%swordfish%' ORDER BY run", "told; late")
@@ -173,7 +172,7 @@ func TestRunsRepeatAndEmbedByTheBatch(t *testing.T) {
 	}
 	options = studytest.On(server, embeddings, "record=metrics")
 	options.Workers, options.Out = 1, filepath.Join(t.TempDir(), "halted.throng")
-	halted, err := throng.Create(t.Context(), study, options)
+	halted, err := studytest.Create(t.Context(), study, options)
 	for i := 0; i < 4 && err == nil; i++ {
 		_, err = halted.Step(t.Context())
 	}
@@ -223,7 +222,7 @@ func TestSettingsReachPromptsAndInterviews(t *testing.T) {
 func TestReflectionRevisesAttitudesOnlyByAnAnswer(t *testing.T) {
 	const changes = "SELECT step, round(value, 3) FROM attitudes WHERE step > 0"
 	study := studytest.Write(t, town)
-	r := studytest.Run(t, study, throng.Options{})
+	r := studytest.Run(t, study, runner.Options{})
 	r.Want(changes, "1|0.15; 3|0.252") // 0.15 + 0.85 × 0.15 × 0.8
 	r.Want("SELECT step, agent FROM memories WHERE kind = 'insight'", "3|0")
 	studytest.Run(t, study, studytest.Sets("memory.reflect_every=0s")).Want(changes, "1|0.15")
@@ -303,7 +302,7 @@ probes: {key: {ask: "Where has Dai hid the key?", choices: [known, unknown], eve
 	server := llmtest.New(t, llmtest.Options{})
 	prompts := func(sets ...string) string {
 		options := studytest.On(server, sets...)
-		options.Worlds = []throng.WorldType{{Name: "bustle", New: func() sim.World { return &bustle{} }}}
+		options.Worlds = map[string]func() sim.World{"bustle": func() sim.World { return &bustle{} }}
 		return studytest.Run(t, study, options).Text("SELECT request FROM calls WHERE purpose = 'probes.key' ORDER BY step")
 	}
 	usual := prompts()

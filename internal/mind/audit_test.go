@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/sim"
@@ -96,7 +95,7 @@ func TestAReusedAnswerMustPassTheKindsCheck(t *testing.T) {
 	options := studytest.On(llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
 		return map[bool]string{true: llmtest.Valid(r), false: `{"half": ` + r.User[len(r.User)-1:] + "}"}[r.IsProbe()]
 	}}))
-	options.Worlds = []throng.WorldType{{Name: "counter", New: func() sim.World { return &counter{} }}}
+	options.Worlds = map[string]func() sim.World{"counter": func() sim.World { return &counter{} }}
 	r := studytest.Run(t, studytest.Write(t, "population: {add: [{name: Al}]}\nsteps: 4\nworlds: {counter: {}}\nmind: {cache: 1}"), options)
 	r.Want("SELECT mind FROM decisions WHERE status = 'ok' ORDER BY step", "compatible/fake; cache; compatible/fake; cache")
 }

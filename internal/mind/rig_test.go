@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
@@ -27,15 +26,15 @@ func runSmall(t *testing.T, server *llmtest.Server, sets ...string) studytest.Re
 }
 
 // smallOn has rules for a teacher if there is no server.
-func smallOn(server *llmtest.Server, sets ...string) throng.Options {
+func smallOn(server *llmtest.Server, sets ...string) runner.Options {
 	if server == nil {
 		return studytest.Sets(with(sets...)...)
 	}
 	return studytest.On(server, with(sets...)...)
 }
 
-func load(t *testing.T, options throng.Options) (*runner.Plan, error) {
-	return runner.Load(t.Context(), "fidelity", runner.Options{Sets: options.Set, BaseURLs: options.BaseURLs})
+func load(t *testing.T, options runner.Options) (*runner.Plan, error) {
+	return runner.Load(t.Context(), "fidelity", runner.Options{Sets: options.Sets, BaseURLs: options.BaseURLs})
 }
 
 const minds = "SELECT DISTINCT mind FROM decisions ORDER BY 1"
@@ -91,7 +90,7 @@ func nonLinearBy(tb testing.TB, draw func(llmtest.Request) sim.Rand) *llmtest.Se
 }
 
 // distill returns the path of a surrogate for the example fidelity.
-func distill(tb testing.TB, options throng.Options, lessons int) string {
+func distill(tb testing.TB, options runner.Options, lessons int) string {
 	tb.Helper()
 	out := filepath.Join(tb.TempDir(), "taught.surrogate")
 	must := func(err error) {
@@ -99,7 +98,7 @@ func distill(tb testing.TB, options throng.Options, lessons int) string {
 			tb.Fatal(err)
 		}
 	}
-	d, err := runner.LoadDistillation(tb.Context(), "fidelity", runner.Options{Sets: options.Set, BaseURLs: options.BaseURLs, Out: out})
+	d, err := runner.LoadDistillation(tb.Context(), "fidelity", runner.Options{Sets: options.Sets, BaseURLs: options.BaseURLs, Out: out})
 	must(err)
 	d.Sample.Taught, d.Sample.HeldOut = lessons, 500
 	must(d.Draw(tb.Context()))

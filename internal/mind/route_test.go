@@ -8,7 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/examples"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/report"
@@ -203,7 +202,7 @@ func TestEverythingAtOnceIsReproduced(t *testing.T) {
 	if studytest.Open(t, path).Hashes() != whole.Hashes() || server.Requests()+other.Requests() != paid {
 		t.Error("resuming changed a hash, or replaying made a call")
 	}
-	if _, err := throng.Resume(t.Context(), path, studytest.Sets("mind.routes.some.share=0.3")); err == nil {
+	if _, err := runner.Resume(t.Context(), path, studytest.Sets("mind.routes.some.share=0.3")); err == nil {
 		t.Error("resume let a route's share change")
 	}
 }

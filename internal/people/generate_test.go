@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
@@ -61,7 +60,7 @@ func TestGeneratingIsEstimatedBudgetedAndResumed(t *testing.T) {
 	path := studytest.Write(t, town, "margins.csv", strings.Replace(townMargins, "spy", "cook", 1))
 	server := biographer(t, &lives)
 	options := studytest.On(server, "mind.budget.calls=15")
-	plan, err := runner.Load(t.Context(), path, runner.Options{Sets: options.Set, BaseURLs: options.BaseURLs})
+	plan, err := runner.Load(t.Context(), path, runner.Options{Sets: options.Sets, BaseURLs: options.BaseURLs})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +72,7 @@ func TestGeneratingIsEstimatedBudgetedAndResumed(t *testing.T) {
 	if _, err := studytest.Try(t, path, options); !runner.IsPause(err) || server.Requests() != 15 {
 		t.Fatalf("%d requests under a budget of 15: %v", server.Requests(), err)
 	}
-	s, err := throng.Resume(t.Context(), options.Out, throng.Options{BaseURLs: options.BaseURLs, Set: []string{"mind.budget.calls=500"}})
+	s, err := runner.Resume(t.Context(), options.Out, runner.Options{BaseURLs: options.BaseURLs, Sets: []string{"mind.budget.calls=500"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -59,7 +59,7 @@ probes:
 func TestAddingAProbeLeavesEventsAndOtherAnswersAlone(t *testing.T) {
 	base := []string{"population.size=40", "steps=12", "worlds.twitter.activation=0.5"}
 	server := llmtest.New(t, llmtest.Options{})
-	for _, options := range []func(...string) throng.Options{studytest.Sets, func(sets ...string) throng.Options { return studytest.On(server, sets...) }} {
+	for _, options := range []func(...string) runner.Options{studytest.Sets, func(sets ...string) runner.Options { return studytest.On(server, sets...) }} {
 		without := studytest.Run(t, "rumour", options(base...))
 		with := studytest.Run(t, "rumour", options(append(base, "probes.mood={ask: How are you?, every: 1}")...))
 		for _, query := range []string{"SELECT step, seq, agent, action, target, ok, reason, data FROM events", "SELECT step, agent, value FROM answers WHERE probe = 'belief'"} {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/shareddata"
 )
 
@@ -15,12 +15,12 @@ var bands = []string{"bands.csv", "from,share\n0,0\n1e9,1\n"}
 
 func TestAnEconomyStandsBesideTheUSAndTheStudysIncomes(t *testing.T) {
 	t.Parallel()
-	run(t, economy, throng.Options{}, bands...).says("economy", "Okun’s law", "Phillips curve", "US, 1960–2008", "from 1,000,000,000", "Incomes against the study’s table", "simulated 1")
+	run(t, economy, runner.Options{}, bands...).says("economy", "Okun’s law", "Phillips curve", "US, 1960–2008", "from 1,000,000,000", "Incomes against the study’s table", "simulated 1")
 }
 
 func TestTheUSLinesAreThoseOfTheUSSeries(t *testing.T) {
 	t.Parallel()
-	p := run(t, economy, throng.Options{Set: []string{"worlds.economy.observed=" + shareddata.Path(t, "human/us_macrodata_1959_2009.csv")}}, bands...)
+	p := run(t, economy, runner.Options{Sets: []string{"worlds.economy.observed=" + shareddata.Path(t, "human/us_macrodata_1959_2009.csv")}}, bands...)
 	for _, law := range []string{"Okun’s law", "Phillips curve"} {
 		var fits [2]string // slope and correlation
 		for i, source := range []string{"observed", "US, 1960–2008"} {

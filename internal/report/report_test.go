@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -75,7 +75,7 @@ func show(t *testing.T, results studytest.Results) page {
 	return page{t, r, root}
 }
 
-func run(t *testing.T, study string, options throng.Options, files ...string) page {
+func run(t *testing.T, study string, options runner.Options, files ...string) page {
 	t.Helper()
 	return show(t, studytest.Run(t, studytest.Write(t, study, files...), options))
 }
@@ -120,7 +120,7 @@ arms:
   busy: {worlds.twitter.activation: 0.9}
   reworded: {probes.belief.ask: Is it doomed?}
   placebo: {placebo: true}
-outcomes: [twitter.visits, belief.likely]`, throng.Options{})
+outcomes: [twitter.visits, belief.likely]`, runner.Options{})
 	p.says("header", "rules", "behavioural baseline", "built-in assumptions")
 	p.says("findings", "Compared with “control”, “busy” raised twitter.visits by", "95% interval", "4 replicates",
 		"No detectable difference in belief.likely between “reworded” and “control”", "control and reworded differ only in text or settings that rules cannot read")
@@ -134,7 +134,7 @@ outcomes: [twitter.visits, belief.likely]`, throng.Options{})
 
 func TestOneReplicateClaimsNothing(t *testing.T) {
 	t.Parallel()
-	p := run(t, town+"record: metrics\narms: {control: {}, busy: {worlds.twitter.activation: 0.9}}\noutcomes: [twitter.visits]", throng.Options{})
+	p := run(t, town+"record: metrics\narms: {control: {}, busy: {worlds.twitter.activation: 0.9}}\noutcomes: [twitter.visits]", runner.Options{})
 	p.says("findings", "which could be chance", "no interval from 1 replicate")
 	p.omits("findings", "raised")
 	p.omits("effects", "[")
@@ -156,7 +156,7 @@ probes: {support: {ask: Officials say merge, choices: [agree, disagree]}}
 arms: {officials: {}, nurse: {probes.support.ask: A nurse says merge}}
 factors: {mind.model: [compatible/a, compatible/b]}
 outcomes: [support.agree]
-humans: [{probe: support, file: humans.csv, match: pid}]`, throng.Options{BaseURLs: []string{server.URL}},
+humans: [{probe: support, file: humans.csv, match: pid}]`, runner.Options{BaseURLs: []string{server.URL}},
 		"people.csv", "pid,age\n1,20\n2,30\n3,40\n4,50\n5,60\n6,70\n7,80\n", "humans.csv", "pid,support\n1,agree\n2,agree\n3,agree\n4,disagree\n")
 	p.says("header", "compatible/a and compatible/b")
 	p.omits("header", "behavioural baseline")
@@ -177,7 +177,7 @@ outcomes:
   - {metric: game.sent, reference: {value: 5.02, source: Johnson and Mislin 2011}}
   - {metric: game.sent, by: age, bands: [35, 55]}
   - {metric: game.sent, by: social_class}
-  - {metric: game.returned, by: received}`, throng.Options{})
+  - {metric: game.returned, by: received}`, runner.Options{})
 	p.says("findings", "the human value is 5.02", "Johnson and Mislin", "An association, not an effect", "where social_class = ")
 	p.omits("findings", "social_class “")
 	p.says("gaps", "Gap in game.sent by social_class", "Last group less first")
@@ -189,7 +189,7 @@ outcomes:
 func TestLongWordingsAreNumberedAndSpeltOut(t *testing.T) {
 	t.Parallel()
 	const stem = "Thinking of all that you have heard this week, will it "
-	p := run(t, town+"factors: {probes.belief.ask: ['"+stem+"close?', '"+stem+"shut?']}", throng.Options{})
+	p := run(t, town+"factors: {probes.belief.ask: ['"+stem+"close?', '"+stem+"shut?']}", runner.Options{})
 	p.says("outcomes", "probes.belief.ask = version 2")
 	p.says("methods", "probes.belief.ask, version 2 "+stem+"shut?")
 }

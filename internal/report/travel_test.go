@@ -3,7 +3,7 @@ package report_test
 import (
 	"testing"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runner"
 )
 
 func TestACitysTravelStandsBesideReferencesAndObservations(t *testing.T) {
@@ -12,6 +12,6 @@ func TestACitysTravelStandsBesideReferencesAndObservations(t *testing.T) {
 steps: 24
 population: {builtin: us-adults, size: 200}
 worlds: {city: {observed: survey.csv}}
-arms: {control: {}, free: {worlds.city.prices.fare: 0}}`, throng.Options{}, "survey.csv", "measure,bin,share\nmode,car,0.7\nmode,walk,0.3\n")
+arms: {control: {}, free: {worlds.city.prices.fare: 0}}`, runner.Options{}, "survey.csv", "measure,bin,share\nmode,car,0.7\nmode,walk,0.3\n")
 	p.says("travel", "Trips a day", "about 66; 74 in the US", "Against what was observed", "Modes free", "observed", "Daily motifs", "Departures by hour", "Map of the trips: free")
 }

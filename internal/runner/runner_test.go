@@ -103,7 +103,7 @@ topics: {t: T}
 probes: {q: {ask: Q?, scale: [0, 10], steps: [0], where: t < 2}}
 timeline: [{when: q.mean > 8, every: 1, do: broadcast, with: {content: Hello}}]`)
 	server := llmtest.New(t, llmtest.Options{})
-	plan, err := runner.Load(t.Context(), study, runner.Options{Sets: studytest.On(server).Set})
+	plan, err := runner.Load(t.Context(), study, runner.Options{Sets: studytest.On(server).Sets})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,15 +151,15 @@ func checkEstimates(tb testing.TB, shrunk bool) {
 		server := llmtest.New(tb, llmtest.Options{})
 		options := studytest.On(server, "mind.price={input: 0.15, output: 0.6}")
 		if name == "billion" { // whose surrogate would make no call
-			options.Set = append(options.Set, "population.size=2000", "steps=10", "mind.surrogate=")
+			options.Sets = append(options.Sets, "population.size=2000", "steps=10", "mind.surrogate=")
 		}
 		if name == "million" { // which would make a million calls
-			options.Set = append(options.Set, "population.size=5000", "steps=10")
+			options.Sets = append(options.Sets, "population.size=5000", "steps=10")
 		}
 		if shrunk {
-			options.Set = append(options.Set, strings.Fields("replicates=1 "+smaller[name])...)
+			options.Sets = append(options.Sets, strings.Fields("replicates=1 "+smaller[name])...)
 		}
-		plan, err := runner.Load(tb.Context(), name, runner.Options{Sets: options.Set})
+		plan, err := runner.Load(tb.Context(), name, runner.Options{Sets: options.Sets})
 		if err != nil {
 			tb.Fatal(err)
 		}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/server"
 	"github.com/throng/throng/internal/studytest"
 )
@@ -46,7 +46,7 @@ func TestATokenIsNeededEverywhereOnceItIsSet(t *testing.T) {
 func TestNothingOutsideTheFolderIsReadOrWritten(t *testing.T) {
 	s := newSite(t, study, ".hidden.csv", "age\n30\n")
 	outside := filepath.Dir(studytest.Write(t, study, "people.csv", "age\n30\n"))
-	_, err := studytest.Try(t, filepath.Join(outside, "study.yaml"), throng.Options{Out: filepath.Join(outside, "r.throng")})
+	_, err := studytest.Try(t, filepath.Join(outside, "study.yaml"), runner.Options{Out: filepath.Join(outside, "r.throng")})
 	s.check(errors.Join(err, os.Symlink(outside, s.path("link")), os.Symlink(filepath.Join(outside, "r.throng"), s.path("r.throng"))))
 	up, err := filepath.Rel(s.dir, outside)
 	s.check(err)

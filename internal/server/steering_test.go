@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/server"
 	"github.com/throng/throng/internal/store"
@@ -104,7 +103,7 @@ func TestABudgetPausesAndCanBeRaised(t *testing.T) {
 
 func TestAnotherProcesssRunIsSeenAndResumedOnceItHasCrashed(t *testing.T) {
 	s := newSite(t, study)
-	other, err := throng.Create(t.Context(), s.path("study.yaml"), throng.Options{Out: s.path("cli.throng")})
+	other, err := studytest.Create(t.Context(), s.path("study.yaml"), runner.Options{Out: s.path("cli.throng")})
 	s.check(err)
 	_, err = other.Step(t.Context())
 	s.check(err)

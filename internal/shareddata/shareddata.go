@@ -35,10 +35,20 @@ func Program(tb testing.TB, name string) string {
 	return path
 }
 
+// Thorough reports whether THRONG_NO_SKIP asks for everything, at full size.
+func Thorough() bool { return os.Getenv("THRONG_NO_SKIP") != "" }
+
+// Long skips a test that takes many seconds, unless the tests are [Thorough].
+func Long(tb testing.TB) {
+	if tb.Helper(); !Thorough() {
+		tb.Skip("skipped: this is long, and runs when THRONG_NO_SKIP is set")
+	}
+}
+
 // Need skips a test that lacks something, or fails it when THRONG_NO_SKIP is set.
 func Need(tb testing.TB, what string, absent error) {
 	tb.Helper()
-	if absent != nil && os.Getenv("THRONG_NO_SKIP") != "" {
+	if absent != nil && Thorough() {
 		tb.Fatalf("this needs %s, and THRONG_NO_SKIP is set: %v", what, absent)
 	} else if absent != nil {
 		tb.Skipf("skipped: this needs %s: %v", what, absent)

@@ -1,7 +1,9 @@
-// Package studytest runs small studies for tests, through the public API.
+// Package studytest runs small studies for tests. It leaves out the command line, which would double
+// the time that each test takes to link.
 package studytest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/export"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/store"
 )
 
@@ -31,11 +33,11 @@ func Write(tb testing.TB, study string, files ...string) string {
 }
 
 // Sets are options that override keys, each as KEY=VALUE.
-func Sets(sets ...string) throng.Options { return throng.Options{Set: sets} }
+func Sets(sets ...string) runner.Options { return runner.Options{Sets: sets} }
 
 // On are options that put a study on a fake model.
-func On(server *llmtest.Server, sets ...string) throng.Options {
-	return throng.Options{BaseURLs: []string{server.URL}, Set: append([]string{"mind.model=compatible/fake"}, sets...)}
+func On(server *llmtest.Server, sets ...string) runner.Options {
+	return runner.Options{BaseURLs: []string{server.URL}, Sets: append([]string{"mind.model=compatible/fake"}, sets...)}
 }
 
 // Results is a finished results file. Its methods fail the test on any error.
@@ -44,12 +46,21 @@ type Results struct {
 	tb testing.TB
 }
 
+// Create checks a study file or example, and starts its results file.
+func Create(ctx context.Context, study string, options runner.Options) (*runner.Session, error) {
+	plan, err := runner.Load(ctx, study, options)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Create()
+}
+
 // Try runs a study file or example, and returns its results file's path.
-func Try(tb testing.TB, study string, options throng.Options) (string, error) {
+func Try(tb testing.TB, study string, options runner.Options) (string, error) {
 	if options.Out == "" {
 		options.Out = filepath.Join(tb.TempDir(), "results.throng")
 	}
-	s, err := throng.Create(tb.Context(), study, options)
+	s, err := Create(tb.Context(), study, options)
 	if err != nil {
 		return "", err
 	}
@@ -57,7 +68,7 @@ func Try(tb testing.TB, study string, options throng.Options) (string, error) {
 }
 
 // Run runs a study file or example to its end.
-func Run(tb testing.TB, study string, options throng.Options) Results {
+func Run(tb testing.TB, study string, options runner.Options) Results {
 	tb.Helper()
 	path, err := Try(tb, study, options)
 	if err != nil {

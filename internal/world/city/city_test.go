@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
@@ -140,9 +140,9 @@ func TestACarComesHomeFromNextDoor(t *testing.T) {
 func TestACityGivesOneHashForAnyWorkersAndRecordLevel(t *testing.T) {
 	path, busy := studytest.Write(t, study), sets("population.size=3000", "steps=24", "start=2023-06-13 07:00", ".ride_sharing=true", ".represents=20", "psyche={}", "topics.t=It is so",
 		timeline("{step: 3, do: close_road, with: {road: Town Bridge}}", "{step: 4, sample: 9, do: warn, with: {content: Leave}}", "{step: 5, do: hazard, with: {at: Harbour, radius: 900, severity: 0.5}}"))
-	one := studytest.Run(t, path, throng.Options{Set: busy, Workers: 1})
+	one := studytest.Run(t, path, runner.Options{Sets: busy, Workers: 1})
 	keepsToPhysics(one)
-	if other := studytest.Run(t, path, throng.Options{Set: append(busy, "record=metrics"), Workers: 5}); one.Hashes() != other.Hashes() {
+	if other := studytest.Run(t, path, runner.Options{Sets: append(busy, "record=metrics"), Workers: 5}); one.Hashes() != other.Hashes() {
 		t.Error("the hashes differ")
 	}
 }

@@ -9,8 +9,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/studytest"
 )
 
 func TestEverySettingActs(t *testing.T) {
@@ -53,7 +54,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		"type: ultimatum":                   "an offer needs someone to answer it",
 		"type: public_goods, group_size: 2": "group_size: a group of 2 needs more agents",
 	} {
-		_, err := throng.Create(t.Context(), study(t, settings, players(1)), throng.Options{Out: filepath.Join(t.TempDir(), "out.throng")})
+		_, err := studytest.Create(t.Context(), study(t, settings, players(1)), runner.Options{Out: filepath.Join(t.TempDir(), "out.throng")})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", settings, err, want)
 		}
@@ -70,7 +71,7 @@ func TestRoundingKeepsTheMean(t *testing.T) {
 func TestHashFollowsTheSeedAndNotTheWorkers(t *testing.T) {
 	for _, game := range types {
 		hashes := func(workers int) []string {
-			r := run(t, study(t, "type: "+game, "steps: 2", "replicates: 2"), throng.Options{Workers: workers})
+			r := run(t, study(t, "type: "+game, "steps: 2", "replicates: 2"), runner.Options{Workers: workers})
 			return column[string](r, "SELECT hash FROM runs ORDER BY seed")
 		}
 		if one, many := hashes(1), hashes(4); !slices.Equal(one, many) || one[0] == one[1] {

@@ -11,9 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/internal/store"
 )
 
@@ -47,22 +48,14 @@ type results struct {
 	file *store.File
 }
 
-func run(t *testing.T, study string, options throng.Options) results {
+func run(t *testing.T, study string, options runner.Options) results {
 	t.Helper()
-	options.Out = filepath.Join(t.TempDir(), "out.throng")
-	s, err := throng.Create(t.Context(), study, options)
-	must(t, err)
-	must(t, s.Run(t.Context()))
-	must(t, s.Close())
-	file, err := store.Open(options.Out)
-	must(t, err)
-	t.Cleanup(func() { must(t, file.Close()) })
-	return results{t, file}
+	return results{t, studytest.Run(t, study, options).File}
 }
 
 func play(t *testing.T, settings string, lines ...string) results {
 	t.Helper()
-	return run(t, study(t, settings, lines...), throng.Options{})
+	return run(t, study(t, settings, lines...), runner.Options{})
 }
 
 // silence is the amount that has the fake model give no usable reply.
@@ -71,7 +64,7 @@ const silence = -1
 var player = regexp.MustCompile(`Player (\d+)\.`)
 
 // model is a fake model that answers for the agents of [players].
-func model(t *testing.T, amount func(agent int, r llmtest.Request) int) throng.Options {
+func model(t *testing.T, amount func(agent int, r llmtest.Request) int) runner.Options {
 	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
 		if r.IsProbe() {
 			return llmtest.Valid(r)
@@ -82,7 +75,7 @@ func model(t *testing.T, amount func(agent int, r llmtest.Request) int) throng.O
 		}
 		return "Let me think."
 	}})
-	return throng.Options{BaseURLs: []string{server.URL}, Set: []string{"mind.model=compatible/fake", "mind.max_failures=1"}}
+	return runner.Options{BaseURLs: []string{server.URL}, Sets: []string{"mind.model=compatible/fake", "mind.max_failures=1"}}
 }
 
 func must(t *testing.T, err error) {

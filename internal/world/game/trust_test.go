@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/shareddata"
 )
 
@@ -61,7 +61,7 @@ func TestTheSchemaBoundsEachReturn(t *testing.T) {
 }
 
 func TestTheExampleRunsOnTheWholeSurvey(t *testing.T) {
-	r := run(t, "trust", throng.Options{Set: []string{
+	r := run(t, "trust", runner.Options{Sets: []string{
 		"factors=null", "replicates=1", "population.weight=wt",
 		"population.file=" + shareddata.Path(t, "surveys/anes2020.csv"),
 		"population.codebook=" + shareddata.Path(t, "surveys/anes2020_codebook.csv"),

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -112,7 +112,7 @@ func TestTheHashIsTheSameForAnyWorkersAndRecordLevel(t *testing.T) {
 	path, hashes := studytest.Write(t, study), map[string]bool{}
 	for workers, record := range map[int]string{1: "metrics", 2: "all", 7: "metrics"} {
 		sets := []string{"record=" + record, "population.size=50000", "steps=2", "worlds.opinion.activation=0.6", "worlds.opinion.topic=", "topics.moon=The moon is hollow"}
-		hashes[studytest.Run(t, path, throng.Options{Workers: workers, Set: sets}).Hashes()] = true
+		hashes[studytest.Run(t, path, runner.Options{Workers: workers, Sets: sets}).Hashes()] = true
 	}
 	if len(hashes) != 1 {
 		t.Errorf("the hashes are %v", hashes)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -72,7 +72,7 @@ func TestRandomVisitsShowNothingHiddenAndIgnoreWorkers(t *testing.T) {
 		site := []string{"mastodon", "twitter", "reddit"}[i%3]
 		study := studytest.Write(t, strings.NewReplacer("SITE", site, "BIAS", strings.Join(bias, ", ")).Replace(crowd))
 		sets := []string{"worlds." + site + ".feed=" + feed, fmt.Sprint("seed=", i+1)}
-		minds := map[string]throng.Options{"rules": studytest.Sets(sets...)}
+		minds := map[string]runner.Options{"rules": studytest.Sets(sets...)}
 		if i < 3 {
 			minds["model"] = studytest.On(server, sets...)
 		}

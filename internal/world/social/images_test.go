@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -136,7 +136,7 @@ func TestAResumedRunKeepsWhatItFoundOfVision(t *testing.T) {
 		t.Fatal("the run did not pause")
 	}
 	blind.Store(false)
-	resumed, err := throng.Resume(t.Context(), options.Out, throng.Options{BaseURLs: options.BaseURLs, Set: []string{"mind.budget.calls=99"}})
+	resumed, err := runner.Resume(t.Context(), options.Out, runner.Options{BaseURLs: options.BaseURLs, Sets: []string{"mind.budget.calls=99"}})
 	if err != nil {
 		t.Fatal(err)
 	}
