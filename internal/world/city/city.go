@@ -52,16 +52,6 @@ type Prices struct {
 	SharedKm float64 `min:"0"`
 }
 
-// Assumptions are the parts of the rules that a study can set.
-type Assumptions struct {
-	// Heed is a formula: the chance of leaving each time that a resident is warned.
-	Heed string
-	// Tell is a formula: the chance of messaging family and friends each time that it is warned.
-	Tell string
-	// Attend is a formula: the chance of going to a gathering that it hears of.
-	Attend string
-}
-
 // New returns the world with its defaults.
 func New() sim.World {
 	return &World{
@@ -130,7 +120,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	if c.diary, err = mobility.Start(env, w.Observed); err != nil {
 		return err
 	}
-	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.findEconomy, c.settle, c.startTies, c.startSigns, c.startNews, c.startHazards} {
+	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.findEconomy, c.settle, c.startTies, c.startSigns, c.findShelters} {
 		if err := start(env); err != nil {
 			return err
 		}
@@ -140,7 +130,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	c.amend.Declare(env)
 	c.talk.Declare(env)
 	c.measures = newMeasures(env)
-	c.offerPolicies(env)
+	c.offerActions(env)
 	return nil
 }
 

@@ -74,30 +74,6 @@ func (res *resident) interrupt(u urgency) {
 	}
 }
 
-// An outlook is a resident about to plan.
-type outlook struct {
-	agent sim.Agent
-	now   float64
-	urgency
-}
-
-// An agenda is the rest of a day.
-type agenda struct {
-	Reason    string        `json:"reason"`
-	Plan      []item        `json:"plan"`
-	Tell      bool          `json:"tell"`
-	Attitudes sim.Attitudes `json:"attitudes"`
-}
-
-type item struct {
-	Do      string  `json:"do"`
-	Leave   float64 `json:"leave"` // an hour of the day
-	Minutes float64 `json:"minutes"`
-	By      string  `json:"by"`
-
-	kept *entry // that a rule carries over
-}
-
 // The most entries in a plan, and the most times in a day that a resident thinks
 // again, with more for danger. They bound a model's calls.
 const mostEntries, mostReplans, mostInDanger = 8, 4, 6

@@ -11,8 +11,6 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-type decree = func(*sim.Step) error
-
 type roadArguments struct {
 	Road string `study:"required"` // a name, a ref or a way's id
 	// CarsOnly leaves it open to those on foot and bicycles.

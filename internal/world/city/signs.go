@@ -39,26 +39,8 @@ type signs struct {
 	kind  *sim.Kind[sighting, impression]
 }
 
-type sighting struct {
-	viewer sim.Agent
-	sign   *sign
-}
-
-type impression struct {
-	Impression string `json:"impression"`
-}
-
 func (c *city) startSigns(env *sim.Env) error {
-	// Its rule sees nothing, and without an answer too the words alone are remembered.
-	c.signs.kind = &sim.Kind[sighting, impression]{
-		Name: "see", Prompt: "You are the person described below, passing a sign. Look at its picture, and say how it strikes this person.",
-		Fields: []sim.Field{{Name: "impression", Type: sim.Text, About: "what the picture shows and what you make of it, under 30 words"}},
-		Show: func(v *sighting) string {
-			return "The sign says: “" + v.sign.text + "”\nWhat do you see, and what do you make of it?"
-		},
-		Image: func(v *sighting) []byte { return v.sign.image },
-		Rule:  func(*sighting, sim.Rand) impression { return impression{} },
-	}
+	c.signs.kind = seeKind()
 	c.signs.near = map[int32][]*sign{}
 	for m := range c.signs.along {
 		c.signs.along[m] = map[int32][]*sign{}
@@ -70,10 +52,6 @@ func (c *city) startSigns(env *sim.Env) error {
 		}
 		made.up = true
 	}
-	sim.Decree(env, "put_up_sign", func(given Sign) (decree, error) {
-		made, err := c.makeSign(env, given)
-		return func(*sim.Step) error { made.up = true; return nil }, err
-	})
 	return nil
 }
 

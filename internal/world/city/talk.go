@@ -1,82 +1,14 @@
 package city
 
-import (
-	"fmt"
-	"math"
-
-	"github.com/throng/throng/sim"
-)
-
-// An encounter is two who are in one place.
-type encounter struct {
-	agent, other sim.Agent
-	now          float64
-}
-
-type remark struct {
-	Say       string        `json:"say"`
-	Attitudes sim.Attitudes `json:"attitudes"`
-
-	claim *sim.Claim // of Say, if a rule wrote it
-}
+import "github.com/throng/throng/sim"
 
 const (
-	mostTalks  = 3    // that a resident starts in a day
-	befriends  = 0.15 // the chance that strangers who talk become friends
-	talkGain   = 0.2  // of the need for company
-	outspoken  = 0.6  // the chance of bringing a topic up, at an attitude of 1 or -1
-	smallTalk  = "Nice to see you."
-	talkPrompt = "You are the person described below, and have run into someone. Say one thing to them, as this person really would."
+	mostTalks = 3    // that a resident starts in a day
+	befriends = 0.15 // the chance that strangers who talk become friends
+	talkGain  = 0.2  // of the need for company
+	outspoken = 0.6  // the chance of bringing a topic up, at an attitude of 1 or -1
+	smallTalk = "Nice to see you."
 )
-
-// talkKind is what one resident says to another. Without an answer nothing is said.
-func (c *city) talkKind() *sim.Kind[encounter, remark] {
-	return &sim.Kind[encounter, remark]{
-		Name: "talk", Prompt: talkPrompt,
-		Fields: append([]sim.Field{{Name: "say", Type: sim.Text, About: "under 25 words"}}, c.Psyche.Question()...),
-		Show:   c.showEncounter, Rule: c.chat,
-		Others: func(e *encounter) []sim.Agent { return []sim.Agent{e.other} },
-	}
-}
-
-func (c *city) showEncounter(e *encounter) string {
-	who := "a stranger"
-	if kind, tied := c.tieBetween(e.agent, e.other); tied {
-		who = [...]string{family: "who lives with you", colleague: "a colleague", friend: "a friend"}[kind]
-	}
-	text := fmt.Sprintf("It is %s, %s. You are at %s with %s, %s.\n", c.weekday(e.now), c.clockTime(e.now), c.nameOf(e.agent, c.residents[e.agent].at), c.People.Name(e.other), who)
-	if t := c.known(e.agent, e.now, nil); t != nil {
-		text += c.describeTiding(e.agent, t, e.now) + "\n"
-	}
-	return text + "What do you say?"
-}
-
-// chat is the rule: news first, then a secret or a view that is strongly held, then small talk.
-func (c *city) chat(e *encounter, r sim.Rand) remark {
-	said := remark{Say: smallTalk, Attitudes: c.persuaded(e.agent), claim: &noClaim}
-	if t := c.known(e.agent, e.now, nil); t != nil {
-		said.Say, said.claim = t.text, &t.claim
-		return said
-	}
-	if c.character != nil {
-		if secret := c.character.Gossip(e.agent, e.other, &r); secret != "" {
-			said.Say = secret
-			return said
-		}
-	}
-	if topics := c.Psyche.Topics(); len(topics) > 0 {
-		topic := r.IntN(len(topics))
-		held := c.Psyche.Attitude(e.agent, topic)
-		claim := sim.Claim{Topic: topic, Stance: math.Copysign(1, held)}
-		if c.character != nil {
-			claim.Stance = c.character.Voice(e.agent, e.other, claim, float64(sim.StanceOf(c.Psyche.Attitude(e.other, topic))), &r)
-		}
-		if points := map[bool][]string{true: topics[topic].For, false: topics[topic].Against}[claim.Stance > 0]; claim.Stance != 0 && r.Float64() < outspoken*math.Abs(held) {
-			said.Say, said.claim = points[r.IntN(len(points))], &claim
-		}
-	}
-	return said
-}
 
 // converse has some of those who are awake and in company, as the step ends, speak to another.
 func (c *city) converse(s *sim.Step, now float64) error {

@@ -7,6 +7,16 @@ import (
 	"github.com/throng/throng/sim"
 )
 
+// Assumptions are the parts of the rules that a study can set.
+type Assumptions struct {
+	// Heed is a formula: the chance of leaving each time that a resident is warned.
+	Heed string
+	// Tell is a formula: the chance of messaging family and friends each time that it is warned.
+	Tell string
+	// Attend is a formula: the chance of going to a gathering that it hears of.
+	Attend string
+}
+
 // The rules for planning. Their numbers are assumptions, and docs/city.md says what they were tuned to.
 
 // An outing is something to do by choice, with its weight and usual length.
@@ -162,4 +172,31 @@ func (c *city) hear(a sim.Agent, claim sim.Claim) {
 	if res := &c.residents[a]; claim.Topic != sim.NoTopic && len(res.heard) < most {
 		res.heard = append(res.heard, claim)
 	}
+}
+
+// chat is the rule: news first, then a secret or a view that is strongly held, then small talk.
+func (c *city) chat(e *encounter, r sim.Rand) remark {
+	said := remark{Say: smallTalk, Attitudes: c.persuaded(e.agent), claim: &noClaim}
+	if t := c.known(e.agent, e.now, nil); t != nil {
+		said.Say, said.claim = t.text, &t.claim
+		return said
+	}
+	if c.character != nil {
+		if secret := c.character.Gossip(e.agent, e.other, &r); secret != "" {
+			said.Say = secret
+			return said
+		}
+	}
+	if topics := c.Psyche.Topics(); len(topics) > 0 {
+		topic := r.IntN(len(topics))
+		held := c.Psyche.Attitude(e.agent, topic)
+		claim := sim.Claim{Topic: topic, Stance: math.Copysign(1, held)}
+		if c.character != nil {
+			claim.Stance = c.character.Voice(e.agent, e.other, claim, float64(sim.StanceOf(c.Psyche.Attitude(e.other, topic))), &r)
+		}
+		if points := map[bool][]string{true: topics[topic].For, false: topics[topic].Against}[claim.Stance > 0]; claim.Stance != 0 && r.Float64() < outspoken*math.Abs(held) {
+			said.Say, said.claim = points[r.IntN(len(points))], &claim
+		}
+	}
+	return said
 }

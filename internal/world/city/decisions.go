@@ -10,8 +10,33 @@ import (
 const (
 	planPrompt   = "You are the person described below. Plan your day as this person really would: list only the outings. You go home between them if there is time, and after the last."
 	replanPrompt = "You are the person described below, and something has come up. List your outings for the rest of the day, as this person really would, with any that you keep. To leave at once, give the time now."
+	talkPrompt   = "You are the person described below, and have run into someone. Say one thing to them, as this person really would."
 	textLength   = 280
 )
+
+// An outlook is a resident about to plan.
+type outlook struct {
+	agent sim.Agent
+	now   float64
+	urgency
+}
+
+// An agenda is the rest of a day.
+type agenda struct {
+	Reason    string        `json:"reason"`
+	Plan      []item        `json:"plan"`
+	Tell      bool          `json:"tell"`
+	Attitudes sim.Attitudes `json:"attitudes"`
+}
+
+type item struct {
+	Do      string  `json:"do"`
+	Leave   float64 `json:"leave"` // an hour of the day
+	Minutes float64 `json:"minutes"`
+	By      string  `json:"by"`
+
+	kept *entry // that a rule carries over
+}
 
 // planKind is a resident's plan for a day, or for the rest of one.
 func (c *city) planKind(name, prompt string) *sim.Kind[outlook, agenda] {
@@ -117,5 +142,63 @@ func (c *city) nameOf(a sim.Agent, v venue) string {
 		return sim.Line(p.Name, 60)
 	default:
 		return "a place (" + p.Category.String() + ")"
+	}
+}
+
+// An encounter is two who are in one place.
+type encounter struct {
+	agent, other sim.Agent
+	now          float64
+}
+
+type remark struct {
+	Say       string        `json:"say"`
+	Attitudes sim.Attitudes `json:"attitudes"`
+
+	claim *sim.Claim // of Say, if a rule wrote it
+}
+
+// talkKind is what one resident says to another. Without an answer nothing is said.
+func (c *city) talkKind() *sim.Kind[encounter, remark] {
+	return &sim.Kind[encounter, remark]{
+		Name: "talk", Prompt: talkPrompt,
+		Fields: append([]sim.Field{{Name: "say", Type: sim.Text, About: "under 25 words"}}, c.Psyche.Question()...),
+		Show:   c.showEncounter, Rule: c.chat,
+		Others: func(e *encounter) []sim.Agent { return []sim.Agent{e.other} },
+	}
+}
+
+func (c *city) showEncounter(e *encounter) string {
+	who := "a stranger"
+	if kind, tied := c.tieBetween(e.agent, e.other); tied {
+		who = [...]string{family: "who lives with you", colleague: "a colleague", friend: "a friend"}[kind]
+	}
+	text := fmt.Sprintf("It is %s, %s. You are at %s with %s, %s.\n", c.weekday(e.now), c.clockTime(e.now), c.nameOf(e.agent, c.residents[e.agent].at), c.People.Name(e.other), who)
+	if t := c.known(e.agent, e.now, nil); t != nil {
+		text += c.describeTiding(e.agent, t, e.now) + "\n"
+	}
+	return text + "What do you say?"
+}
+
+type sighting struct {
+	viewer sim.Agent
+	sign   *sign
+}
+
+type impression struct {
+	Impression string `json:"impression"`
+}
+
+// seeKind is a look at a sign's picture. Its rule sees nothing, and without an
+// answer too the words alone are remembered.
+func seeKind() *sim.Kind[sighting, impression] {
+	return &sim.Kind[sighting, impression]{
+		Name: "see", Prompt: "You are the person described below, passing a sign. Look at its picture, and say how it strikes this person.",
+		Fields: []sim.Field{{Name: "impression", Type: sim.Text, About: "what the picture shows and what you make of it, under 30 words"}},
+		Show: func(v *sighting) string {
+			return "The sign says: “" + v.sign.text + "”\nWhat do you see, and what do you make of it?"
+		},
+		Image: func(v *sighting) []byte { return v.sign.image },
+		Rule:  func(*sighting, sim.Rand) impression { return impression{} },
 	}
 }

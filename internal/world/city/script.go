@@ -1,0 +1,120 @@
+package city
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/throng/throng/sim"
+)
+
+type decree = func(*sim.Step) error
+
+func (c *city) offerActions(env *sim.Env) {
+	sim.Decree(env, "put_up_sign", func(given Sign) (decree, error) {
+		made, err := c.makeSign(env, given)
+		return func(*sim.Step) error { made.up = true; return nil }, err
+	})
+	sim.Offer(env, "warn", func(args warningArguments) (sim.Act, error) {
+		zone, err := c.resolve(args.Area)
+		if err != nil {
+			return nil, err
+		}
+		return c.prepareTiding(env, &tiding{warning: true, open: args.Lasts == 0, area: zone}, args.Message, args.Keyword, 0, orDuration(args.Lasts, 24*time.Hour))
+	})
+	sim.Offer(env, "announce", func(args gatheringArguments) (sim.Act, error) {
+		place, err := c.placeAt(args.At)
+		if err != nil {
+			return nil, blame("at", err)
+		}
+		return c.prepareTiding(env, &tiding{where: public(place)}, args.Message, args.Keyword, args.In, orDuration(args.Lasts, 2*time.Hour))
+	})
+	sim.Decree(env, "hazard", func(args hazardArguments) (decree, error) { return c.prepareHazard(env, args) })
+	c.offerPolicies(env)
+}
+
+type warningArguments struct {
+	Message
+	Keyword string
+	Area
+	Lasts time.Duration
+}
+
+type gatheringArguments struct {
+	Message
+	Keyword string
+	At      string        `study:"required"` // a place
+	In      time.Duration // until it starts
+	Lasts   time.Duration
+}
+
+// prepareTiding has entries with the same keyword and place tell of one thing while it holds.
+// A gathering keeps its time. A warning takes on the later entry's words and area.
+func (c *city) prepareTiding(env *sim.Env, t *tiding, m Message, keyword string, in, lasts time.Duration) (_ sim.Act, err error) {
+	t.text = sim.Line(m.Content, textLength)
+	if t.keyword = strings.ToLower(strings.TrimSpace(keyword)); t.keyword == "" {
+		t.keyword = strings.ToLower(t.text)
+	}
+	t.mention = regexp.MustCompile(`(?:^|\P{Latin})` + regexp.QuoteMeta(t.keyword))
+	if t.text == "" || !t.isIn(t.text) {
+		return nil, sim.BadSetting("content", "its first %d characters must say something, and hold any keyword at the start of a word", textLength)
+	}
+	if t.claim, err = c.Psyche.ReadScripted(m.Content, m.Topic, m.Stance); err != nil {
+		return nil, err
+	}
+	c.listen()
+	t.draws = env.Draws("tiding " + t.keyword)
+	return func(s *sim.Step, agents []sim.Agent) error {
+		now, told := s.Elapsed().Seconds(), new(*t)
+		told.from, told.to = now+in.Seconds(), now+(in+lasts).Seconds()
+		switch i := slices.IndexFunc(c.tidings, func(other *tiding) bool {
+			return other.keyword == t.keyword && other.warning == t.warning && other.where == t.where && other.to > now
+		}); {
+		case i < 0:
+			told.source, c.tidings = slices.Repeat([]sim.Agent{sim.Nobody}, len(c.residents)), append(c.tidings, told)
+		case t.warning:
+			told.source, told.to = c.tidings[i].source, max(told.to, c.tidings[i].to)
+			*c.tidings[i] = *told
+			fallthrough
+		default:
+			told = c.tidings[i]
+		}
+		for _, a := range agents {
+			c.learn(s, a, a, told, "the study")
+		}
+		return nil
+	}, nil
+}
+
+type hazardArguments struct {
+	Area
+	In       time.Duration // until its onset
+	Lasts    time.Duration
+	Severity float64 `study:"required" min:"0" max:"1"` // the chance of harm to someone who is inside throughout
+}
+
+func (c *city) prepareHazard(env *sim.Env, args hazardArguments) (decree, error) {
+	const tooLate = "the run ends before the onset; shorten it, or raise steps"
+	length := env.Clock.StepLength * time.Duration(env.Clock.Steps)
+	if args.In >= length {
+		return nil, sim.BadSetting("in", tooLate)
+	}
+	zone, err := c.resolve(args.Area)
+	return func(s *sim.Step) error {
+		from := (s.Elapsed() + args.In).Seconds()
+		if from >= length.Seconds() {
+			return sim.BadSetting("with.in", tooLate)
+		}
+		c.hazards = append(c.hazards, &hazard{area: zone, from: from, to: from + orDuration(args.Lasts, 6*time.Hour).Seconds(), severity: args.Severity, draws: s.Draws(fmt.Sprint("harm ", len(c.hazards)))})
+		return nil
+	}, err
+}
+
+func orDuration(given, otherwise time.Duration) time.Duration {
+	if given <= 0 {
+		return otherwise
+	}
+	return given
+}
