@@ -3,10 +3,14 @@ package economy
 import (
 	"math"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/throng/throng/sim"
 )
 
 type cents int64
+
+func (c cents) String() string { return humanize.Comma(int64((c + 50) / 100)) }
 
 func round(amount float64) cents { return cents(math.Round(amount)) }
 
