@@ -44,13 +44,6 @@ func (c *stays) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func flag(set bool) float32 {
-	if set {
-		return 1
-	}
-	return 0
-}
-
 // stayKind is the daily choice. Without an answer, an agent's last choice stands,
 // or it goes out if it has made none.
 func (w *World) stayKind(env *sim.Env) *sim.Kind[view, answer] {
@@ -61,46 +54,10 @@ func (w *World) stayKind(env *sim.Env) *sim.Kind[view, answer] {
 			{Name: "reason", Type: sim.Text, About: "one short sentence", Optional: true},
 			{Name: "choice", Type: sim.Text, Choices: choices},
 		},
-		Show: w.show,
-		Rule: func(v *view, _ sim.Rand) answer { return answer{Choice: v.pull() > v.nerve} },
-		Choice: &sim.Choice[view, answer]{
-			Menu: sim.Menu{
-				Setting: w.Disease, Labels: choices,
-				Assumed: "what an agent read or was told matters only by how often it was warned",
-				Inputs: []sim.Input{
-					{Name: "person", Person: true}, {Name: "ill"}, {Name: "recovered"}, {Name: "vaccinated"}, {Name: "stayed"},
-					{Name: "cases"}, {Name: "warnings"}, {Name: "published"}, {Name: "fear"}, {Name: "attitude"}, {Name: "works"}, {Name: "money"},
-				},
-			},
-			Read: func(v *view, inputs []float32) {
-				published := max(float32(v.published), 0) / float32(len(w.bodies))
-				copy(inputs, []float32{
-					float32(env.People.Profile(v.agent)), flag(v.ill), flag(v.recovered), flag(v.vaccinated), flag(v.stayed),
-					squash(v.cases), v.warnings / 3, squash(100 * published), v.fear, v.attitude, flag(v.works), squash(min(v.money, 365) / 7),
-				})
-			},
-			Label:     func(_ *view, a *answer) int { return int(flag(bool(a.Choice))) },
-			Answer:    func(_ *view, label int, _ sim.Rand) answer { return answer{Choice: label == 1} },
-			Unchanged: func(v *view) int { return int(flag(v.stayed)) },
-		},
+		Show:   w.show,
+		Rule:   rule,
+		Choice: w.stayChoice(env),
 	}
-}
-
-func squash(x float32) float32 { return float32(math.Log1p(float64(x))) }
-
-// pull is the share of agents that rules keep home in a situation. It is an
-// assumption, fitted to no data, and docs/epidemic.md states it.
-func (v *view) pull() float32 {
-	worry := 0.4 * (v.risk + v.fear)
-	if v.recovered {
-		worry /= 4
-	}
-	pull := 1 - (1-worry)*(1-0.7*flag(v.ill))*(1-max(v.attitude, 0)/2)
-	pull *= 1 + min(v.attitude, 0)/2
-	if v.works {
-		pull *= 0.4 + 0.6*min(v.money/30, 1)
-	}
-	return pull
 }
 
 var fearWords = [...]string{"not afraid", "a little afraid", "afraid", "very afraid"}

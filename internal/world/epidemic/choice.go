@@ -1,0 +1,39 @@
+package epidemic
+
+import (
+	"math"
+
+	"github.com/throng/throng/sim"
+)
+
+func (w *World) stayChoice(env *sim.Env) *sim.Choice[view, answer] {
+	return &sim.Choice[view, answer]{
+		Menu: sim.Menu{
+			Setting: w.Disease, Labels: choices,
+			Assumed: "what an agent read or was told matters only by how often it was warned",
+			Inputs: []sim.Input{
+				{Name: "person", Person: true}, {Name: "ill"}, {Name: "recovered"}, {Name: "vaccinated"}, {Name: "stayed"},
+				{Name: "cases"}, {Name: "warnings"}, {Name: "published"}, {Name: "fear"}, {Name: "attitude"}, {Name: "works"}, {Name: "money"},
+			},
+		},
+		Read: func(v *view, inputs []float32) {
+			published := max(float32(v.published), 0) / float32(len(w.bodies))
+			copy(inputs, []float32{
+				float32(env.People.Profile(v.agent)), flag(v.ill), flag(v.recovered), flag(v.vaccinated), flag(v.stayed),
+				squash(v.cases), v.warnings / 3, squash(100 * published), v.fear, v.attitude, flag(v.works), squash(min(v.money, 365) / 7),
+			})
+		},
+		Label:     func(_ *view, a *answer) int { return int(flag(bool(a.Choice))) },
+		Answer:    func(_ *view, label int, _ sim.Rand) answer { return answer{Choice: label == 1} },
+		Unchanged: func(v *view) int { return int(flag(v.stayed)) },
+	}
+}
+
+func squash(x float32) float32 { return float32(math.Log1p(float64(x))) }
+
+func flag(set bool) float32 {
+	if set {
+		return 1
+	}
+	return 0
+}
