@@ -140,11 +140,3 @@ func (l *lab) treat(s *sim.Step, a sim.Agent, opening string, valence float64, w
 	}
 	l.Psyche.Undergo(s, sim.Experience{Agent: a, Other: sim.Nobody, Text: opening + " " + well, Valence: min(valence, 1), Importance: 0.5, Direct: true})
 }
-
-// declare declares means over a round's events of one action.
-func declare(env *sim.Env, action string, metrics ...sim.Metric) {
-	for _, m := range metrics {
-		m.Name, m.Action, m.Mean = env.World+"."+m.Name, action, true
-		env.Metric(m)
-	}
-}
