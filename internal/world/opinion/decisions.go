@@ -53,27 +53,6 @@ func (w *World) listenKind(env *sim.Env) *sim.Kind[view, answer] {
 	}
 }
 
-func listenChoice(setting string) *sim.Choice[view, answer] {
-	var pairs []string
-	for _, held := range allStances {
-		for _, heard := range allStances {
-			pairs = append(pairs, fmt.Sprintf("%s hears %s", held, heard))
-		}
-	}
-	return &sim.Choice[view, answer]{
-		Menu: sim.Menu{
-			Setting: setting, Labels: stanceNames,
-			Inputs: []sim.Input{{Name: "listener", Person: true}, {Name: "speaker", Person: true}, {Name: "stances", Levels: pairs}},
-		},
-		Read: func(v *view, inputs []float32) {
-			inputs[2], inputs[1], inputs[0] = float32(v.pair()), float32(v.speakerProfile), float32(v.listenerProfile)
-		},
-		Label:     func(_ *view, a *answer) int { return int(a.Stance + 1) },
-		Answer:    func(_ *view, label int, _ sim.Rand) answer { return answer{saidStance(label - 1)} },
-		Unchanged: func(v *view) int { return int(v.held + 1) },
-	}
-}
-
 // pair numbers the two stances from 0 to 8.
 func (v *view) pair() int { return int(3*v.held + v.heard + 4) }
 
