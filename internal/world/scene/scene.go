@@ -74,8 +74,7 @@ func (w *World) Start(env *sim.Env) error {
 	w.attempt.Declare(env)
 	w.judge.Declare(env)
 	w.declareMetrics(env)
-	sim.Offer(env, "attempt", w.prepareAttempt)
-	sim.Offer(env, "happen", w.prepareHappening)
+	w.offerActions(env)
 	return nil
 }
 

@@ -10,6 +10,11 @@ import (
 	"github.com/throng/throng/sim"
 )
 
+func (w *World) offerActions(env *sim.Env) {
+	sim.Offer(env, "attempt", w.prepareAttempt)
+	sim.Offer(env, "happen", w.prepareHappening)
+}
+
 type scriptedAttempt struct {
 	Text    string `study:"required"`
 	Toward  string // an id or a name
