@@ -244,3 +244,13 @@ func (p *platform) strongest(a sim.Agent) (topic int, attitude float64) {
 	}
 	return topic, attitude
 }
+
+func (p *platform) byKeyword(text string) verdict {
+	text = strings.ToLower(text)
+	for _, word := range p.Moderation.Keywords {
+		if strings.Contains(text, strings.ToLower(word)) {
+			return verdict{"it holds " + quoted(word), true}
+		}
+	}
+	return verdict{}
+}

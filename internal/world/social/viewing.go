@@ -2,8 +2,6 @@ package social
 
 import (
 	"cmp"
-	"errors"
-	"strings"
 
 	"github.com/throng/throng/sim"
 )
@@ -22,17 +20,6 @@ type viewingRow struct {
 	Impression string `table:"null"`
 }
 
-// A sighting is a picture on a page, for the first time.
-type sighting struct {
-	viewer sim.Agent
-	post   postID
-	image  *attachment
-}
-
-type impression struct {
-	Impression string `json:"impression"`
-}
-
 // pictureImportance is the assumed weight of a picture in memory.
 const pictureImportance = 0.4
 
@@ -42,34 +29,6 @@ func (p *platform) reserveViewings(env *sim.Env, earlier int) error {
 	places := p.Activation * float64(env.Clock.Steps*p.FeedSize*p.Rounds)
 	viewings := int64(float64(p.People.Len()) * min(max(places-float64(earlier), 0), 1))
 	return env.Reserve(viewings*(80+pictureLength), map[sim.Level]int64{sim.RecordAll: viewings * (60 + pictureLength)})
-}
-
-// impressionKind is a look at a picture. Its rule sees nothing. Without an
-// answer, too, pages show the alt text, and the viewer is not asked again.
-func (p *platform) impressionKind() *sim.Kind[sighting, impression] {
-	kind := &sim.Kind[sighting, impression]{
-		Name:   "impression",
-		Prompt: "You are the person described below, on " + p.site.name + ". Look at the picture, and say how it strikes this person.",
-		Fields: []sim.Field{{Name: "impression", Type: sim.Text, About: "what the picture shows and what you make of it, under 30 words"}},
-		Show: func(seen *sighting) string {
-			carrier := p.post(seen.post)
-			return p.name(carrier.author) + " posted this picture with the words\n“" + sim.Line(carrier.text, shownLength) + "”\nWhat do you see in it, and what do you make of it?"
-		},
-		Others: func(seen *sighting) []sim.Agent { return []sim.Agent{p.post(seen.post).author} },
-		Image:  func(seen *sighting) []byte { return seen.image.data },
-		Rule:   func(*sighting, sim.Rand) impression { return impression{} },
-		Check: func(_ *sighting, said *impression) error {
-			if strings.TrimSpace(said.Impression) == "" {
-				return errors.New(`"impression" is empty`)
-			}
-			return nil
-		},
-	}
-	if p.Images.Shared {
-		kind.Impersonal, kind.Prompt, kind.Fields[0].About = true, "Describe pictures for people who cannot see them. Give no opinion.", "what the picture shows, under 30 words"
-		kind.Show = func(*sighting) string { return "What does this picture show?" }
-	}
-	return kind
 }
 
 // lookAtImages has visitors look at the pictures on their pages that are new to them.

@@ -2,7 +2,6 @@ package social
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,70 +18,8 @@ type item struct {
 	notice   string  // why it concerns the reader, if it is a notification
 }
 
-type visit = sim.Decision[view, answer]
-
-type view struct {
-	agent     sim.Agent
-	s         *sim.Step
-	code      *code
-	suggested *action
-	story     string    // that it has a mind to post
-	claim     sim.Claim // of that
-	ledBy     *move     // the look that led to this page; nil for the first
-	round     uint32
-	last      bool // no look can lead further
-	page      []item
-}
-
-type answer struct {
-	Reason    string        `json:"reason"`
-	Action    string        `json:"action"`
-	Item      int           `json:"item"`
-	Text      string        `json:"text"`
-	Picture   int           `json:"picture"`
-	Attitudes sim.Attitudes `json:"attitudes"`
-
-	claim    *sim.Claim     // of Text, if a rule wrote it
-	withheld *sim.Utterance // what a rule kept quiet about
-}
-
 // productsShown is how many products a first page offers.
 const productsShown = 2
-
-// visitKind is an agent's decision on one page. Without an answer the page still
-// counts as shown, and the agent does nothing and keeps its attitudes.
-func (p *platform) visitKind() *sim.Kind[view, answer] {
-	prompt := "You are the person described below, on " + p.site.name + ". Read the page and take one action, as this person would. " +
-		"Write in your own words, and do not repeat yourself."
-	items := max(p.FeedSize+p.Notifications+min(len(p.Products), productsShown), 2)
-	return &sim.Kind[view, answer]{
-		Name:   "visit",
-		Prompt: prompt,
-		Fields: append([]sim.Field{
-			{Name: "reason", Type: sim.Text, About: "your thought, in one sentence"},
-			{Name: "action", Type: sim.Text, Choices: p.conduct.all.names(), About: p.conduct.all.hints()},
-			{Name: "item", Type: sim.Integer, Optional: true, Min: 1, Max: float64(items), About: "the one you act on"},
-			{Name: "text", Type: sim.Text, Optional: true, About: "your post or comment, under 25 words"},
-		}, slices.Concat(p.libraryField(), p.Psyche.Question())...),
-		Show:   p.show,
-		Others: p.others,
-		Rule:   p.rule,
-		Check:  checkComplete,
-		Choice: p.visitChoice(),
-	}
-}
-
-// checkComplete sends back an answer that leaves out what its action needs. One
-// that is complete but impossible is a refusal by the platform instead.
-func checkComplete(v *view, said *answer) error {
-	switch a := actionNamed[said.Action]; {
-	case a.aim != nothing && said.Item == 0 && len(v.page) > 0:
-		return fmt.Errorf(`%s needs "item", a number from 1 to %d`, a.name, len(v.page))
-	case a.text != "" && a.name != reportPost && said.Text == "":
-		return fmt.Errorf(`%s needs "text"`, a.name)
-	}
-	return nil
-}
 
 // receiveVisits runs a step's visits. Those who look further decide again, in
 // rounds, each on the platform as the round before left it.
