@@ -3,11 +3,12 @@ package llm
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/throng/throng/internal/loopback"
 )
 
 // An endpoint is a base address and the key, if any, that may be sent to it.
@@ -61,12 +62,8 @@ func (a Access) endpoints(m model, typed, filed []string) ([]endpoint, error) {
 	return endpoints, nil
 }
 
-// allows judges by the name as written: what DNS says of a name can change.
 func (a Access) allows(u *url.URL) bool {
-	if ip, err := netip.ParseAddr(u.Hostname()); (err == nil && ip.IsLoopback()) || u.Hostname() == "localhost" {
-		return true
-	}
-	return slices.ContainsFunc(a.AllowHosts, func(host string) bool {
+	return loopback.Is(u.Hostname()) || slices.ContainsFunc(a.AllowHosts, func(host string) bool {
 		return strings.EqualFold(host, u.Host) || strings.EqualFold(host, u.Hostname())
 	})
 }

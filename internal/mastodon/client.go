@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/throng/throng/internal/loopback"
 	"github.com/throng/throng/internal/world/social"
 	"github.com/throng/throng/sim"
 )
@@ -44,8 +44,7 @@ func ParseAddress(address string) (*url.URL, error) {
 		u.User != nil || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "" {
 		return nil, errors.New("give a server's address and nothing more, as in https://lab.example.org")
 	}
-	host := strings.ToLower(u.Hostname())
-	if ip, _ := netip.ParseAddr(host); u.Scheme == "http" && host != "localhost" && !ip.IsLoopback() {
+	if u.Scheme == "http" && !loopback.Is(strings.ToLower(u.Hostname())) {
 		return nil, errors.New("plain http would show the tokens to the network, so it is only for loopback; use https")
 	}
 	return &url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}, nil
