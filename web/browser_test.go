@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/scenario/scenariotest"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/studytest"
 )
@@ -50,13 +51,7 @@ func crash(t *testing.T, path string) error {
 }
 
 func TestInABrowser(t *testing.T) {
-	browser, noBrowser := exec.LookPath("chromium")
-	playwright, noPlaywright := exec.LookPath("./node_modules/.bin/playwright")
-	if err := errors.Join(noBrowser, noPlaywright); err != nil && os.Getenv("THRONG_NO_SKIP") == "" {
-		t.Skipf("skipped: it needs chromium on the path, and npm ci in web: %v", err)
-	} else if err != nil {
-		t.Fatal(err)
-	}
+	browser, playwright := shareddata.Program(t, "chromium"), shareddata.Program(t, "./node_modules/.bin/playwright")
 	dir := t.TempDir()
 	model := llmtest.New(t, llmtest.Options{Answer: answer, Latency: func() time.Duration { return 40 * time.Millisecond }})
 	app, err := server.New(server.Config{Dir: dir, Options: runner.Options{BaseURLs: []string{model.URL}}})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/throng/throng/internal/shareddata"
 )
 
 // Each of these prints what its shell offers for the line in $TYPED, first on each line.
@@ -32,10 +34,7 @@ func TestCompletionInEachShell(t *testing.T) {
 	for shell, script := range tabs {
 		t.Run(shell, func(t *testing.T) {
 			u := newUser(t, "rumble.yaml", "")
-			path, err := exec.LookPath(shell)
-			if err != nil && os.Getenv("THRONG_NO_SKIP") == "" {
-				t.Skipf("needs %s", shell)
-			}
+			path := shareddata.Program(t, shell)
 			self, _ := os.Executable()
 			if err := os.Symlink(self, u.path("throng")); err != nil {
 				t.Fatal(err)

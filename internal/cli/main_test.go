@@ -9,19 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/commandtest"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 )
 
-// The test binary doubles as the throng command, so that it can be killed.
-func TestMain(m *testing.M) {
-	if os.Getenv("THRONG_AS_COMMAND") != "" {
-		throng.Main()
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { commandtest.Main(m) }
 
 // A user works in a folder of their own, with nothing on the path and no keys.
 type user struct {
@@ -32,7 +26,11 @@ type user struct {
 
 func newUser(t *testing.T, files ...string) *user {
 	t.Parallel()
-	return &user{T: t, folder: filepath.Dir(studytest.Write(t, small, files...)), env: []string{"THRONG_AS_COMMAND=1", "PATH=", "GORACE=atexit_sleep_ms=0"}}
+	return userIn(t, filepath.Dir(studytest.Write(t, small, files...)))
+}
+
+func userIn(t *testing.T, folder string) *user {
+	return &user{T: t, folder: folder, env: commandtest.Env("PATH=")}
 }
 
 // small is written as study.yaml. It makes about 400 decisions.
@@ -58,8 +56,8 @@ type process struct {
 
 func (u *user) start(args ...string) *process {
 	u.Helper()
-	p := &process{Cmd: exec.CommandContext(u.Context(), os.Args[0], args...)}
-	p.Dir, p.Env, p.Stdout, p.Stderr = u.folder, u.env, &p.out, &p.err
+	p := &process{Cmd: commandtest.Command(u, u.folder, args...)}
+	p.Env, p.Stdout, p.Stderr = u.env, &p.out, &p.err
 	if err := p.Start(); err != nil {
 		u.Fatal(err)
 	}

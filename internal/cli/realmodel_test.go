@@ -3,14 +3,13 @@ package cli_test
 import (
 	"os"
 	"testing"
+
+	"github.com/throng/throng/internal/shareddata"
 )
 
 // TestARealModel needs a local server: docs/models.md has the recipe.
 func TestARealModel(t *testing.T) {
-	model, url := os.Getenv("THRONG_TEST_MODEL"), os.Getenv("THRONG_TEST_URL")
-	if model == "" && os.Getenv("THRONG_NO_SKIP") == "" {
-		t.Skip("no real model: set THRONG_TEST_MODEL and THRONG_TEST_URL")
-	}
+	model, url := shareddata.Variable(t, "THRONG_TEST_MODEL"), os.Getenv("THRONG_TEST_URL")
 	u := newUser(t)
 	// Six decisions of up to three attempts each, and the test of the server's format.
 	s := u.summary(u.throng(0, "run", "rumour", "--json", "--model", model, "--base-url", url, "--set", `mind={temperature: 0.3, max_tokens: 200, max_failures: 1, budget: {calls: 20}}`,

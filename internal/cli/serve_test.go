@@ -15,18 +15,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throng/throng/internal/commandtest"
 	"github.com/throng/throng/internal/server"
 )
 
-func command(tb testing.TB, folder string, args ...string) *exec.Cmd {
-	c := exec.CommandContext(tb.Context(), os.Args[0], args...)
-	c.Dir, c.Env = folder, []string{"THRONG_AS_COMMAND=1"}
-	return c
-}
-
 // serve starts the command on a free port of loopback, and returns the link that it prints.
 func serve(tb testing.TB, folder string, flags ...string) (*exec.Cmd, *url.URL) {
-	c := command(tb, folder, append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
+	c := commandtest.Command(tb, folder, append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
 	out, err := c.StdoutPipe()
 	if err == nil {
 		err = c.Start()
@@ -74,7 +69,7 @@ const million = "file=million.throng&world=twitter"
 // BenchmarkDashboard times what each view asks for first, on a fresh server and both arms of the million example.
 func BenchmarkDashboard(b *testing.B) {
 	folder := b.TempDir()
-	if out, err := command(b, folder, "run", "million").CombinedOutput(); err != nil {
+	if out, err := commandtest.Command(b, folder, "run", "million").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
 	first := []string{"library?", "status?", "study?", "findings?", "series?metric=closure.mean&metric=twitter.reach&", "posts?", "cascades?", "network?from=90&", "agents?from=999000&", "tables?"}
@@ -132,7 +127,7 @@ func BenchmarkWatcher(b *testing.B) {
 		for _, watched := range []bool{false, true, true, false} {
 			_ = os.Remove(filepath.Join(folder, "million.throng"))
 			start, ended := time.Now(), make(chan error, 1)
-			go func() { ended <- command(b, folder, "run", "million", "--set", "arms=").Run() }()
+			go func() { ended <- commandtest.Command(b, folder, "run", "million", "--set", "arms=").Run() }()
 			if watched {
 				b.Logf("%d rounds of requests", watch(b, link, ended))
 			} else if err := <-ended; err != nil {

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/export"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -180,10 +181,7 @@ assert theirs.execute(layout).fetchall() == sqlite3.connect(sys.argv[1]).execute
 `
 
 func TestOASISReadsTheExport(t *testing.T) {
-	python := cmp.Or(os.Getenv("THRONG_TEST_PYTHON"), "python3")
-	if exec.Command(python, "-c", "import importlib.metadata as m; m.version('camel-oasis')").Run() != nil && os.Getenv("THRONG_NO_SKIP") == "" {
-		t.Skip("camel-oasis is not installed for " + python)
-	}
+	python := shareddata.Python(t, "camel-oasis")
 	path, _ := asOASIS(t, scripted(t), "twitter")
 	command := exec.Command(python, "-c", oasisReader, path)
 	command.Dir = t.TempDir()

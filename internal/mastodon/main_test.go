@@ -9,18 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng"
+	"github.com/throng/throng/internal/commandtest"
 	"github.com/throng/throng/internal/mastodon"
 	"github.com/throng/throng/internal/studytest"
 )
 
-// The test binary doubles as the throng command, so that it can be killed.
-func TestMain(m *testing.M) {
-	if os.Getenv("THRONG_AS_COMMAND") != "" {
-		throng.Main()
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { commandtest.Main(m) }
 
 // trio is a study, less its timeline, in which Bo and Cy follow Ada, and Cy follows Bo. Nobody visits unless sent.
 const trio = `
@@ -52,8 +46,8 @@ func newLab(t *testing.T, timeline ...string) (*lab, *fake) {
 }
 
 func (l *lab) command(args ...string) *exec.Cmd {
-	command := exec.CommandContext(l.Context(), os.Args[0], args...)
-	command.Dir, command.Env = l.folder, []string{"THRONG_AS_COMMAND=1", "GORACE=atexit_sleep_ms=0", mastodon.TokensVariable + "=" + l.tokens}
+	command := commandtest.Command(l, l.folder, args...)
+	command.Env = commandtest.Env(mastodon.TokensVariable + "=" + l.tokens)
 	return command
 }
 

@@ -17,6 +17,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/throng/throng/internal/shareddata"
 )
 
 func must[T any](t *testing.T, what string) func(T, error) T {
@@ -90,13 +92,7 @@ print(json.dumps(found))
 
 func TestAnElectionOnSnac(t *testing.T) {
 	t.Parallel()
-	python := cmp.Or(os.Getenv("THRONG_TEST_PYTHON"), "python3")
-	program, absent := exec.LookPath(cmp.Or(os.Getenv("THRONG_TEST_SNAC"), "snac"))
-	if absent = errors.Join(absent, exec.Command(python, "-c", "import mastodon").Run()); absent != nil && os.Getenv("THRONG_NO_SKIP") == "" {
-		t.Skipf("skipped: it needs snac on the path or in THRONG_TEST_SNAC, and Mastodon.py for %s: %v", python, absent)
-	} else if absent != nil {
-		t.Fatal(absent)
-	}
+	program, python := shareddata.Program(t, cmp.Or(os.Getenv("THRONG_TEST_SNAC"), "snac")), shareddata.Python(t, "Mastodon.py")
 	l, stop := startSnac(t, program, 10)
 	out := l.throng(0, "run", "election", "--out", "study.throng", "--mastodon", l.server, "--set", "worlds.mastodon.server="+l.server,
 		"--set", "population.size=6", "--set", "replicates=1", "--set", "arms=", "--set", "worlds.mastodon.settle=4s", "--set", "steps=6", "--set", "worlds.mastodon.activation=1")

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/vec"
 )
 
@@ -71,10 +72,7 @@ func TestRecallByWords(t *testing.T) {
 
 // TestRecallByARealModel needs all-MiniLM-L6-v2: scripts/import-embedder.sh gives it to Ollama.
 func TestRecallByARealModel(t *testing.T) {
-	model := os.Getenv("THRONG_TEST_EMBEDDINGS")
-	if model == "" && os.Getenv("THRONG_NO_SKIP") == "" {
-		t.Skip("no real embeddings: set THRONG_TEST_EMBEDDINGS and THRONG_TEST_URL")
-	}
+	model := shareddata.Variable(t, "THRONG_TEST_EMBEDDINGS")
 	access := llm.Access{BaseURLs: []string{os.Getenv("THRONG_TEST_URL")}, Getenv: os.Getenv}
 	client, err := llm.NewHub(llm.NewMemoryJournal(), llm.Budget{}, llm.Ledger{}, access, func(string) {}).Client(llm.Config{Model: model, Embeddings: model})
 	if err != nil {

@@ -9,12 +9,12 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -216,10 +216,7 @@ func TestAPictureIsPostedAndOnlyItsSignedAddressOpens(t *testing.T) {
 }
 
 func TestTootAndMastodonPyLogInReadAndPost(t *testing.T) {
-	python := cmp.Or(os.Getenv("THRONG_TEST_PYTHON"), "python3")
-	if exec.Command(python, "-c", "import toot, mastodon").Run() != nil && os.Getenv("THRONG_NO_SKIP") == "" {
-		t.Skip("toot and Mastodon.py are not installed for " + python)
-	}
+	python := shareddata.Python(t, "toot", "Mastodon.py")
 	s := newSite(t, strings.Replace(oneRun, "activation: 0.5", "activation: 1, feed: chronological, bias: {create_post: 0.5, create_comment: 0.4}", 1)+onModel)
 	file := s.launch(true)
 	s.step(file)

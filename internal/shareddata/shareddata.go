@@ -1,11 +1,14 @@
-// Package shareddata lets tests find public reference data, which is kept
-// outside the repository in ../shared/data.
+// Package shareddata lets tests find what may be absent: public reference data,
+// which is kept outside the repository in ../shared/data, and outside programs.
 package shareddata
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -33,6 +36,26 @@ func Program(tb testing.TB, name string) string {
 	path, err := exec.LookPath(name)
 	Need(tb, "the program "+name, err)
 	return path
+}
+
+// Python returns the interpreter that THRONG_TEST_PYTHON names, or else python3,
+// if it has some packages, by their names on PyPI.
+func Python(tb testing.TB, packages ...string) string {
+	tb.Helper()
+	const find = "import importlib.metadata as m, sys; [m.version(name) for name in sys.argv[1:]]"
+	python := cmp.Or(os.Getenv("THRONG_TEST_PYTHON"), "python3")
+	Need(tb, python+" with "+strings.Join(packages, " and "), exec.Command(python, append([]string{"-c", find}, packages...)...).Run())
+	return python
+}
+
+// Variable returns an environment variable that must be set.
+func Variable(tb testing.TB, name string) string {
+	tb.Helper()
+	value := os.Getenv(name)
+	if value == "" {
+		Need(tb, "the variable "+name, errors.New("it is not set"))
+	}
+	return value
 }
 
 // Thorough reports whether THRONG_NO_SKIP asks for everything, at full size.
