@@ -33,14 +33,6 @@ const (
 	mostFacts    = 5
 )
 
-// Calls is how many errands Extract asks.
-func Calls(passages []document.Passage) int {
-	if len(passages) == 0 {
-		return 0
-	}
-	return 1 + len(passages)
-}
-
 // Extract has a model propose types and then read each passage. Only names and
 // quotations that stand in their passage are kept. It fails only if stage does.
 func Extract(question, model string, passages []document.Passage, stage errand.Stage) (*Graph, error) {

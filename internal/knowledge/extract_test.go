@@ -87,7 +87,7 @@ func TestExtractKeepsOnlyWhatPassagesBearOut(t *testing.T) {
 		t.Errorf("facts %q, want %q", facts, want)
 	}
 	// Part of a word, a name from another passage, an invented quotation and an invented subject.
-	if g.Dropped != 4 || g.PlainPassages != 0 || g.DefaultTypes || g.Source != "fake/model" || len(s.asked) != Calls(inquiry) {
+	if g.Dropped != 4 || g.PlainPassages != 0 || g.DefaultTypes || g.Source != "fake/model" || len(s.asked) != 1+len(inquiry) {
 		t.Errorf("after %d calls: %+v", len(s.asked), g)
 	}
 	want := "[SocialScientist/person Regulator/institution Company/institution Person/person Organization/institution Group/group Thing/thing] [speaks_against fines warns related_to]"
