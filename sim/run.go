@@ -26,6 +26,8 @@ type Config struct {
 	Outside func(key string, fetch func() ([]byte, error)) ([]byte, error)
 	// Reserve, if set, refuses bytes that will not fit.
 	Reserve func(memory, disk int64) error
+	// CheckTable, if set, refuses a name that a world gives a table.
+	CheckTable func(world, table string) error
 	// Report, if set, is told how far a [Preparer] has come, perhaps concurrently.
 	Report func(task string, done float64)
 }

@@ -49,7 +49,10 @@ var beforeDigit = regexp.MustCompile(`_(\d)`)
 
 func newTable[R any](env *Env, name string, level Level, detail bool) Table[R] {
 	r, row := env.run, reflect.TypeFor[R]()
-	if i := slices.IndexFunc(r.tables, func(t *Rows) bool { return t.Table == name && t.detail == detail }); i >= 0 {
+	if check := r.config.CheckTable; check != nil {
+		r.fail(check(env.World, name))
+	}
+	if i := slices.IndexFunc(r.tables, func(t *Rows) bool { return t.Table == name && t.detail == detail }); i >= 0 && r.err == nil {
 		if r.tables[i].row != row {
 			panic(fmt.Sprintf("sim: table %s is declared with rows of both %s and %s", name, r.tables[i].row, row))
 		}
@@ -68,6 +71,9 @@ func newTable[R any](env *Env, name string, level Level, detail bool) Table[R] {
 			column.Type = Integer
 		default:
 			panic(fmt.Sprintf("sim: table %s cannot hold field %s, a %s", name, f.Name, f.Type))
+		}
+		if column.Name == "run" || column.Name == "step" || slices.ContainsFunc(rows.Columns, func(c Column) bool { return c.Name == column.Name }) {
+			r.fail(fmt.Errorf("table %s already has a column %s (every table gets run and step); rename the field %s", name, column.Name, f.Name))
 		}
 		rows.Columns = append(rows.Columns, column)
 	}

@@ -105,6 +105,10 @@ func Main(args []string, stdout, stderr io.Writer, worlds map[string]func() sim.
 		return statusDone
 	}
 	if _, input := errors.AsType[*runner.InputError](err); input {
+		if unwritten, ok := errors.AsType[*store.WriteError](err); ok { // before any step, and no fault of the input
+			c.tell("%v", &pausedError{unwritten, "the same command"})
+			return statusPaused
+		}
 		c.tell("throng: %v", err)
 		return statusUsage
 	}
@@ -215,5 +219,8 @@ func withResults(path string, use func(*store.File) error) error {
 	if err != nil {
 		return badInput(err)
 	}
-	return errors.Join(use(file), file.Close())
+	if err = store.Diagnose(path, use(file)); errors.Is(err, store.ErrDamaged) {
+		err = badInput(err)
+	}
+	return errors.Join(err, file.Close())
 }

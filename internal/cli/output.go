@@ -53,7 +53,7 @@ func (o output) check(force bool) error {
 	if info.Size() == 0 || o.ours(io.NewSectionReader(old, 0, info.Size())) {
 		return nil
 	}
-	if results, err := store.Open(o.path); err == nil {
+	if results, err := store.Glance(o.path); err == nil {
 		return errors.Join(fmt.Errorf("%s is a results file, which is never replaced this way; choose another place with --out", o.path), results.Close())
 	}
 	if !force {

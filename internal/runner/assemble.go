@@ -21,6 +21,7 @@ import (
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/psyche"
+	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/internal/suggest"
 	"github.com/throng/throng/internal/timeline"
@@ -67,6 +68,14 @@ func (o Options) worldTypes() []worldType {
 		types = append(types, worldType{name, o.Worlds[name]})
 	}
 	return types
+}
+
+// checkTable keeps outside worlds off the tables that results files and their readers use.
+func (o Options) checkTable(world, table string) error {
+	if _, outside := o.Worlds[world]; outside && store.Reserved(table) {
+		return fmt.Errorf("the results file keeps the name %s for itself; give your table another, such as %s_%[1]s", table, world)
+	}
+	return nil
 }
 
 // The names of the parts that step like worlds, and the keys that configure them.
@@ -134,9 +143,10 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	in := a.instance
 	in.run, err = sim.Start(ctx, sim.Config{
 		Society: a.society, Seed: seed, Clock: s.Clock(), Worlds: a.order, Mind: in, Record: s.Level(), Workers: p.options.Workers, Reserve: reserve,
-		Report:  func(task string, done float64) { in.task.Store(&Task{task, done}) },
-		Commit:  func(r sim.Record) error { return in.commit(r) },
-		Outside: func(key string, fetch func() ([]byte, error)) ([]byte, error) { return in.outside(key, fetch) },
+		CheckTable: p.options.checkTable,
+		Report:     func(task string, done float64) { in.task.Store(&Task{task, done}) },
+		Commit:     func(r sim.Record) error { return in.commit(r) },
+		Outside:    func(key string, fetch func() ([]byte, error)) ([]byte, error) { return in.outside(key, fetch) },
 	})
 	if failed, ok := errors.AsType[*sim.StartError](err); ok {
 		key := failed.World

@@ -53,7 +53,7 @@ func (p *Plan) Create() (_ *Session, err error) {
 		return nil, fmt.Errorf("%s exists and is not a results file, so it is never replaced; give --out another name, as in NAME.throng", p.options.Out)
 	}
 	if !extend {
-		err = store.Create(p.options.Out, p.save)
+		err = store.Create(p.options.Out, p.saveNew)
 	} else if existing, openErr := store.Open(p.options.Out); openErr != nil {
 		err = fmt.Errorf("%w; %s", openErr, existsRemedy)
 	} else { // checked first without writing, so that a refusal leaves it untouched
@@ -75,6 +75,14 @@ func (p *Plan) Create() (_ *Session, err error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return p.session(file, false)
+}
+
+// saveNew fills a new file, unless another process has made one since this one looked.
+func (p *Plan) saveNew(file *store.File) error {
+	if _, err := os.Stat(p.options.Out); err == nil && !p.options.Force {
+		return fmt.Errorf("%s exists; %s", p.options.Out, existsRemedy)
+	}
+	return p.save(file)
 }
 
 // mayReplace reports whether what is at Out is a results file, or by its name a

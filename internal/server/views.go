@@ -19,16 +19,20 @@ func read[T any](s *Server, name string, use func(*analysis.Reader) (T, error)) 
 	if _, err := s.find(name, results); err != nil {
 		return result, err
 	}
-	file, err := store.Open(s.onDisk(name))
+	file, err := store.Glance(s.onDisk(name))
 	if err != nil {
 		return result, badInput(err)
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	reader, err := analysis.NewReader(file)
 	if err != nil {
-		return result, badInput(err)
+		return result, badInput(store.Diagnose(name, err))
 	}
-	return use(reader)
+	result, err = use(reader)
+	if err = store.Diagnose(name, err); errors.Is(err, store.ErrDamaged) {
+		err = badInput(err)
+	}
+	return result, err
 }
 
 // A MomentInput names a run, at the end of a step.

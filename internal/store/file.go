@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -20,6 +21,9 @@ const (
 	Format = 1
 	// applicationID marks a database as Throng's: "Thrg".
 	applicationID = 0x54687267
+	pageSize      = 8192
+	// quickToCheck is the most bytes that a reader checks before it reads.
+	quickToCheck = 64 << 20
 )
 
 //go:embed schema.sql
@@ -35,48 +39,52 @@ type File struct {
 	journal journalIndex
 }
 
-// Open opens a results file for reading, which a running study allows.
-func Open(path string) (*File, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: no such file; `throng run` writes NAME.throng", path)
+// Open opens a results file for reading, which a running study allows. Damage to
+// the pages of a large file shows only when they are read: see [Diagnose].
+func Open(path string) (*File, error) { return open(path, quickToCheck) }
+
+// Glance is [Open] for one of many short reads, and treats every file as large.
+func Glance(path string) (*File, error) { return open(path, 0) }
+
+func open(path string, wholeUpTo int64) (*File, error) {
+	if err := inspect(path, wholeUpTo); err != nil {
+		return nil, err
 	}
-	db, err := connect(path, "mode=ro&_pragma=query_only(1)")
+	db, err := connect(path, readOnly)
 	if err != nil {
 		return nil, err
 	}
-	var application, format int
-	err = db.QueryRow("SELECT * FROM pragma_application_id, pragma_user_version").Scan(&application, &format)
-	switch {
-	case err != nil:
-		err = fmt.Errorf("%s cannot be read as a results file: %w", path, err)
-	case application != applicationID:
-		err = fmt.Errorf("%s is not a Throng results file", path)
-	case format > Format:
-		err = fmt.Errorf("%s has format %d, and this build reads up to %d; install a newer Throng", path, format, Format)
-	default:
-		return &File{Path: path, db: db}, nil
-	}
-	return nil, errors.Join(err, db.Close())
+	return &File{Path: path, db: db}, nil
 }
 
-// Edit opens a results file as its one writer.
+// Edit opens a results file as its one writer, once every page has been checked.
 func Edit(path string) (*File, error) {
-	f, err := Open(path)
+	if err := inspect(path, 0); err != nil {
+		return nil, err
+	}
+	// The lock and the log go by name, so under two names a file could have two of each.
+	if info, err := os.Stat(path); err == nil && hardLinked(info) {
+		return nil, fmt.Errorf("%s has a second name (a hard link), so it cannot be written safely; remove the link, or work on a copy", path)
+	}
+	lock, err := acquire(path)
 	if err != nil {
 		return nil, err
 	}
-	if f.lock, err = acquire(path); err == nil {
-		f.writer, err = startWriter(path)
-	}
+	f, err := open(path, math.MaxInt64) // only now, since it may have been replaced
 	if err != nil {
+		return nil, errors.Join(err, release(lock))
+	}
+	f.lock = lock
+	if f.writer, err = startWriter(path); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
 }
 
 // Create writes a new results file in place of any that is there. The file
-// appears whole, with what fill adds, or not at all.
+// appears whole, with what fill adds, or not at all. Nobody else writes it during fill.
 func Create(path string, fill func(*File) error) (err error) {
+	path = resolve(path)
 	lock, err := acquire(path)
 	if err != nil {
 		return err
@@ -90,7 +98,7 @@ func Create(path string, fill func(*File) error) (err error) {
 	if err != nil {
 		return err
 	}
-	_, err = db.Exec(fmt.Sprintf("PRAGMA page_size = 8192; BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT", applicationID, Format, schema))
+	_, err = db.Exec(fmt.Sprintf("PRAGMA page_size = %d; BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT", pageSize, applicationID, Format, schema))
 	if err := errors.Join(err, db.Close()); err != nil {
 		return fmt.Errorf("cannot create %s: %w", path, err)
 	}
@@ -126,39 +134,6 @@ func connect(path, options string) (*sql.DB, error) {
 	}
 	address := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(absolute), RawQuery: "_pragma=busy_timeout(10000)&" + options}
 	return sql.Open("sqlite", address.String())
-}
-
-func acquire(path string) (*flock.Flock, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	lock := flock.New(path + "-lock")
-	locked, err := lock.TryLock()
-	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w; choose another place with --out", path, errors.Unwrap(err))
-	}
-	// Whoever held the lock may have removed its file since this one opened it.
-	held, _ := lock.Stat()
-	if named, _ := os.Stat(lock.Path()); !locked || !os.SameFile(held, named) {
-		return nil, errors.Join(fmt.Errorf("another throng is writing %s; wait for it, or pause it with Ctrl-C", path), lock.Close())
-	}
-	return lock, nil
-}
-
-// Busy reports whether any process is writing a results file.
-func Busy(path string) bool {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	lock := flock.New(path+"-lock", flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
-
-func release(lock *flock.Flock) error {
-	_ = os.Remove(lock.Path()) // Windows keeps an open file, which is harmless
-	return lock.Close()
 }
 
 func remove(path string, suffixes ...string) error {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -111,5 +112,33 @@ func TestOtherFilesAreRefusedAndLeftUntouched(t *testing.T) {
 		if _, err := Edit(f.Path); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(before, must(os.ReadFile(f.Path))(t)) {
 			t.Errorf("got %v, want %q and no change", err, want)
 		}
+	}
+}
+
+func TestAWriterMakesNoRollbackJournal(t *testing.T) {
+	f := create(t)
+	check(t, f.Close())
+	if err := os.Symlink("nowhere/at/all", f.Path+"-journal"); err != nil { // so that making one fails
+		t.Skip(err)
+	}
+	f = must(Edit(f.Path))(t)
+	check(t, f.SetStatus(1, Done, ""), f.Close())
+	const writeVersion = 18 // in the header; 2 is WAL mode
+	if header := must(os.ReadFile(f.Path))(t); header[writeVersion] != 1 {
+		t.Error("the file was left in WAL mode")
+	}
+}
+
+func TestDamageThatAGlanceMissesShowsWhenItIsRead(t *testing.T) {
+	f := create(t)
+	page := must(strconv.Atoi(texts(t, f, "SELECT rootpage FROM sqlite_schema WHERE name = 'runs'")[0]))(t)
+	check(t, f.Close())
+	content := must(os.ReadFile(f.Path))(t)
+	clear(content[(page-1)*pageSize : page*pageSize])
+	check(t, os.WriteFile(f.Path, content, 0o600))
+	f = must(Glance(f.Path))(t)
+	defer f.Close()
+	if _, err := f.Runs(); !errors.Is(Diagnose(f.Path, err), ErrDamaged) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -49,9 +49,7 @@ func (e *WriteError) Error() string { return fmt.Sprintf("cannot write to %s: %v
 func (e *WriteError) Unwrap() error { return e.Err }
 
 func startWriter(path string) (*writer, error) {
-	// In WAL mode "normal" loses nothing if the process dies, and only the last
-	// commits if the power fails.
-	db, err := connect(path, "_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(4000)")
+	db, err := connect(path, "_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(4000)")
 	if err != nil {
 		return nil, err
 	}
@@ -63,10 +61,33 @@ func startWriter(path string) (*writer, error) {
 	if w.conn, err = db.Conn(context.Background()); err != nil {
 		return nil, errors.Join(&WriteError{path, err}, db.Close())
 	}
+	if err := startLog(w.conn); err != nil {
+		return nil, errors.Join(&WriteError{path, err}, w.conn.Close(), db.Close())
+	}
 	var text string
 	w.scan(func() { w.texts[w.digest(text)] = w.lastText }, "SELECT id, text FROM _texts ORDER BY id", nil, &w.lastText, &text)
 	go w.serve()
 	return w, nil
+}
+
+// startLog enters WAL mode, where "normal" loses nothing if the process dies, and only the last
+// commits if the power fails. It is entered and left by way of "off": the change is to the
+// header alone, and a kill must not leave a rollback journal, past which no reader can get.
+func startLog(conn *sql.Conn) error {
+	var mode string
+	err := conn.QueryRowContext(context.Background(), "PRAGMA journal_mode").Scan(&mode)
+	for _, next := range []string{"off", "wal"} {
+		if err == nil && mode != "wal" {
+			err = conn.QueryRowContext(context.Background(), "PRAGMA journal_mode = "+next).Scan(&mode)
+		}
+	}
+	if err != nil {
+		return err
+	} else if mode != "wal" {
+		return errors.New("its folder cannot hold a write-ahead log; use a local disk")
+	}
+	_, err = conn.ExecContext(context.Background(), "PRAGMA synchronous = normal")
+	return err
 }
 
 // write queues a job and returns a function that waits until it is committed.
@@ -114,7 +135,7 @@ func (w *writer) close() error {
 	}
 	// Leaving WAL mode lets the file be read from a read-only folder. It fails
 	// while someone else has the file open, and the file is whole regardless.
-	_, _ = w.conn.ExecContext(context.Background(), "PRAGMA busy_timeout = 0; PRAGMA journal_mode = delete")
+	_, _ = w.conn.ExecContext(context.Background(), "PRAGMA busy_timeout = 0; PRAGMA journal_mode = off")
 	return errors.Join(w.err, w.conn.Close(), w.db.Close())
 }
 

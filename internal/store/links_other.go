@@ -1,0 +1,7 @@
+//go:build !unix
+
+package store
+
+import "os"
+
+func hardLinked(os.FileInfo) bool { return false }
