@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/throng/throng/internal/formula"
@@ -30,7 +29,7 @@ type level struct {
 	row       int     // of the margins file
 }
 
-var numberRange = regexp.MustCompile(`^(-?\d+(?:\.\d+)?)\s*(?:\+|(?:-|–|to)\s*(-?\d+(?:\.\d+)?))$`)
+var numberRange = regexp.MustCompile(`^(-?\d[\d.,]*)\s*(?:\+|(?:-|–|to)\s*(-?\d[\d.,]*))$`)
 
 func parseLevel(t *table.Table, name string) (low, high float64) {
 	if x, ok := t.Parse(name); ok {
@@ -40,10 +39,12 @@ func parseLevel(t *table.Table, name string) (low, high float64) {
 	if ends == nil {
 		return math.NaN(), math.NaN()
 	}
-	low, _ = strconv.ParseFloat(ends[1], 64)
-	high, err := strconv.ParseFloat(ends[2], 64)
-	if err != nil {
-		high = math.Inf(1)
+	low, ok := t.Parse(ends[1])
+	if high = math.Inf(1); ok && ends[2] != "" {
+		high, ok = t.Parse(ends[2])
+	}
+	if !ok {
+		return math.NaN(), math.NaN()
 	}
 	return low, high
 }
@@ -56,9 +57,8 @@ func parseMargins(t *table.Table) ([]margin, error) {
 	}
 	var margins []margin
 	for row, cells := range t.Rows {
-		cells[at[2]] = strings.TrimSpace(strings.TrimSuffix(cells[at[2]], "%"))
 		l := level{name: cells[at[1]], row: row}
-		if l.share, err = t.Number(row, at[2]); err != nil {
+		if l.share, err = t.Share(row, at[2]); err != nil {
 			return nil, err
 		}
 		if l.low, l.high = parseLevel(t, l.name); l.share < 0 || l.low > l.high {

@@ -8,8 +8,11 @@ import (
 	"strings"
 )
 
-// sampled is how many rows decide a file's separator and width.
-const sampled = 100
+// How much of a file decides its separator and width.
+const (
+	sampled      = 100 // rows
+	sampledBytes = 256 << 10
+)
 
 // separatorOf returns the separator that cuts the most rows into the same number
 // of cells. Commas come last, because they also occur inside numbers.
@@ -19,7 +22,7 @@ func separatorOf(text string, orSpace bool) rune {
 		best = ' '
 	}
 	for _, separator := range "\t;,|" {
-		reader := newReader(text, separator, true)
+		reader := newReader(text[:min(len(text), sampledBytes)], separator)
 		rowsOfWidth := map[int]int{}
 		for range sampled {
 			cells, err := reader.Read()
@@ -37,22 +40,12 @@ func separatorOf(text string, orSpace bool) rune {
 	return best
 }
 
-func newReader(text string, separator rune, lazy bool) *csv.Reader {
+// newReader allows a quote within a cell, as in 5'10".
+func newReader(text string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, lazy
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
 	reader.TrimLeadingSpace = separator != '\t' // it would swallow empty cells
 	return reader
-}
-
-func (t *Table) split(text string, separator rune, columns []string) ([]record, error) {
-	records, err := t.readAll(newReader(text, separator, false), columns)
-	if errors.Is(err, csv.ErrBareQuote) { // as in 5'10"
-		records, err = t.readAll(newReader(text, separator, true), columns)
-	}
-	if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-		return nil, t.errorAt(parse.StartLine, `a quoted cell does not end at its closing quote; close it, and write a quote inside it as ""`)
-	}
-	return records, err
 }
 
 // readAll keeps only the named columns, from the first row that names any.

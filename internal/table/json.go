@@ -4,14 +4,17 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
-// maxCells bounds a table whose file can be far smaller than its grid.
-const maxCells = 100_000_000
+// A field is a cell that an object gives.
+type field struct {
+	column int
+	text   string
+}
 
 // objects reads an array of objects, or objects one after another. Columns come
 // in the order first seen; a list or object in a cell stays JSON.
@@ -33,14 +36,18 @@ func (t *Table) objects(text string) (*Table, error) {
 		_, _ = decoder.Token()
 	}
 	columns := map[string]int{}
+	var rows [][]field
 	for decoder.More() {
-		t.lines = append(t.lines, lineAt(int(decoder.InputOffset())))
-		row, err := t.object(decoder, columns)
+		start := lineAt(int(decoder.InputOffset()))
+		fields, longest, err := t.object(decoder, columns)
 		if err != nil {
 			return nil, invalid(err)
 		}
-		if t.Rows = append(t.Rows, row); len(t.Rows)*len(t.Header) > maxCells {
-			return nil, t.errorAt(line, "the table has over %d cells; keep only the columns that you need", maxCells)
+		if slices.ContainsFunc(fields, func(f field) bool { return f.text != "" }) {
+			rows, t.lines = append(rows, fields), append(t.lines, start)
+		}
+		if err := t.check(start, size{rows: len(rows), columns: len(t.Header), cells: len(rows) * len(t.Header), cell: longest}, maxSparseCells); err != nil {
+			return nil, err
 		}
 	}
 	if array {
@@ -54,48 +61,56 @@ func (t *Table) objects(text string) (*Table, error) {
 	if len(t.Header) == 0 {
 		return nil, t.errorAt(1, "the file is empty; save or export it again")
 	}
-	if first := t.Rows[0]; len(t.Rows) == 1 && !array && strings.Contains(strings.Join(first, ""), `{"`) {
-		return nil, t.errorAt(1, "the rows are wrapped in an object; keep only the list of objects")
+	for _, fields := range rows {
+		row := make([]string, len(t.Header))
+		for _, f := range fields {
+			row[f.column] = f.text
+		}
+		t.Rows = append(t.Rows, row)
 	}
-	for i, row := range t.Rows {
-		t.Rows[i] = append(row, make([]string, len(t.Header)-len(row))...)
+	if len(t.Rows) == 1 && !array && strings.Contains(strings.Join(t.Rows[0], ""), `{"`) {
+		return nil, t.errorAt(1, "the rows are wrapped in an object; keep only the list of objects")
 	}
 	return t, t.checkHeader()
 }
 
-// object reads one row, adding any new keys to the header.
-func (t *Table) object(decoder *json.Decoder, columns map[string]int) ([]string, error) {
+// object reads one row, adding any new keys to the header. It stops once there are too many.
+func (t *Table) object(decoder *json.Decoder, columns map[string]int) (fields []field, longest int, err error) {
 	if open, err := decoder.Token(); err != nil {
-		return nil, err
+		return nil, 0, err
 	} else if open != json.Delim('{') {
-		return nil, errors.New("this item is not an object")
+		return nil, 0, errors.New("this item is not an object")
 	}
-	row := make([]string, len(t.Header))
+	given := map[string]bool{}
 	for decoder.More() {
 		key, err := decoder.Token()
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		var value json.RawMessage
 		if err := decoder.Decode(&value); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		name, _ := key.(string)
-		name = strings.TrimSpace(name)
-		if _, known := columns[name]; !known {
-			columns[name] = len(t.Header)
-			t.Header, row = append(t.Header, name), append(row, "")
+		if name = Plain(strings.TrimSpace(name)); given[name] {
+			return nil, 0, fmt.Errorf("this one gives %s twice", brief(name))
 		}
-		row[columns[name]] = cellOf(value)
+		if _, known := columns[name]; !known {
+			columns[name], t.Header = len(t.Header), append(t.Header, name)
+		}
+		if longest = max(longest, len(value)); longest > maxCellBytes || len(t.Header) > maxColumns {
+			return fields, longest, nil
+		}
+		given[name], fields = true, append(fields, field{columns[name], cellOf(value)})
 	}
-	_, err := decoder.Token()
-	return row, err
+	_, err = decoder.Token()
+	return fields, longest, err
 }
 
 func cellOf(value json.RawMessage) string {
 	var text string
 	if json.Unmarshal(value, &text) == nil { // a string, or null
-		return norm.NFC.String(strings.TrimSpace(text))
+		return Plain(strings.TrimSpace(text))
 	}
 	var compacted bytes.Buffer
 	_ = json.Compact(&compacted, value) // the decoder has checked it

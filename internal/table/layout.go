@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-var total = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
+var total = regexp.MustCompile(`(?i)^((grand )?totals?|sum|totale|totaal|summe|(ins)?gesamt|итого|合计|合計):?$`)
 
 // fill finds the header and rows among a file's records. The separator is 0 for
 // a workbook, whose rows may stop short and whose numbers have one spelling.

@@ -15,6 +15,7 @@ const (
 	unknown mark = iota // no cell shows it
 	point
 	comma
+	doubtful // no cell shows it, in a file that may use points between thousands
 )
 
 var (
@@ -73,22 +74,40 @@ func (t *Table) findMark(separator rune) {
 			}
 		}
 	}
-	if t.mark == comma {
+	switch {
+	case t.mark == comma:
 		t.note("a comma in a number was read as its decimal mark")
-	} else if separator == ';' && strings.Contains(either, ".") {
+	case separator == ';': // as spreadsheets write where the decimal mark is a comma
+		t.mark = doubtful
+	case separator == '\t' && strings.Contains(either, "."):
 		t.note("the point in numbers such as %s was read as a decimal mark, not as separating thousands", either)
 	}
 }
 
-// Parse reads a text as the file writes its numbers.
+// Parse reads a text, such as a cell or one end of a range, as the file writes its numbers.
 func (t *Table) Parse(cell string) (float64, bool) {
-	if t.mark != unknown {
-		return parse(cell, t.mark)
+	if t.mark == point || !strings.ContainsAny(cell, ".,") {
+		return parse(cell, point)
 	}
-	if strings.Count(cell, ",") == 1 {
+	x, asPoint := parse(cell, point)
+	y, asComma := parse(cell, comma)
+	switch {
+	case asComma && (!asPoint || t.mark == comma):
+		return y, true
+	case asComma && (t.mark == doubtful || strings.Contains(cell, ",")):
 		return 0, false
 	}
-	return parse(cell, point)
+	return x, asPoint
+}
+
+// Share is [Table.Number] for a cell that may be a percentage: 45% is 0.45, as a workbook stores it.
+func (t *Table) Share(row, column int) (float64, error) {
+	if number, ok := strings.CutSuffix(t.Rows[row][column], "%"); ok {
+		if x, ok := t.Parse(strings.TrimSpace(number)); ok {
+			return x / 100, nil
+		}
+	}
+	return t.Number(row, column)
 }
 
 // Number reads a cell as a finite number. A blank is an error.
@@ -101,13 +120,15 @@ func (t *Table) Number(row, column int) (float64, error) {
 	case cell == "":
 		return 0, t.Errorf(row, "column %q is blank; fill in a number", name)
 	case isNumber(cell):
-		return 0, t.Errorf(row, "column %q holds %q, whose separators can be read in two ways; write all numbers like 1234.5", name, cell)
+		return 0, t.Errorf(row, "column %q holds %q, whose separators can be read in two ways; write thousands with no separator, and decimals with one mark and not three places, as in 1234 and 1.2340", name, cell)
 	}
 	return 0, t.Errorf(row, "column %q holds %s, which is not a number; write one like 1234.5", name, brief(cell))
 }
 
-// identifier matches digits that a number would not keep: postcodes, long ids.
 var identifier = regexp.MustCompile(`^(0\d{3,}|\d{16,})$`)
+
+// Identifier reports whether a text is digits that a number would not keep: a postcode, a long id.
+func Identifier(text string) bool { return identifier.MatchString(text) }
 
 // Numeric reports whether a column is meant to hold numbers: at least half of
 // its cells do, leaving out those that are missing. [Table.Number] then blames
@@ -119,7 +140,7 @@ func (t *Table) Numeric(column int, missing func(cell string) bool) bool {
 		vote, seen := votes[cell]
 		switch {
 		case seen || missing(cell):
-		case identifier.MatchString(cell):
+		case Identifier(cell):
 			return false
 		case isNumber(cell):
 			vote = 1

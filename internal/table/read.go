@@ -2,7 +2,7 @@ package table
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -42,8 +42,8 @@ var (
 func read(name string, data []byte, isHeader func(first, last []string) bool, columns []string) (*Table, error) {
 	t := &Table{Name: name}
 	extension := strings.ToLower(path.Ext(name))
-	if remedy, ok := foreign[extension]; ok {
-		return nil, fmt.Errorf("%s: %s files cannot be read; %s", name, extension, remedy)
+	if err := cmp.Or(refuseForeign(name, extension, data), t.check(1, size{bytes: len(data)}, maxCells)); err != nil {
+		return nil, err
 	}
 	if extension == ".xlsx" || bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		records, err := t.workbook(data)
@@ -63,42 +63,36 @@ func read(name string, data []byte, isHeader func(first, last []string) bool, co
 		text = comment.ReplaceAllString(text, "")
 	}
 	separator := separatorOf(text, isHeader != nil)
-	records, err := t.split(text, separator, columns)
+	if err := t.checkText(text, byte(separator)); err != nil {
+		return nil, err
+	}
+	records, err := t.readAll(newReader(text, separator), columns)
 	if err != nil {
 		return nil, err
 	}
 	return t.fill(records, separator, isHeader)
 }
 
-// foreign says how to convert formats that users bring.
-var foreign = map[string]string{
-	".dta":     "in Stata, run: export delimited using people.csv",
-	".sav":     "in SPSS, use File > Export > CSV Data, with value labels and UTF-8",
-	".rds":     `in R, run: write.csv(x, "people.csv")`,
-	".rda":     `in R, run: write.csv(x, "people.csv")`,
-	".xls":     "save it as .xlsx or CSV",
-	".ods":     "save it as .xlsx or CSV",
-	".parquet": "export it as CSV",
-	".gz":      "unpack it first",
-	".zip":     "unpack it first",
-}
+// Plain spells alike what looks alike: it composes accents, and makes a no-break space a space.
+func Plain(text string) string { return norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " ")) }
 
-// decode returns composed UTF-8 with \n for line ends.
+// decode returns [Plain] UTF-8 with \n for line ends.
 func (t *Table) decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return "", t.errorAt(1, "%w; save the file as UTF-8", err)
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	if utf8.ValidString(text) && !strings.ContainsRune(text, 0) {
+		return Plain(text), nil
+	}
 	number := 0
 	for line := range strings.Lines(text) {
-		number++
-		if !utf8.ValidString(line) {
-			return "", t.errorAt(number, `this is not UTF-8 text; save the file as UTF-8 (in Excel, "CSV UTF-8")`)
-		}
-		if strings.ContainsRune(line, 0) {
+		if number++; !utf8.ValidString(line) {
+			break
+		} else if strings.ContainsRune(line, 0) {
 			return "", t.errorAt(number, "this line holds a NUL character; remove it, or save the file as UTF-8")
 		}
 	}
-	return norm.NFC.String(text), nil
+	return "", t.errorAt(number, `this is not UTF-8 text; save the file as UTF-8 (in Excel, "CSV UTF-8")`)
 }

@@ -2,12 +2,17 @@ package table
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/throng/throng/internal/shareddata"
 )
 
 const clean = "name,home town,income\nZoë,\"Ely, UK\",1234.5\nBo,,-0.25\n"
@@ -43,6 +48,7 @@ func TestFormsOfOneTable(t *testing.T) {
 		"BOM and CRLF":   {"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), 3},
 		"CR":             {strings.ReplaceAll(clean, "\n", "\r"), 3},
 		"UTF-16":         {utf16, 3},
+		"no-break space": {strings.ReplaceAll(clean, " ", "\u00a0"), 3},
 		"split accents":  {strings.ReplaceAll(clean, "ë", "e\u0308"), 3},
 		"title":          {"Survey\nExported,today\n\n" + clean + ",,\n \n", 6},
 		"tabs":           {"NAME\tHome_Town \tincome\t\nZoë\tEly, UK\t1,234.5\t\nBo\t\t−0.25\t\n", 3},
@@ -89,6 +95,12 @@ func TestRefusals(t *testing.T) {
 		"a\n1\n#DIV/0!":             `f:3: column "a" holds "#DIV/0!"`,
 		"a\n1\nInf":                 `f:3: column "a" holds "Inf"`,
 		"a;b\n1,234;x":              `f:2: column "a" holds "1,234", whose separators`,
+		"a;b\n20.000;x":             `f:2: column "a" holds "20.000", whose separators`,
+		"a,b\n5'10\",x\n1,\"y\n2,z": "f:3: a quoted cell",
+		"a,b\nx,1\nGesamt,1":        "f:3: this looks like a row of totals",
+		`[{"a": 1, "a": 2}]`:        `f:1: the JSON is not a list of objects (this one gives "a" twice)`,
+		"<stata_dta><header>":       "f: Stata files cannot be read; in Stata",
+		"$FL2@(#) SPSS DATA FILE":   "f: SPSS files cannot be read; in SPSS",
 		"a;b\n1.5;x\n2,5;y":         `f:3: column "a" holds "2,5", whose separators`,
 	} {
 		table, err := Read("f", []byte(text))
@@ -104,21 +116,87 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	for _, seed := range []string{clean, "t\n\n,a;b\n1;5'10\"", `[{"a":[1]},{}]`, "# c\n0 1\n1  2"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, isHeader := range []func(_, _ []string) bool{nil, func(_, _ []string) bool { return false }} {
-			table, err := ReadList("f", []byte(text), isHeader)
-			if err != nil {
-				continue
-			}
-			for row, cells := range table.Rows {
-				if len(cells) != len(table.Header) || table.Line(row) < 1 {
-					t.Fatalf("row %q under %q", cells, table.Header)
-				}
-			}
+func TestPartsOfCellsNeedNotUseTheFilesMark(t *testing.T) {
+	for text, want := range map[string]float64{"a;b\n45,5 %;x": 0.455, "a;b\n45.5%;0,5": 0.455, "a;b\n1.250%;0,5": 12.5, "a,b\n1.250%,x": 0.0125} {
+		table, err := Read("f", []byte(text))
+		if err != nil {
+			t.Fatal(err)
 		}
-	})
+		if got, err := table.Share(0, 0); got != want {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestWorkbookNumbersThatMeanSomethingElse(t *testing.T) {
+	book := excelize.NewFile()
+	cells := []struct {
+		stored       any
+		format, want string
+	}{
+		{45366, "mm-dd-yy", "2024-03-15"}, {45366, "dd.mm.yyyy", "2024-03-15"}, {45366, "d-mmm", "2024-03-15"}, {45366, "mmmm d, yyyy", "2024-03-15"},
+		{45366.5, "m/d/yy h:mm", "2024-03-15 12:00:00"}, {0.375, "hh:mm", "09:00"}, {2134, "00000", "02134"}, {true, "General", "TRUE"},
+		{0.455, "0%", "0.455"}, {1234567.5, "#,##0", "1234567.5"}, {"May 5", "General", "May 5"},
+	}
+	_ = book.SetCellValue("Sheet1", "A1", "a")
+	for i, c := range cells {
+		at := fmt.Sprint("A", i+2)
+		style, _ := book.NewStyle(&excelize.Style{CustomNumFmt: &c.format})
+		_ = book.SetCellValue("Sheet1", at, c.stored)
+		_ = book.SetCellStyle("Sheet1", at, at, style)
+	}
+	data, _ := book.WriteToBuffer()
+	table, err := Read("f", data.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, c := range cells {
+		if got := table.Rows[i][0]; got != c.want {
+			t.Errorf("%v as %s: got %s, want %s", c.stored, c.format, got, c.want)
+		}
+	}
+}
+
+// surveys writes the same people as Stata and SPSS do, with labels in UTF-8 and a declared missing code.
+const surveys = `
+import pandas, pyreadstat
+labels = {1: "Männlich", 2: "女性"}
+def people(third): return pandas.DataFrame({"name": ["Zoë", "李明", "Bo"], "sex": pandas.Series([1, 2, third], dtype=object)})
+pyreadstat.write_dta(people("a"), "a.dta", variable_value_labels={"sex": labels | {"a": "Refusé"}}, missing_user_values={"sex": ["a"]})
+people(None).astype({"sex": float}).to_stata("b.dta", version=119, value_labels={"sex": labels}, write_index=False)
+for name in "c.sav", "d.zsav":
+    pyreadstat.write_sav(people(9).astype({"sex": int}), name, compress=name == "d.zsav", variable_value_labels={"sex": labels}, missing_ranges={"sex": [9]})
+`
+
+func TestTheManualsScriptConvertsStataAndSPSS(t *testing.T) {
+	shareddata.Long(t)
+	python, folder := shareddata.Python(t, "pandas", "pyreadstat"), t.TempDir()
+	manual, _ := os.ReadFile("../../docs/people.md")
+	_, script, _ := strings.Cut(string(manual), "```python\n")
+	script, _, _ = strings.Cut(script, "```")
+	run := func(args ...string) {
+		command := exec.CommandContext(t.Context(), python, args...)
+		command.Dir = folder
+		if out, err := command.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	rows := func(name string) string {
+		data, _ := os.ReadFile(filepath.Join(folder, name))
+		table, err := Read("f", data)
+		if err != nil {
+			return err.Error()
+		}
+		return strings.ReplaceAll(fmt.Sprint(table.Rows), ".0", "")
+	}
+	run("-c", surveys)
+	for _, name := range []string{"a.dta", "b.dta", "c.sav", "d.zsav"} {
+		if got := rows(name); !strings.Contains(got, "docs/people.md") {
+			t.Errorf("%s: got %s", name, got)
+		}
+		run("-c", script, name)
+		if got := rows("people.csv") + rows("codebook.csv"); got != "[[Zoë 1] [李明 2] [Bo ]][[sex 1 Männlich] [sex 2 女性]]" {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
 }

@@ -2,69 +2,135 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/text/unicode/norm"
 )
 
-// maxUnzipped bounds a workbook's unpacked size in bytes.
-const maxUnzipped = 512 << 20
+// How a workbook shows the numbers that stand for something else.
+var (
+	shownAsDate  = regexp.MustCompile(`^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*[- ,]+\d|^\d\d?[- ](Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`)
+	shownAsWords = regexp.MustCompile(`^(\d+:\d\d|0\d{3,}$|TRUE$|FALSE$)`) // times, postcodes and truth values
+)
 
-// worded matches the dates and truth values that a workbook stores as numbers.
-var worded = regexp.MustCompile(`^(\d{1,4}[-/]\w+[-/]\d|TRUE$|FALSE$)`)
+// A sheet has been measured, and its stored values are still to be read.
+type sheet struct {
+	name string
+	rows int // that hold something
+	// shown has, by line and column, the cells that may not mean the number stored.
+	shown map[[2]int]string
+}
 
 // workbook reads the visible sheet with the most rows, to pass over a cover sheet.
 func (t *Table) workbook(data []byte) ([]record, error) {
-	unreadable := func(err error) error {
-		return fmt.Errorf("%s: cannot read it as a workbook (%w); save it again as .xlsx without a password, or as CSV", t.Name, err)
+	if err := checkZip(data); err != nil {
+		return nil, t.unreadable(err)
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, t.unreadable(err)
 	}
 	defer book.Close()
-	sheets := book.GetSheetList()
-	var longest []record
-	var chosen string
-	for _, sheet := range sheets {
-		if visible, _ := book.GetSheetVisible(sheet); !visible {
+	names := book.GetSheetList()
+	var longest sheet
+	var seen size
+	for _, name := range names {
+		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		records, err := sheetRecords(book, sheet)
+		s, err := t.measure(book, name, &seen)
 		if err != nil {
-			return nil, unreadable(err)
+			return nil, err
 		}
-		if len(records) > len(longest) {
-			longest, chosen = records, sheet
+		if s.rows > longest.rows {
+			longest = s
 		}
 	}
-	if len(sheets) > 1 {
-		t.note("of its %d sheets, only the longest, %q, was read; to use another, save it as its own file", len(sheets), chosen)
+	if longest.rows == 0 {
+		return nil, nil
 	}
-	return longest, nil
+	if len(names) > 1 {
+		t.note("of its %d sheets, only the longest, %q, was read; to use another, save it as its own file", len(names), longest.name)
+	}
+	return t.records(book, longest)
 }
 
-// sheetRecords takes numbers as stored, since a cell's format rounds them.
-func sheetRecords(book *excelize.File, sheet string) ([]record, error) {
-	stored, err := book.GetRows(sheet, excelize.Options{RawCellValue: true})
-	if err != nil {
-		return nil, err
-	}
-	shown, err := book.GetRows(sheet)
-	if err != nil {
-		return nil, err
-	}
-	records := make([]record, len(stored))
-	for i, cells := range stored {
-		for j, cell := range cells {
-			if i < len(shown) && j < len(shown[i]) && shown[i][j] != cell && worded.MatchString(shown[i][j]) {
-				cell = shown[i][j]
+func (t *Table) unreadable(err error) error {
+	return fmt.Errorf("%s: cannot read it as a workbook (%w); save it again as .xlsx without a password, or as CSV", t.Name, err)
+}
+
+// measure adds a sheet to what was seen of a workbook. Each row counts as wide as the widest.
+func (t *Table) measure(book *excelize.File, name string, seen *size) (sheet, error) {
+	s, before, width := sheet{name: name, shown: map[[2]int]string{}}, seen.cells, 0
+	err := t.eachRow(book, name, excelize.Options{}, func(line int, cells []string) error {
+		s.rows, width = s.rows+1, max(width, len(cells))
+		seen.cells = before + s.rows*width
+		for column, cell := range cells {
+			seen.cell, seen.bytes = max(seen.cell, len(cell)), seen.bytes+len(cell)
+			if cell != "" && len(cell) < 64 && (shownAsWords.MatchString(cell) || shownAsDate.MatchString(cell)) {
+				s.shown[[2]int{line, column}] = cell
 			}
-			cells[j] = norm.NFC.String(cell)
 		}
-		records[i] = record{i + 1, cells}
+		return t.check(line, *seen, maxSparseCells)
+	})
+	return s, err
+}
+
+// records takes numbers as stored, since a cell's format rounds them, and writes dates year first.
+func (t *Table) records(book *excelize.File, s sheet) (records []record, err error) {
+	properties, _ := book.GetWorkbookProps()
+	from1904 := *cmp.Or(properties.Date1904, new(false))
+	err = t.eachRow(book, s.name, excelize.Options{RawCellValue: true}, func(line int, cells []string) error {
+		for column, cell := range cells {
+			if shown, ok := s.shown[[2]int{line, column}]; ok && shown != cell {
+				cell = meaning(cell, shown, from1904)
+			}
+			cells[column] = Plain(cell)
+		}
+		records = append(records, record{line, cells})
+		return nil
+	})
+	return records, err
+}
+
+func meaning(stored, shown string, from1904 bool) string {
+	days, err := strconv.ParseFloat(stored, 64)
+	if err != nil || !shownAsDate.MatchString(shown) {
+		return shown
 	}
-	return records, nil
+	date, err := excelize.ExcelDateToTime(days, from1904)
+	if err != nil {
+		return shown
+	}
+	return strings.TrimSuffix(date.Round(time.Second).Format(time.DateTime), " 00:00:00")
+}
+
+// eachRow visits the rows that hold something. GetRows would pass over a damaged row and all below it.
+func (t *Table) eachRow(book *excelize.File, name string, options excelize.Options, visit func(line int, cells []string) error) error {
+	rows, err := book.Rows(name)
+	if err != nil {
+		return t.unreadable(err)
+	}
+	defer rows.Close()
+	for line := 1; rows.Next(); line++ {
+		cells, err := rows.Columns(options)
+		if err != nil {
+			return t.unreadable(err)
+		}
+		if len(cells) == 0 {
+			continue
+		}
+		if err := visit(line, cells); err != nil {
+			return err
+		}
+	}
+	if err := rows.Error(); err != nil {
+		return t.unreadable(err)
+	}
+	return nil
 }

@@ -74,7 +74,7 @@ func readNumbers(env *sim.Env, name string, columns ...[]string) (t *table.Table
 			return nil, nil, err
 		}
 		for i := range rows {
-			number, err := t.Number(i, column)
+			number, err := t.Share(i, column)
 			if err != nil {
 				return nil, nil, err
 			}

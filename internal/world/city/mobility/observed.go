@@ -79,7 +79,7 @@ func (s survey) read(m *measure, rows []int) error {
 		}
 		amount := 1.0
 		if s.amount >= 0 {
-			if amount, err = s.Number(r, s.amount); err != nil {
+			if amount, err = s.Share(r, s.amount); err != nil {
 				return err
 			}
 		}
