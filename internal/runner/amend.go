@@ -9,7 +9,6 @@ import (
 
 	"github.com/throng/throng/internal/store"
 	"github.com/throng/throng/internal/study"
-	"github.com/throng/throng/sim"
 )
 
 // NextStep stands, in an amendment, for the first step that none of its runs has taken.
@@ -126,58 +125,4 @@ func openStep(runs []store.Run, step int) (int, error) {
 		return 0, fmt.Errorf("step %d has been run; give step %d or later, or fork the arm", step, first)
 	}
 	return step, nil
-}
-
-// An Action is what a timeline entry can do, and what it takes under with.
-type Action struct {
-	World      string      `json:"world"`
-	Name       string      `json:"name"`
-	Impersonal bool        `json:"impersonal" doc:"It names no agents."`
-	With       study.Field `json:"with"`
-}
-
-// ActionsKey is where a results file keeps its study's actions.
-const ActionsKey = "actions"
-
-func (in *instance) describeActions() (all []Action) {
-	for _, a := range in.actions {
-		var with any
-		_, _ = a.Prepare(func(args any) error { with = cmp.Or(with, args); return errors.ErrUnsupported }) // so it goes no further
-		action := Action{a.World, a.Name, a.Impersonal, study.Field{Type: "group"}}
-		for i, key := range a.Keys {
-			action.With.Fields = append(action.With.Fields, study.Field{Key: key, Type: "text", Required: i == 0})
-		}
-		if with != nil && a.Keys == nil {
-			action.With = study.Describe("with", with)
-		}
-		if _, isWorld := with.(sim.World); isWorld {
-			action.Impersonal, action.With = true, live(action.With)
-		}
-		all = append(all, action)
-	}
-	return all
-}
-
-// live keeps the keys of a group that can change in mid-run.
-func live(group study.Field) study.Field {
-	var kept []study.Field
-	for _, f := range group.Fields {
-		if !f.Live {
-			f = live(f)
-		}
-		if f.Required = false; f.Live || len(f.Fields) > 0 {
-			kept = append(kept, f)
-		}
-	}
-	group.Fields = kept
-	return group
-}
-
-// Form describes every key of a study.
-func (o Options) Form() study.Field {
-	var worlds []study.Field
-	for _, t := range o.worldTypes() {
-		worlds = append(worlds, study.Describe(t.name, t.make()))
-	}
-	return study.Form(worlds)
 }

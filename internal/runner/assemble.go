@@ -1,12 +1,9 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,62 +18,10 @@ import (
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/psyche"
-	"github.com/throng/throng/internal/store"
-	"github.com/throng/throng/internal/study"
-	"github.com/throng/throng/internal/suggest"
 	"github.com/throng/throng/internal/timeline"
 	"github.com/throng/throng/internal/treatment"
-	"github.com/throng/throng/internal/world/city"
-	"github.com/throng/throng/internal/world/economy"
-	"github.com/throng/throng/internal/world/epidemic"
-	"github.com/throng/throng/internal/world/game"
-	"github.com/throng/throng/internal/world/opinion"
-	"github.com/throng/throng/internal/world/scene"
-	"github.com/throng/throng/internal/world/social"
 	"github.com/throng/throng/sim"
 )
-
-type worldType struct {
-	name string
-	make func() sim.World
-}
-
-// builtIn lists the worlds in the order they step.
-var builtIn = []worldType{
-	{"twitter", social.Twitter}, {"reddit", social.Reddit}, {"mastodon", social.Mastodon}, {"opinion", opinion.New}, {"game", game.New}, {"scene", scene.New},
-	{"economy", economy.New}, {"city", city.New}, {"epidemic", epidemic.New},
-}
-
-// What each world looks for in another.
-var (
-	_ social.Schedule   = (*city.World)(nil)
-	_ epidemic.Contacts = (*city.World)(nil)
-	_ city.Bank         = (*economy.World)(nil)
-	_ probe.Hardship    = (*economy.World)(nil)
-	_ legible           = (*economy.World)(nil)
-)
-
-// A legible world lets formulas read numbers about an agent, as WORLD.NAME. NaN is missing.
-type legible interface {
-	Variables() map[string]func(sim.Agent) float64
-}
-
-// worldTypes lists the built-in worlds, then the others by name.
-func (o Options) worldTypes() []worldType {
-	types := slices.Clone(builtIn)
-	for _, name := range slices.Sorted(maps.Keys(o.Worlds)) {
-		types = append(types, worldType{name, o.Worlds[name]})
-	}
-	return types
-}
-
-// checkTable keeps outside worlds off the tables that results files and their readers use.
-func (o Options) checkTable(world, table string) error {
-	if _, outside := o.Worlds[world]; outside && store.Reserved(table) {
-		return fmt.Errorf("the results file keeps the name %s for itself; give your table another, such as %s_%[1]s", table, world)
-	}
-	return nil
-}
 
 // The names of the parts that step like worlds, and the keys that configure them.
 const (
@@ -166,23 +111,6 @@ func (p *Plan) assemble(ctx context.Context, c *cell, seed uint64, reserve func(
 	return in, in.script.Load(c.Timeline(), in.actions)
 }
 
-// footprint is the bytes that agents take before any world has them.
-func footprint(s *study.Study, agents int64) (memory, disk int64) {
-	memory = 60 * int64(len(s.Treatments))
-	for _, t := range s.Topics {
-		if t.Initial != "" {
-			memory += 8
-		}
-	}
-	if s.Psyche != nil {
-		memory += character.BytesPerAgent
-	}
-	if s.Level() > sim.RecordMetrics {
-		memory, disk = memory+8, 25
-	}
-	return agents * memory, agents * disk
-}
-
 func (a *assembly) add(name string, world sim.World) {
 	a.order = append(a.order, sim.NamedWorld{Name: name, World: world})
 }
@@ -257,89 +185,4 @@ func (in *instance) formula(name, source string, extra map[string]func() float64
 		return nil, err
 	}
 	return func(a sim.Agent) (float64, error) { return compiled.Number(int(a)) }, nil
-}
-
-func (a *assembly) addWorlds(types []worldType) error {
-	s, names := a.cell.Before, make([]string, len(types))
-	for i, t := range types {
-		if slices.Contains(names, t.name) {
-			return fmt.Errorf("a built-in world is named %s; give your WorldType another Name", t.name)
-		}
-		names[i] = t.name
-	}
-	for _, w := range s.Worlds {
-		if _, err := suggest.Index("world", w.Name, names); err != nil {
-			return s.Blame("worlds", &sim.SettingError{Key: w.Name, Err: err})
-		}
-	}
-	for _, t := range types {
-		i := slices.IndexFunc(s.Worlds, func(w study.World) bool { return w.Name == t.name })
-		if i < 0 {
-			continue
-		}
-		world := t.make()
-		if reflect.ValueOf(world).Kind() != reflect.Pointer {
-			return fmt.Errorf("world %s is a %T, which cannot take settings; have New return a pointer to a struct", t.name, world)
-		}
-		if err := s.Worlds[i].Settings(world); err != nil {
-			return err
-		}
-		if a.cell.FromStep > 0 {
-			next := t.make()
-			retune, err := a.cell.Retune(t.name, world, next)
-			if err != nil {
-				return err
-			}
-			a.retunes = append(a.retunes, retune)
-			a.vettings = append(a.vettings, func() error { return a.cell.Study.Blame("worlds."+t.name, vet(world, next)) })
-		}
-		if world, ok := world.(legible); ok {
-			variables := world.Variables()
-			for _, name := range slices.Sorted(maps.Keys(variables)) {
-				value := variables[name]
-				a.scope = append(a.scope, formula.Numeric(t.name+"."+name, func(i int) float64 { return value(sim.Agent(i)) }))
-			}
-		}
-		a.add(t.name, world)
-		a.worlds, a.setters = append(a.worlds, a.order[len(a.order)-1]), append(a.setters, setter(t, world))
-	}
-	return nil
-}
-
-// setter is the timeline action that changes a world's settings in mid-run.
-func setter(t worldType, world sim.World) sim.Action {
-	return sim.Action{World: t.name, Name: "set", Prepare: func(decode func(any) error) (sim.Act, error) {
-		var given map[string]any
-		fresh := t.make()
-		if err := errors.Join(decode(fresh), decode(&given)); err != nil {
-			return nil, err
-		}
-		paths := study.Paths(given)
-		if len(paths) == 0 {
-			return nil, errors.New("name a setting and its new value, as in {activation: 0.3}")
-		}
-		change, err := study.CopyLive(world, fresh, paths)
-		return func(*sim.Step, []sim.Agent) error { change(); return nil }, cmp.Or(err, vet(world, fresh))
-	}}
-}
-
-// arguments returns the value that a timeline entry's action would decode into.
-func (in *instance) arguments(entry timeline.Entry) (into any) {
-	world := entry.World
-	if entry.Do == "set" {
-		world = cmp.Or(world, psyche.Name)
-	}
-	for _, a := range in.actions {
-		if a.Name == entry.Do && a.World == cmp.Or(world, a.World) {
-			_, _ = a.Prepare(func(args any) error { into = cmp.Or(into, args); return errors.ErrUnsupported }) // so it goes no further
-		}
-	}
-	return into
-}
-
-func vet(running, next sim.World) error {
-	if vetter, ok := running.(sim.Vetter); ok {
-		return vetter.Vet(next)
-	}
-	return nil
 }

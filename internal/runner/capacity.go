@@ -11,6 +11,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/shirou/gopsutil/v4/disk"
 	"github.com/shirou/gopsutil/v4/mem"
+
+	"github.com/throng/throng/internal/character"
+	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/sim"
 )
 
 // capacity is the bytes that the machine has room for.
@@ -43,4 +47,21 @@ func (c capacity) fits(memory int64, disk float64) error {
 		return fmt.Errorf("the results need at least %s of disk, and %s is free; use fewer agents, steps or replicates, or record: metrics", size(disk), size(float64(c.disk)))
 	}
 	return nil
+}
+
+// footprint is the bytes that agents take before any world has them.
+func footprint(s *study.Study, agents int64) (memory, disk int64) {
+	memory = 60 * int64(len(s.Treatments))
+	for _, t := range s.Topics {
+		if t.Initial != "" {
+			memory += 8
+		}
+	}
+	if s.Psyche != nil {
+		memory += character.BytesPerAgent
+	}
+	if s.Level() > sim.RecordMetrics {
+		memory, disk = memory+8, 25
+	}
+	return agents * memory, agents * disk
 }

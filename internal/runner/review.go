@@ -11,6 +11,8 @@ import (
 	"github.com/throng/throng/internal/people"
 	"github.com/throng/throng/internal/probe"
 	"github.com/throng/throng/internal/study"
+	"github.com/throng/throng/internal/world/opinion"
+	"github.com/throng/throng/internal/world/social"
 	"github.com/throng/throng/sim"
 )
 
@@ -86,6 +88,7 @@ func (r *review) add(in *instance) error {
 func (r *review) finish() (err error) {
 	base := r.plan.Design.Base
 	r.noteIdle()
+	r.noteUnmet()
 	r.noteIdleMind()
 	r.noteIdleVision()
 	if r.plan.Analysis.Outcomes, err = chooseOutcomes(base, r.plan.Analysis.Metrics); err != nil {
@@ -135,6 +138,19 @@ func (r *review) noteIdle() {
 	}
 }
 
+// noteUnmet lists the settings that act only beside another, which no cell has.
+func (r *review) noteUnmet() {
+	given := func(keys ...string) bool {
+		return slices.ContainsFunc(r.plan.studies(), func(s *study.Study) bool { return slices.ContainsFunc(keys, s.Has) })
+	}
+	if given("mind.price.embeddings") && !given("mind.embeddings") {
+		r.note("mind.price.embeddings has no effect without mind.embeddings")
+	}
+	if given("worlds.*.stories") && !given("worlds.city", "worlds.economy", "worlds.epidemic") && len(r.plan.options.Worlds) == 0 {
+		r.note("stories has no effect without a city, an economy or an epidemic to tell of")
+	}
+}
+
 func (r *review) noteGiven(under, keys string) {
 	studies := r.plan.studies()
 	idle := slices.DeleteFunc(strings.Fields(keys), func(key string) bool {
@@ -175,5 +191,37 @@ func (r *review) noteRules(in *instance) {
 		r.readable[readable] = c
 	} else if twin.Fingerprint() != c.Fingerprint() {
 		r.caution(fmt.Sprintf("%s and %s differ only in text or settings that rules cannot read, so their comparison says nothing; run it on a model", twin.Label(), c.Label()))
+	}
+}
+
+// noteMemory says where memory and language do less than a user might expect.
+func (r *review) noteMemory(in *instance) {
+	c, s := in.cell, in.cell.Study
+	if config := s.LongTerm(); config != nil && !c.models {
+		if config.ReflectEvery == 0 {
+			r.note("without a model, memories are stored for `throng ask`, but move an attitude only on reflection; for that, set memory.reflect_every")
+		} else {
+			r.note("rules assume that on reflection the claims that come to mind persuade once more, each by its importance")
+		}
+	}
+	for _, w := range in.worlds {
+		if debate, ok := w.World.(*opinion.World); ok && s.Language != "" && !strings.EqualFold(s.Language, debate.Language) {
+			r.note(fmt.Sprintf("agents are told that they speak %s, but the opinion world's wording is in %s; worlds.opinion.language translates that", s.Language, debate.Language))
+		}
+	}
+}
+
+// mayShow reports whether a run has pictures for a form to show. A platform
+// declares its kind even if it has none, so that a route can hold in every arm.
+func (in *instance) mayShow(form sim.Form) bool {
+	return form.Visual && !slices.ContainsFunc(in.worlds, func(w sim.NamedWorld) bool {
+		platform, ok := w.World.(*social.World)
+		return ok && w.Name == form.World && !platform.HasImages()
+	})
+}
+
+func (r *review) noteIdleVision() {
+	if !r.images {
+		r.noteGiven("a study with no pictures", "mind.vision mind.routes.*.vision worlds.*.images.shared")
 	}
 }

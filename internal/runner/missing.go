@@ -1,0 +1,65 @@
+package runner
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/store"
+)
+
+// judge fails a run that misses too many answers, over all its steps or over the
+// recent ones, where a good start cannot hide a model that has broken. Of the
+// replayed steps it judges the last, so a failed run fails again before any call.
+func (j *job) judge(now mark) error {
+	const (
+		fewest = 20  // decisions to judge by, unless they are all there are
+		window = 200 // decisions that the recent steps hold at least
+	)
+	j.recent = append(j.recent, now)
+	for now.decisions-j.recent[1].decisions >= window {
+		j.recent = j.recent[1:]
+	}
+	if j.session.replay || now.steps < j.StepsDone || now.decisions < fewest && now.steps < j.until {
+		return nil
+	}
+	for _, since := range []mark{{}, j.recent[0]} {
+		if float64(now.missing-since.missing) > j.cell.Study.Mind.MaxFailures*float64(now.decisions-since.decisions) {
+			return j.tooManyMissing(since, now)
+		}
+	}
+	return nil
+}
+
+func (j *job) tooManyMissing(since, now mark) error {
+	if err := j.flush(); err != nil {
+		return err
+	}
+	reasons, err := store.Select(j.session.File, func(reason *string) []any { return []any{reason} },
+		"SELECT sum(count) || ' ' || status FROM decisions WHERE run = ? AND step >= ? AND status != 'ok' GROUP BY status ORDER BY sum(count) DESC", j.ID, since.steps)
+	if err != nil {
+		return err
+	}
+	var commonest string
+	if len(reasons) > 0 {
+		_, commonest, _ = strings.Cut(reasons[0], " ")
+	}
+	return fmt.Errorf("%s stopped after step %d: %d of %d decisions since step %d have no answer (%s), over the limit of %g%%. "+
+		"Read the replies with `throng sql %s \"SELECT status, reply FROM calls WHERE status != 'ok'\"`, then %s and run the study afresh, "+
+		"since resume cannot change recorded answers, the model or mind.max_tokens. To accept the gaps, resume with --set mind.max_failures=SHARE",
+		j.name(), now.steps-1, now.missing-since.missing, now.decisions-since.decisions, since.steps, strings.Join(reasons, ", "),
+		100*j.cell.Study.Mind.MaxFailures, j.session.File.Path, remedy(commonest))
+}
+
+// remedy says what to change when answers are missing with a status.
+func remedy(status string) string {
+	switch status {
+	case llm.Truncated:
+		return "raise mind.max_tokens"
+	case llm.TooLong:
+		return "give the model a context window that holds the prompt plus mind.max_tokens"
+	case llm.Refused, llm.Filtered:
+		return "reword the study or try another model"
+	}
+	return "try a stronger model"
+}

@@ -1,0 +1,121 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/llm"
+	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/study"
+)
+
+// Resume opens a results file to go on with its unfinished runs. options.Sets
+// may change only what cannot alter a run, such as the budget.
+func Resume(ctx context.Context, path string, options Options) (*Session, error) {
+	return reopen(ctx, path, options, false)
+}
+
+// Replay opens a results file to run its finished steps again from recorded
+// answers, with no writes or calls, and compare their hashes.
+func Replay(ctx context.Context, path string, options Options) (*Session, error) {
+	return reopen(ctx, path, options, true)
+}
+
+func reopen(ctx context.Context, path string, options Options, replay bool) (_ *Session, err error) {
+	defer blameInput(ctx, &err)
+	file, err := store.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := file.Runs()
+	finished := !slices.ContainsFunc(runs, func(r store.Run) bool { return r.Status != store.Done })
+	if err == nil && !replay && finished && len(options.Sets) == 0 {
+		return &Session{File: file, options: options}, nil
+	}
+	if err == nil && !replay {
+		if err := file.Close(); err != nil {
+			return nil, err
+		}
+		if file, err = store.Edit(path); err != nil {
+			return nil, err
+		}
+	}
+	var p *Plan
+	if err == nil {
+		p, err = storedPlan(ctx, file, options)
+	}
+	for i := 0; err == nil && i < len(runs); i++ {
+		if _, err = p.cellOf(runs[i]); err != nil {
+			err = fmt.Errorf("%s cannot go on that way: %w; resume can set mind.budget, price, concurrency, requests_per_minute, timeout, endpoints and max_failures, the like under a route, and raise replicates", path, err)
+		}
+	}
+	if err == nil && !replay {
+		if err = p.readyToRun(); err == nil {
+			err = p.save(file)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return p.session(file, replay)
+}
+
+// storedDesign reads the study that a results file holds, with options.Sets on
+// top. Unless options give other addresses, its models get those that it was
+// last run with, which are returned too.
+func storedDesign(file *store.File, options Options) (design *study.Design, urls []string, err error) {
+	var stored recipe
+	if err := file.Meta(recipeKey, &stored); err != nil {
+		return nil, nil, err
+	}
+	if options.amend != nil {
+		stored.Amendments = options.amend(stored.Amendments)
+	}
+	design, err = study.Load(study.Source{Name: stored.Name, Text: []byte(stored.Text), Sets: slices.Concat(stored.Sets, options.Sets), Amendments: stored.Amendments})
+	if err != nil || len(stored.BaseURLs) == 0 || len(options.BaseURLs) > 0 || slices.ContainsFunc(options.Sets, isUnder("mind.endpoints")) {
+		return design, nil, err
+	}
+	for _, c := range design.Cells {
+		c.Before.Mind.Endpoints, c.Study.Mind.Endpoints = stored.BaseURLs, stored.BaseURLs
+	}
+	return design, stored.BaseURLs, nil
+}
+
+// Budget is the cap on a results file's calls.
+func Budget(file *store.File) (llm.Budget, error) {
+	design, _, err := storedDesign(file, Options{})
+	if err != nil {
+		return llm.Budget{}, err
+	}
+	return design.Base.Mind.Budget, nil
+}
+
+// isUnder matches a KEY=VALUE that sets a key or a part of it.
+func isUnder(key string) func(set string) bool {
+	return func(set string) bool { return strings.HasPrefix(set, key) }
+}
+
+func storedPlan(ctx context.Context, file *store.File, options Options) (*Plan, error) {
+	design, urls, err := storedDesign(file, options)
+	if err != nil {
+		return nil, err
+	}
+	options.Out = file.Path
+	fetch := func(name string) ([]byte, error) {
+		content, err := file.Input(name)
+		if options.amend != nil && errors.Is(err, fs.ErrNotExist) { // an added entry may bring its own
+			return fromDisk(design, options.Root)(name)
+		}
+		return content, err
+	}
+	p, err := check(ctx, design, fetch, options, measureCapacity(""))
+	if err != nil {
+		return nil, err
+	}
+	p.storedURLs = urls
+	return p, nil
+}
