@@ -27,10 +27,10 @@ type Member struct {
 // Covers reports whether a route can take any decision of a form.
 func (m *Mixture) Covers(r Route, form sim.Form) bool {
 	purpose := form.Purpose()
-	if to, ok := r.To.Mind.(*Surrogate); ok && !to.Knows(purpose) {
+	if to, ok := r.To.Mind.(*Surrogate); ok && !to.knows(purpose) {
 		return false
 	}
-	return r.Share > 0 && (r.Uncertainty == 0 || m.Surrogate.Knows(purpose)) &&
+	return r.Share > 0 && (r.Uncertainty == 0 || m.Surrogate.knows(purpose)) &&
 		(r.Kinds == nil || slices.Contains(r.Kinds, form.World) || slices.Contains(r.Kinds, purpose))
 }
 
@@ -45,7 +45,7 @@ func (m *Mixture) Paths(form sim.Form) (paths []Route) {
 			return paths
 		}
 	}
-	if m.Surrogate.Knows(form.Purpose()) {
+	if m.Surrogate.knows(form.Purpose()) {
 		return append(paths, Route{Share: 1, To: Member{m.Surrogate.Name, m.Surrogate}})
 	}
 	return append(paths, Route{Share: 1, To: m.Teacher})

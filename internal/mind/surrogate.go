@@ -30,8 +30,8 @@ func NewSurrogate(name string, networks map[string]*surrogate.Bound) *Surrogate 
 	return m
 }
 
-// Knows reports whether it can answer a purpose. A nil surrogate knows none.
-func (m *Surrogate) Knows(purpose string) bool { return m != nil && m.students[purpose] != nil }
+// knows reports whether it can answer a purpose. A nil surrogate knows none.
+func (m *Surrogate) knows(purpose string) bool { return m != nil && m.students[purpose] != nil }
 
 // Decide answers a batch of a purpose that it knows.
 func (m *Surrogate) Decide(s *sim.Step, b sim.Batch) error {

@@ -18,8 +18,8 @@ import (
 // Name is the probes' name as a world.
 const Name = "probes"
 
-// Prompt is the instruction shared by all probes.
-const Prompt = "You are the person described below, answering a private survey. Answer honestly, as this person really would."
+// prompt is the instruction shared by all probes.
+const prompt = "You are the person described below, answering a private survey. Answer honestly, as this person really would."
 
 // World asks a study's probes.
 type World struct {
@@ -102,7 +102,7 @@ func (w *World) formFor(env *sim.Env, c Config) (*form, error) {
 	}
 	respondents, err := cohort.New(env.Society, env.Draws(c.Name+".sample"), "probes."+c.Name, "where", c.Where, c.Sample)
 	f := &form{respondents: respondents}
-	f.kind = sim.Kind[sim.Agent, answers]{Name: c.Name, Prompt: Prompt, Show: f.show, Rule: f.rule, Check: checkNotBlank}
+	f.kind = sim.Kind[sim.Agent, answers]{Name: c.Name, Prompt: prompt, Show: f.show, Rule: f.rule, Check: checkNotBlank}
 	w.forms = append(w.forms, f)
 	return f, err
 }

@@ -23,9 +23,3 @@ func (w *World) takeIn(s *sim.Step, decisions []sim.Decision[view, answer]) {
 		})
 	}
 }
-
-// sway is what characters make of a speaker's force: 1 between average strangers.
-func sway(character sim.Character, v *view) float64 {
-	_, trust := character.Regard(v.listener, v.speaker)
-	return 2 * trust * (0.5 + character.Traits(v.listener).Openness)
-}

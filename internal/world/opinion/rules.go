@@ -69,3 +69,9 @@ func (r *rule) answer(v *view, random sim.Rand) answer {
 	}
 	return answer{saidStance(stance)}
 }
+
+// sway is what characters make of a speaker's force: 1 between average strangers.
+func sway(character sim.Character, v *view) float64 {
+	_, trust := character.Regard(v.listener, v.speaker)
+	return 2 * trust * (0.5 + character.Traits(v.listener).Openness)
+}
