@@ -74,6 +74,8 @@ type coordinatorFlags struct {
 	Share         string `group:"Cluster" enum:",runs,decisions,nothing" default:"" placeholder:"runs|decisions|nothing" help:"What workers get. The default is decisions if a model makes them, and otherwise whole runs."`
 	Stream        bool   `group:"Cluster" help:"Publish events and metrics on NATS, and take live entries from it."`
 	MQTTListen    string `group:"Cluster" name:"mqtt-listen" placeholder:"HOST:PORT" help:"Have the embedded server speak MQTT too."`
+
+	coresGiven bool
 }
 
 const shareNothing = "nothing"
@@ -81,7 +83,7 @@ const shareNothing = "nothing"
 // connect joins or starts the cluster, before the study is touched. The link is nil if none is asked for.
 func (f *coordinatorFlags) connect(c *console, options *runner.Options) (*cluster.Link, error) {
 	clustered := f.Cluster+f.ClusterListen != ""
-	options.Elsewhere = clustered && f.Share != shareNothing
+	options.Elsewhere, f.coresGiven = clustered && f.Share != shareNothing, options.Workers > 0
 	for _, rule := range []struct {
 		broken bool
 		words  string
@@ -103,6 +105,11 @@ func (f *coordinatorFlags) connect(c *console, options *runner.Options) (*cluste
 	access := f.access()
 	access.Listen, access.MQTT = f.ClusterListen, f.MQTTListen
 	link, err := cluster.Connect(access, "throng run")
+	if err == nil && options.Elsewhere {
+		if err = link.CheckJetStream(c.ctx); err != nil {
+			link.Close()
+		}
+	}
 	return link, badInput(err)
 }
 
@@ -118,6 +125,8 @@ func (f *coordinatorFlags) drive(c *console, link *cluster.Link, session *runner
 	}
 	if kind == cluster.Runs && f.Pace > 0 {
 		return badInput(errors.New("--pace has no effect on whole runs that workers make; resume with --share decisions or nothing"))
+	} else if kind == cluster.Runs && f.coresGiven {
+		c.tell("Warning: --workers counts this machine's cores, which make no runs now; a worker takes --runs.")
 	} else if kind == cluster.Decisions && !session.CallsModels() {
 		c.tell("Warning: no model makes this study's decisions, so workers get none; --share runs would use them.")
 	}

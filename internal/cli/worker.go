@@ -49,5 +49,8 @@ func (w *workerCommand) Run(c *console) error {
 		return badInput(err)
 	}
 	defer link.Close()
+	if err := link.CheckJetStream(c.ctx); err != nil {
+		return badInput(err)
+	}
 	return worker.Work(c.ctx, link)
 }

@@ -16,7 +16,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -38,6 +37,9 @@ worlds: {reddit: {activation: 0.5}}
 func TestFlagsThatCannotWorkAreRefusedBeforeAFileIsMade(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, plain)
+	bare := l.freeAddress()
+	l.check(os.WriteFile(filepath.Join(l.folder, "bare.conf"), []byte("listen: "+bare), 0o600))
+	l.says(l.spawn("nats", os.Args[0], "bare.conf"), "Server is ready")
 	for command, words := range map[string]string{
 		"run study.yaml --cluster-listen 0.0.0.0:0":                                           "needs credentials",
 		"run study.yaml --cluster-listen 127.0.0.1:0 --stream --mqtt-listen :0":               "needs credentials",
@@ -45,6 +47,8 @@ func TestFlagsThatCannotWorkAreRefusedBeforeAFileIsMade(t *testing.T) {
 		"worker --cluster localhost,cluster.invalid:4222":                                     "needs credentials",
 		"worker --cluster nats://me:secret@localhost":                                         "must not hold credentials",
 		"run study.yaml --cluster " + l.freeAddress():                                         "cannot be reached",
+		"run study.yaml --cluster " + bare:                                                    "has no JetStream",
+		"worker --cluster " + bare:                                                            "has no JetStream",
 		"run study.yaml --stream":                                                             "no effect without --cluster",
 		"run study.yaml --cluster-listen 127.0.0.1:0 --base-url http://127.0.0.1:1/v1":        "give --base-url and --allow-host to them",
 		"run study.yaml --cluster-listen 127.0.0.1:0 --tls-cert absent.pem --tls-key too.pem": "absent.pem",
@@ -106,6 +110,18 @@ func TestAWorkerOfAnotherVersionIsTurnedAway(t *testing.T) {
 	}
 	l.worker(nil)
 	l.ends(run, 0, "turned away")
+}
+
+func TestACoordinatorSaysWhenItsWorkersHaveLeft(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, strings.Replace(plain, "steps: 6", "steps: 1000000", 1))
+	l.startNodes(1)
+	leaving, run := l.worker(nil), l.run("runs", "--workers", "2", "--log", "text")
+	l.says(run, "a worker joined")
+	l.check(leaving.Process.Signal(os.Interrupt))
+	l.says(run, "no worker is at work")
+	l.check(run.Process.Signal(os.Interrupt))
+	l.ends(run, 3, "--workers counts this machine's cores")
 }
 
 func TestBothEndsHaveMetricsAndLogs(t *testing.T) {

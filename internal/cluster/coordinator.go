@@ -37,16 +37,18 @@ type Coordinator struct {
 	desk    *nats.Subscription
 	errands chan errand
 
-	ctx     context.Context // ends when no more is to be begun
-	cancel  context.CancelCauseFunc
-	serving sync.WaitGroup
+	ctx       context.Context // ends when no more is to be begun
+	cancel    context.CancelCauseFunc
+	listening context.Context // outlasts it, until no more replies are awaited
+	hangUp    context.CancelFunc
+	serving   sync.WaitGroup
 
 	mu      sync.Mutex
 	jobs    map[string]*job
 	leases  map[string]*lease
 	lastJob int
 	workers map[string]*record // of those that have asked for a job
-	closed  bool
+	idle    int                // beats for which jobs have waited, and no lease has been heard from
 }
 
 // A job is on offer until it is over. The queue holds only its name.
@@ -87,6 +89,7 @@ func Coordinate(ctx context.Context, link *Link, session *runner.Session, kind K
 		c.hub.Relay(c.relay)
 	}
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
+	c.listening, c.hangUp = context.WithCancel(context.WithoutCancel(ctx))
 	if c.desk, err = c.conn.Subscribe(deskSubject(c.session), c.receive); err != nil {
 		return nil, err
 	}
@@ -146,7 +149,7 @@ func (c *Coordinator) end(j *job, err error) {
 // watchLeases takes jobs from workers that have fallen silent. It counts its own beats
 // and not the time, so that none is blamed for a pause of this machine's.
 func (c *Coordinator) watchLeases() {
-	for beats := 1; sleep(c.ctx, beat); beats++ {
+	for sleep(c.ctx, beat) {
 		c.mu.Lock()
 		for _, l := range c.leases {
 			if l.silence++; l.silence > patience && l.job.holder == l {
@@ -154,8 +157,10 @@ func (c *Coordinator) watchLeases() {
 				c.retry(l, lost, ending{Failure: "it stopped answering, as it would if the job used up its memory", Passing: true})
 			}
 		}
-		if beats == patience && len(c.workers) == 0 && len(c.jobs) > 0 {
-			c.Log.Warn("no worker has joined yet", "start one with", "throng worker --cluster "+c.URL)
+		if c.idle++; len(c.jobs) == 0 {
+			c.idle = 0
+		} else if c.idle == patience {
+			c.Log.Warn("jobs are waiting, and no worker is at work on any", "start one with", "throng worker --cluster "+c.URL)
 		}
 		c.mu.Unlock()
 	}
@@ -194,7 +199,7 @@ func (c *Coordinator) Close() {
 		time.Sleep(10 * time.Millisecond)
 	}
 	c.mu.Lock()
-	c.closed = true
+	c.hangUp()
 	c.mu.Unlock()
 	c.serving.Wait()
 	_ = c.desk.Unsubscribe() // which fails only if the link is closed

@@ -50,7 +50,7 @@ func (c *Coordinator) receive(m *nats.Msg) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.closed {
+	if c.listening.Err() != nil {
 		respond(m, response{Verdict: obsolete})
 		return
 	}
@@ -59,7 +59,7 @@ func (c *Coordinator) receive(m *nats.Msg) {
 		respond(m, refusal)
 		return
 	}
-	if l.silence, l.heard = 0, time.Now(); r.Oldest > l.oldest {
+	if c.idle, l.silence, l.heard = 0, 0, time.Now(); r.Oldest > l.oldest {
 		l.oldest = r.Oldest
 		maps.DeleteFunc(l.answers, func(n uint64, _ *answer) bool { return n < l.oldest })
 	}
@@ -130,7 +130,7 @@ func (o op[In, Out]) serve(x *exchange, do func(In) (Out, error)) {
 	var in In
 	if x.Op != string(o) {
 		return
-	} else if x.err = x.unpack(x.ctx, x.Body, &in); x.err == nil {
+	} else if x.err = x.unpack(x.listening, x.Body, &in); x.err == nil {
 		x.reply, x.err = do(in)
 	}
 }
@@ -184,6 +184,8 @@ func (c *Coordinator) brief(l *lease) brief {
 func (l *lease) receive(all legs) error {
 	if l.job.assignment == nil {
 		return errors.New("a worker sent steps for a job that is no run")
+	} else if err := context.Cause(l.ctx); err != nil { // its steps may rest on late replies, which are not the ones that stand
+		return err
 	}
 	for _, leg := range all {
 		if err := l.job.assignment.Receive(leg); err != nil {

@@ -21,6 +21,8 @@ type line struct {
 	metrics *Metrics
 	// job ends what can wait to be done. What records a paid reply outlasts it.
 	job context.Context
+	// fail ends job once a call has failed. Else two runs that share a past could each wait for a reply that the other will never bring.
+	fail context.CancelCauseFunc
 
 	mu         sync.Mutex
 	last       uint64
@@ -111,6 +113,9 @@ func (l *line) Find(key llm.Key) (llm.Call, bool, error) {
 }
 
 func (l *line) Reserve(call llm.Call) (int64, error) {
+	if err := context.Cause(l.job); err != nil {
+		return 0, err
+	}
 	call.Request = "" // which is stored only on settling
 	return opReserve.ask(context.WithoutCancel(l.job), l, call)
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"github.com/klauspost/compress/s2"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/throng/throng/internal/llm"
 )
 
 // A Kind is a sort of job.
@@ -33,20 +35,27 @@ type queue struct {
 	objects   jetstream.ObjectStore
 }
 
+const needsRoom = "check that most of its nodes are up, and that their max_memory_store and max_file_store leave room"
+
 func jobSubject(kind Kind, session, job string) string {
 	return fmt.Sprintf("THRONG.job.%s.%s.%s", kind, session, job)
 }
 
 func deskSubject(session string) string { return "THRONG.desk." + session }
 
+// CheckJetStream fails if the cluster can have no queue. It leaves passing trouble to be waited out.
+func (l *Link) CheckJetStream(ctx context.Context) error {
+	if _, err := l.js.AccountInfo(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+		return fmt.Errorf("the cluster at %s has no JetStream; start its servers with --jetstream", l.URL)
+	}
+	return nil
+}
+
 // open makes whatever of the queue the cluster lacks.
 func (l *Link) open(ctx context.Context) (q *queue, err error) {
-	if _, err := l.js.AccountInfo(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-		return nil, fmt.Errorf("the cluster at %s has no JetStream; start its servers with --jetstream", l.URL)
-	}
 	q = &queue{Link: l, consumers: map[Kind]jetstream.Consumer{}}
 	if err := persist(ctx, func() error { return q.create(ctx) }); err != nil {
-		return nil, fmt.Errorf("cannot set up JetStream at %s: %w", l.URL, err)
+		return nil, fmt.Errorf("cannot set up JetStream at %s: %w; %s", l.URL, err, needsRoom)
 	}
 	return q, nil
 }
@@ -110,10 +119,10 @@ func (q *queue) pack(ctx context.Context, value any) (p parcel, err error) {
 		return p, err
 	}
 	p = parcel{Object: rand.Text()}
-	return p, persist(ctx, func() error {
-		_, err := q.objects.PutBytes(ctx, p.Object, packed.Bytes())
-		return err
-	})
+	if err := persist(ctx, func() error { _, err := q.objects.PutBytes(ctx, p.Object, packed.Bytes()); return err }); err != nil {
+		return p, cmp.Or(context.Cause(ctx), error(&llm.PauseError{Reason: fmt.Sprintf("cannot put %d bytes in the cluster's object store: %v; %s", packed.Len(), err, needsRoom)}))
+	}
+	return p, nil
 }
 
 func (q *queue) unpack(ctx context.Context, p parcel, into any) error {

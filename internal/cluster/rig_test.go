@@ -4,7 +4,6 @@ package cluster_test
 
 import (
 	"bytes"
-
 	"fmt"
 	"hash/crc32"
 	"net"

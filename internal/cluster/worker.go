@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
-
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -114,8 +113,9 @@ func (w *Worker) handle(ctx context.Context, kind Kind, m jetstream.Msg, weigh f
 	session, id := names[len(names)-2], names[len(names)-1]
 	jobCtx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	l := &line{queue: w.queue, desk: deskSubject(session), metrics: w.Metrics, job: jobCtx,
+	l := &line{queue: w.queue, desk: deskSubject(session), metrics: w.Metrics,
 		heading: request{Job: id, Worker: w.Name, Build: w.Build, Processor: runtime.GOARCH, Lease: rand.Text()}}
+	l.job, l.fail = context.WithCancelCause(jobCtx)
 	l.gone.Store(w.isGone(session))
 	b, err := opTake.ask(ctx, l, none{})
 	if err != nil {
@@ -157,7 +157,7 @@ func (w *Worker) handle(ctx context.Context, kind Kind, m jetstream.Msg, weigh f
 }
 
 func (w *Worker) perform(ctx context.Context, l *line, b brief, weigh func(int)) (err error) {
-	hub := w.hub.Through(l, func(warning string) { _, _ = opWarn.ask(ctx, l, warning) }) // a warning is not worth a failure
+	hub := w.hub.Through(l, func(warning string) { _, _ = opWarn.ask(ctx, l, warning) }, l.fail) // a warning is not worth a failure
 	if b.Order != nil {
 		return w.makeRun(ctx, l, hub, b)
 	}

@@ -30,10 +30,11 @@ func (h *Hub) Relay(send func(context.Context, Errand) error) { h.relay = send }
 func (c *Client) relayed() bool { return c.hub.relay != nil && !c.chat.function }
 
 // Through returns a hub that records in another journal, which keeps the budget, and
-// that shares this one's connections and its limits on each server.
-func (h *Hub) Through(j Journal, warn func(string)) *Hub {
+// that shares this one's connections and its limits on each server. It tells failed
+// of each call that fails, whose key the journal may be keeping others waiting for.
+func (h *Hub) Through(j Journal, warn func(string), failed func(error)) *Hub {
 	other := NewHub(j, Budget{}, Ledger{}, h.access, warn)
-	other.transport, other.pools = h.transport, h.pools
+	other.transport, other.pools, other.failed = h.transport, h.pools, failed
 	return other
 }
 

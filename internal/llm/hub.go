@@ -24,7 +24,8 @@ type Hub struct {
 	backoff   time.Duration // the first wait after a fault
 	grace     time.Duration // how long a call in flight outlives its context
 
-	relay func(context.Context, Errand) error // nil unless calls are made elsewhere
+	relay  func(context.Context, Errand) error // nil unless calls are made elsewhere
+	failed func(error)                         // nil unless they are recorded elsewhere
 
 	pools      *sync.Map // joined addresses -> *pool
 	claims     sync.Map  // Key -> *claim
@@ -117,6 +118,9 @@ func (h *Hub) inTurn(ctx context.Context, key Key, f func() error) error {
 	err := f()
 	if ctx.Err() == nil {
 		mine.err = err
+	}
+	if err != nil && h.failed != nil {
+		h.failed(err)
 	}
 	return err
 }
