@@ -10,7 +10,7 @@ import "embed"
 
 // Files holds each example as NAME.yaml, and the other files that they use.
 //
-//go:embed *.yaml *.surrogate *.png leak
+//go:embed *.yaml *.surrogate *.png *.csv leak
 var Files embed.FS
 
 // Sample is a results file, compressed with gzip, that was recorded from a real model.

@@ -70,7 +70,7 @@ func TestHerdingNeedsAShownScoreOrARanking(t *testing.T) {
 		}
 		return fmt.Sprintf(`{"reason":"","action":%q,"item":1}`, map[bool]string{true: "like_post", false: "do_nothing"}[score > 0])
 	}})
-	l := levels{t, studytest.Run(t, "herding", studytest.On(follower, "replicates=1", "steps=10", "population.size=40")).Analyse()}
+	l := levels{t, studytest.Run(t, "herding", studytest.On(follower, "replicates=1", "steps=10", "population.size=80", "timeline.0.with.rows=3", "timeline.0.until=9")).Analyse()}
 	l.rise("reddit.likes", "unranked control", "unranked up")
 	l.rise("reddit.score", "hidden down", "hidden control", "hidden up", "shown up")
 	if hidden := l.of("reddit.likes", "hidden up"); hidden != 0 {

@@ -1,35 +1,37 @@
 # Run it:                 throng run herding.yaml
 # With a language model:  throng estimate herding.yaml --model openai/gpt-4o-mini
-# On OASIS's opening posts, replace the timeline and remove the treatments:
-#   - {every: 1, agents: role == "poster", do: from_table, with: {file: counterfactual.json, rows: 10}}
+# On OASIS's opening posts, remove the treatments and name their file in the timeline.
 name: herding
 about: Posts start at +1, 0 or -1 at random. Does one early vote snowball, and is it the score or the ranking that does it?
-replicates: 10
-steps: 24
+replicates: 20
+steps: 20
 step_length: 30m
 
-population:
+population:                     # to draw from a survey: file: survey.csv, and weight: wt, in place of builtin
   builtin: us-adults
-  size: 200
+  size: 1000
   add: [{name: Daily Facts, role: poster}]
 
 worlds:
   reddit:
-    activation: 0.2
+    activation: 0.1
     actions: [like_post, dislike_post]
     bots: {poster: role == "poster"}          # does only what the timeline says
     treatments: {control: {}, up: {score: 1}, down: {score: -1}}
 
-timeline:
-  - {every: 1, agent: Daily Facts, do: create_post, with: {content: Short walks after meals do more good than one long one}}
-  - {every: 1, agent: Daily Facts, do: create_post, with: {content: Most meetings would be better as a paragraph}}
-  - {every: 1, agent: Daily Facts, do: create_post, with: {content: Libraries are the best value that a town can buy}}
+timeline:                       # 300 posts, invented for this study so that no model has seen their votes
+  - {every: 1, agent: Daily Facts, do: from_table, with: {file: "example:invented-posts.csv", rows: 15}}
 
 arms:                           # rules ignore scores, so under them only the ranking can herd
   shown: {}
   hidden: {worlds.reddit.scores: false}
   unranked: {worlds.reddit.feed: random}
+  placebo: {placebo: true}
+  # Under a model, this adds the rules as a baseline:
+  # rules: {mind.model: rules}
 
 outcomes:
-  - {metric: reddit.likes, by: post_treatment}    # the planted vote is not among them
-  - {metric: reddit.score, by: post_treatment}    # and here it is
+  - metric: reddit.score                          # which includes the planted vote
+    by: post_treatment
+    reference: {ratio_of: up, value: 1.25, source: "Muchnik and others, 2013"}
+  - {metric: reddit.likes, by: post_treatment}    # which leave it out

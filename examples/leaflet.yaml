@@ -1,32 +1,46 @@
 # Run it:                 throng run leaflet.yaml
-# With a language model:  throng run leaflet.yaml --model ollama/qwen3:8b
+# With a language model:  throng estimate leaflet.yaml --model openai/gpt-4o-mini
+# The example correction takes two of these wordings on to a network.
 name: leaflet
-about: A survey experiment with no world. Which of two leaflets raises the will to get a flu shot?
+about: A survey experiment. Which of four wordings should a health department field-test? The county, its margins and the pilot are invented.
 
-population: {builtin: us-adults, size: 1200}
-
-treatments:                     # dealt out at random inside the run; the first level is the control
-  leaflet: {levels: [none, self, others]}
+population:                     # to rake a survey of your own: file: survey.csv, and weight: wt, in place of builtin
+  builtin: us-adults
+  margins: example:invented-margins.csv
+  size: 1000
+  add: [{name: The forecaster, role: forecaster, persona: You forecast the results of public health surveys.}]
 
 topics:
   shot:
     statement: I should get a flu shot this autumn
     initial: clamp(normal(0, 0.5), -1, 1)
 
-timeline:                       # rules take both leaflets as arguments for; only a model can tell them apart
-  - step: 0
-    agents: leaflet == "self"
-    do: message
-    with: {from: the health department, topic: shot, stance: 1, content: "A flu shot takes five minutes, and can spare you a week in bed."}
-  - step: 0
-    agents: leaflet == "others"
-    do: message
-    with: {from: the health department, topic: shot, stance: 1, content: "Your flu shot helps to protect the babies and older people around you."}
+timeline:                       # the policy, which everyone is told
+  - {step: 0, do: broadcast, with: {from: Alder County Health, content: "From 1 October, flu shots are free at every pharmacy in the county.", topic: shot, stance: 0}}
 
-probes:
-  intent: {ask: Will you get a flu shot this autumn?, choices: [yes, not sure, no], topic: shot}
-  worth: {ask: How worthwhile is a flu shot?, scale: [1, 7], topic: shot, with: intent}   # in the same call
+arms:                           # the same people under each; rules take every wording as an argument for, and only a model can tell them apart
+  control: {}
+  self:
+    timeline+: [{step: 0, do: broadcast, with: {topic: shot, stance: 1, content: "A flu shot takes five minutes, and can spare you a week in bed."}}]
+  others:
+    timeline+: [{step: 0, do: broadcast, with: {topic: shot, stance: 1, content: "Your flu shot helps to protect the babies and older people around you."}}]
+  neighbours:
+    timeline+: [{step: 0, do: broadcast, with: {topic: shot, stance: 1, content: "More of your neighbours get a flu shot every year. Join them."}}]
+  reserved:
+    timeline+: [{step: 0, do: broadcast, with: {topic: shot, stance: 1, content: "A flu shot is waiting for you at your pharmacy. Come and claim it."}}]
+
+probes:                         # each resident sees the choices in an order of its own
+  intent: {ask: Will you get a flu shot this autumn?, choices: [yes, not sure, no], topic: shot, where: role != "forecaster"}
+  why: {ask: Why?, with: intent}                  # in the same call
+  forecast:                     # the cheap rival: ask the model once in each arm; rules can only guess
+    ask: Of 100 adults in the county who were told what you were, how many would say yes to a flu shot this autumn?
+    number: [0, 100]
+    where: role == "forecaster"
+
+humans:                         # invented answers; put your pilot's in their place
+  - {probe: intent, arm: control, file: "example:invented-pilot.csv", count: people}
 
 outcomes:
-  - {metric: intent.yes, by: leaflet}
-  - {metric: worth.mean, by: leaflet}
+  - intent.yes
+  - {metric: intent.yes, by: age, bands: [35, 65]}
+  - forecast.mean

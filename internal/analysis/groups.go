@@ -43,7 +43,10 @@ func splittable(m sim.Metric) bool {
 // CheckSplit reports why an outcome's filter or groups cannot be computed for a cell.
 func CheckSplit(o Outcome, m sim.Metric, c Cell, columns []people.Column) error {
 	key := map[bool]string{true: "by", false: "where"}[o.By != ""]
+	dealt, _ := c.Treatment(ByPostTreatment)
 	switch {
+	case o.Reference != nil && o.Reference.RatioOf != "" && (o.By != ByPostTreatment || slices.Index(dealt.Levels, o.Reference.RatioOf) < 1):
+		return sim.BadSetting("reference", "ratio_of needs by: %s, and the name of a treatment of posts other than the control", ByPostTreatment)
 	case o.Bands != nil && (o.By == "" || !slices.IsSorted(o.Bands) || len(slices.Compact(slices.Clone(o.Bands))) < len(o.Bands)):
 		return sim.BadSetting("bands", "give by, and the rising values at which to cut it, as in [35, 55]")
 	case o.By == "" && o.Where == "":
@@ -59,7 +62,7 @@ func CheckSplit(o Outcome, m sim.Metric, c Cell, columns []people.Column) error 
 		return sim.BadSetting(key, "splitting needs per-agent rows; set record to events or all")
 	}
 	scope, names := scopeOf(columns, &store.Agents{}), slices.Clone(m.By)
-	if _, dealt := c.Treatment(ByPostTreatment); !dealt {
+	if dealt.Name == "" {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == ByPostTreatment })
 	}
 	for _, t := range c.Treatments {

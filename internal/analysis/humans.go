@@ -54,7 +54,7 @@ type reply struct {
 // before the study runs.
 func CheckHumans(plan Plan, read func(string) ([]byte, error), columns []people.Column) error {
 	for i, h := range plan.Humans {
-		_, _, err := h.load(plan, read)
+		_, _, err := h.load(plan, read, func(string, ...any) {})
 		if _, ok := matchVariable(scopeOf(columns, &store.Agents{}), h.Match); err == nil && h.Match != "" && !ok {
 			err = sim.BadSetting("match", "the profiles have no column %q; name one that identifies a person in both files", h.Match)
 		}
@@ -78,8 +78,8 @@ func matchVariable(scope formula.Scope, name string) (formula.Variable, bool) {
 }
 
 // load reads the people's replies. The probe that it returns is the first cell's,
-// with the choices that any other cell adds.
-func (h Humans) load(plan Plan, read func(string) ([]byte, error)) (p Probe, replies []reply, err error) {
+// with the choices that any other cell adds. Guesses about the file go to note.
+func (h Humans) load(plan Plan, read func(string) ([]byte, error), note func(string, ...any)) (p Probe, replies []reply, err error) {
 	var names []string
 	for _, p := range plan.Cells[0].Probes {
 		if !p.Multiple && (p.Numeric || p.Choices != nil) {
@@ -88,6 +88,9 @@ func (h Humans) load(plan Plan, read func(string) ([]byte, error)) (p Probe, rep
 	}
 	if _, err := suggest.Index("probe for one choice or number", h.Probe, names); err != nil {
 		return p, nil, &sim.SettingError{Key: "probe", Err: err}
+	}
+	if h.Arm != "" && !slices.ContainsFunc(plan.Cells, func(c Cell) bool { return c.Arm == h.Arm }) {
+		return p, nil, sim.BadSetting("arm", "the study has no arm %q; name one that it has, or remove arm to compare with each", h.Arm)
 	}
 	if h.Count != "" && h.Match != "" {
 		return p, nil, sim.BadSetting("count", "a matched row is one person; remove count or match")
@@ -108,6 +111,9 @@ func (h Humans) load(plan Plan, read func(string) ([]byte, error)) (p Probe, rep
 	t, err := tables.Read(h.File, data)
 	if err != nil {
 		return p, nil, err
+	}
+	for _, text := range t.Notes {
+		note("%s.", text)
 	}
 	var at [4]int
 	for i, name := range []string{cmp.Or(h.Column, h.Probe), h.Weight, h.Match, h.Count} {
@@ -174,9 +180,9 @@ func decode(t *tables.Table, column int, name string, read func(string) ([]byte,
 	return nil
 }
 
-// canonical spells all forms of one number alike, and leaves other text.
+// canonical spells all forms of one number alike. It leaves other text, and ids too long for a number.
 func canonical(t *tables.Table, cell string) string {
-	if number, ok := t.Parse(cell); ok {
+	if number, ok := t.Parse(cell); ok && math.Abs(number) < 1e15 {
 		return fmt.Sprint(number)
 	}
 	return cell
@@ -187,6 +193,14 @@ func (p Probe) choice(text string) int {
 	return slices.IndexFunc(p.Choices, func(choice string) bool { return strings.EqualFold(choice, text) })
 }
 
+// choiceIn is choice for a cell, which may spell the choice 1 as 1.0.
+func (p Probe) choiceIn(t *tables.Table, cell string) int {
+	if i := p.choice(cell); i >= 0 {
+		return i
+	}
+	return p.choice(canonical(t, cell))
+}
+
 // readReply reads the answer, weight, match and count columns of a row.
 func readReply(t *tables.Table, row int, at [4]int, p Probe) (r reply, err error) {
 	cell := t.Rows[row][at[0]]
@@ -194,7 +208,7 @@ func readReply(t *tables.Table, row int, at [4]int, p Probe) (r reply, err error
 		if r.value, err = t.Number(row, at[0]); err != nil {
 			return r, err
 		}
-	} else if r.value = float64(p.choice(cell)); r.value < 0 {
+	} else if r.value = float64(p.choiceIn(t, cell)); r.value < 0 {
 		return r, t.Errorf(row, "%q is not a choice of probe %s; %s", cell, p.Name, suggest.Hint(cell, p.Choices))
 	}
 	if span := p.span(); p.Numeric && (r.value < span[0] || r.value > span[1]) {
@@ -220,7 +234,7 @@ func readReply(t *tables.Table, row int, at [4]int, p Probe) (r reply, err error
 
 func (res *Results) addHumans(r *Reader) error {
 	for _, h := range r.Plan.Humans {
-		p, human, err := h.load(r.Plan, r.File.Input)
+		p, human, err := h.load(r.Plan, r.File.Input, res.warn)
 		if err != nil {
 			return err
 		}
@@ -230,7 +244,7 @@ func (res *Results) addHumans(r *Reader) error {
 		}
 		for i, simulated := range byCell {
 			own, _ := r.Plan.Cells[i].Probe(p.Name)
-			if len(simulated) == 0 {
+			if len(simulated) == 0 || h.Arm != "" && h.Arm != r.Plan.Cells[i].Arm {
 				continue
 			}
 			if !own.sameScale(p) {
@@ -279,7 +293,7 @@ func lastReplies(r *Reader, h Humans, p Probe) ([][]reply, error) {
 			given.value = float64(p.choice(text))
 		}
 		if v, ok := matchVariable(s.Scope, h.Match); ok {
-			given.match = fmt.Sprint(cmp.Or(v.Get(agent), any(fmt.Sprint("unnamed agent ", agent))))
+			given.match = canonical(new(tables.Table), fmt.Sprint(cmp.Or(v.Get(agent), any(fmt.Sprint("unnamed agent ", agent)))))
 		}
 		byCell[s.Cell] = append(byCell[s.Cell], given)
 	}, "SELECT run, step, agent, value, coalesce(number, 0) FROM answers WHERE probe = ? AND status = 'ok'", p.Name)

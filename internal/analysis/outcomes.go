@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 )
@@ -37,7 +38,11 @@ func (res *Results) addOutcomes(r *Reader) error {
 	res.addTrajectories(r, series)
 	var tables []*table
 	for _, o := range r.Plan.Outcomes {
-		t, err := tabulate(newMeasurer(r, o, series[o.Metric]))
+		m := newMeasurer(r, o, series[o.Metric])
+		t, err := tabulate(m)
+		if err == nil && o.By == ByPostTreatment {
+			err = res.addPostTrajectories(m, t)
+		}
 		if err != nil {
 			return err
 		}
@@ -111,6 +116,20 @@ func (t *table) slice(cell int, g group) Slice {
 	return s
 }
 
+// reference is the human value to show beside a group. One that is a ratio
+// applies to its own group alone, as that multiple of the cell's control.
+func (t *table) reference(cell int, g group) *Reference {
+	given := t.outcome.Reference
+	if given == nil || given.RatioOf == "" {
+		return given
+	}
+	control, values := contrast(t.columns[cell][t.groups[0]], nil)
+	if g.name != given.RatioOf || values == nil || t.groups[0].order != 0 {
+		return nil
+	}
+	return &Reference{Value: given.Value * control.Estimate, Source: fmt.Sprintf("%s, as %g times %s", given.Source, given.Value, t.groups[0].name)}
+}
+
 // contrast estimates a less b over the seeds that both have. With b nil it
 // estimates a. values is empty if there is nothing to go on.
 func contrast(a, b column) (_ Interval, values []float64) {
@@ -155,7 +174,7 @@ func (res *Results) addTable(t *table) {
 		baseline := t.plan.baseline(i)
 		for _, g := range t.groups {
 			if in, values := contrast(t.columns[i][g], nil); values != nil {
-				res.Levels = append(res.Levels, Level{t.slice(i, g), c.Arm, in, len(values), values, t.outcome.Reference})
+				res.Levels = append(res.Levels, Level{t.slice(i, g), c.Arm, in, len(values), values, t.reference(i, g)})
 			}
 			if i != baseline {
 				e := Effect{Slice: t.slice(i, g), Arm: c.Arm, Baseline: t.plan.Cells[baseline].Arm, Placebo: c.Placebo && len(c.Changes) == 1}
@@ -188,6 +207,9 @@ func (res *Results) compareGroups(t *table, cell int) {
 			}
 			res.Gaps = append(res.Gaps, gaps...)
 		}
+		return
+	}
+	if c.Placebo && len(c.Changes) == 1 && cell != t.plan.baseline(cell) { // it would test the baseline's levels a second time
 		return
 	}
 	if first.order != 0 || t.columns[cell][first] == nil { // a level's order is its place in the list

@@ -221,6 +221,8 @@ type Outcome struct {
 type Reference struct {
 	Value  float64 `json:"value" study:"required"`
 	Source string  `json:"source" study:"required"`
+	// RatioOf names a treatment of posts. Value is then its outcome over the control's.
+	RatioOf string `json:"ratio_of,omitempty"`
 }
 
 // Label names the outcome in results, apart from its group.
@@ -256,5 +258,6 @@ type Humans struct {
 	Weight   string // a column of survey weights
 	Count    string // a column of how many people each row stands for
 	Codebook string // a table of the choices that the column's codes stand for
+	Arm      string `json:",omitempty"` // the one arm that the people stand beside; the default is each
 	Match    string // a column that the profiles have too, which pairs agents with people
 }

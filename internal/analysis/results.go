@@ -37,8 +37,10 @@ type Results struct {
 	Plan         Plan         `json:"-"`
 	Runs         []Run        `json:"-"`
 	Trajectories []Trajectory `json:"-"`
-	Travel       Travel       `json:"-"`
-	Economy      Economy      `json:"-"`
+	// PostTrajectories follow the outcomes that are split by posts' treatments.
+	PostTrajectories []PostTrajectories `json:"-"`
+	Travel           Travel             `json:"-"`
+	Economy          Economy            `json:"-"`
 }
 
 // A Slice is the part of a study that a figure is about.

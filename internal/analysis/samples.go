@@ -221,11 +221,21 @@ func (p Probe) score(choice, text string, number float64) float64 {
 }
 
 func (m *measurer) readAttitudes(t tallies) error {
-	return m.readChanges(t, "SELECT run, step, agent, value FROM attitudes WHERE topic = ? ORDER BY rowid", Subject(m.metric))
+	return m.readChanges(m.lasting(t), "SELECT run, step, agent, value FROM attitudes WHERE topic = ? ORDER BY rowid", Subject(m.metric))
+}
+
+// A changeFunc is told that an agent's or a post's value moved by delta at a step.
+type changeFunc func(run int64, step, id int, delta float64)
+
+// lasting adds up changes into each id's mean over the window.
+func (m *measurer) lasting(t tallies) changeFunc {
+	return func(run int64, step, id int, delta float64) {
+		t.add(run, tallyKey{id: id}, delta*m.remaining(run, step), 0)
+	}
 }
 
 // readChanges reads rows of run, step, id and a value that holds until the id's next row.
-func (m *measurer) readChanges(t tallies, query string, args ...any) error {
+func (m *measurer) readChanges(change changeFunc, query string, args ...any) error {
 	type holder struct {
 		run int64
 		id  int
@@ -235,7 +245,7 @@ func (m *measurer) readChanges(t tallies, query string, args ...any) error {
 	var step int
 	var value float64
 	return m.File.Each([]any{&h.run, &step, &h.id, &value}, func() {
-		t.add(h.run, tallyKey{id: h.id}, (value-held[h])*m.remaining(h.run, step), 0)
+		change(h.run, step, h.id, value-held[h])
 		held[h] = value
 	}, query, args...)
 }

@@ -48,7 +48,8 @@ func (r *runCommand) Run(c *console) error {
 	for _, note := range plan.Analysis.Notes {
 		c.tell("Note: %s", note)
 	}
-	if inputs := plan.Inputs(); len(inputs) > 0 {
+	builtIn := func(name string) bool { return strings.HasPrefix(name, runner.ExamplePrefix) }
+	if inputs := slices.DeleteFunc(plan.Inputs(), builtIn); len(inputs) > 0 {
 		c.tell("%s holds a copy of %s; mind that if you share it.", plan.Out(), strings.Join(inputs, ", "))
 	}
 	if r.Prepare {

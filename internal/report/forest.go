@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,16 +52,18 @@ func rowFigures(f figure.Figure, chart figure.Rows) (figures []figure.Figure) {
 	return figures
 }
 
+func contrastWords(e analysis.Effect) string {
+	return e.Arm + " vs " + e.Baseline + when(e.Placebo, " (noise floor)")
+}
+
 // forests draws the effects, one outcome to a figure because their scales differ.
 func (r *Report) forests() (figures []figure.Figure) {
 	for _, effects := range groupBy(r.results.Effects, outcomeOfEffect) {
-		heading := r.setting
-		label := func(e analysis.Effect) string { return e.Arm + " vs " + e.Baseline + when(e.Placebo, " (noise floor)") }
-		if contrast := label; effects[0].Group != "" {
-			heading = func(e analysis.Effect) string { return join(", ", contrast(e), r.setting(e)) }
-			label = func(e analysis.Effect) string { return e.Group }
-		} else if len(distinct(effects, heading)) > 1 && len(distinct(effects, contrast)) == 1 {
-			heading, label = contrast, heading
+		// An outcome that is split by a treatment has effects of both kinds: between its levels, and of arms at each level.
+		heading := func(e analysis.Effect) string { return join(", ", when(e.Group != "", contrastWords(e)), r.setting(e)) }
+		label := func(e analysis.Effect) string { return cmp.Or(e.Group, contrastWords(e)) }
+		if effects[0].Group == "" && len(distinct(effects, heading)) > 1 && len(distinct(effects, contrastWords)) == 1 {
+			heading, label = contrastWords, heading
 		}
 		chart := figure.Rows{Axis: &figure.Axis{Zero: true}}
 		for _, e := range slices.Concat(groupBy(effects, heading)...) {

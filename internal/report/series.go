@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/throng/throng/internal/analysis"
@@ -64,26 +65,74 @@ func (r *Report) lineFigures(f figure.Figure, chart figure.Lines, lines map[int]
 	return figures
 }
 
+// mostPoints is about one for each pixel.
+const mostPoints = 400
+
+// lineOf draws a trajectory at no more than mostPoints evenly spaced steps.
+func lineOf(t analysis.Trajectory) (line figure.Line) {
+	n := min(len(t.Steps), mostPoints)
+	for i := range n {
+		at := i * (len(t.Steps) - 1) / (n - 1)
+		line.X, line.Values = append(line.X, float64(t.Steps[at])), append(line.Values, valueOf(t.Values[at]))
+	}
+	return line
+}
+
+func (r *Report) stepLabel() string {
+	return "step (" + or(distinct(r.plan.Cells, func(c analysis.Cell) string { return span(c.StepLength) })) + ")"
+}
+
 func (r *Report) trajectories() (figures []figure.Figure) {
-	const mostPoints = 400 // about one for each pixel
 	moving := only(r.results.Trajectories, func(t analysis.Trajectory) bool { return len(t.Steps) > 1 })
 	for _, group := range groupBy(moving, func(t analysis.Trajectory) string { return t.Metric }) {
 		lines, thinned := map[int]figure.Line{}, false
 		for _, t := range group {
-			var line figure.Line
-			n := min(len(t.Steps), mostPoints)
-			for i := range n {
-				at := i * (len(t.Steps) - 1) / (n - 1)
-				line.X, line.Values = append(line.X, float64(t.Steps[at])), append(line.Values, valueOf(t.Values[at]))
-			}
-			lines[t.Cell], thinned = line, thinned || n < len(t.Steps)
+			lines[t.Cell], thinned = lineOf(t), thinned || len(t.Steps) > mostPoints
 		}
-		lengths := distinct(r.plan.Cells, func(c analysis.Cell) string { return span(c.StepLength) })
 		metric := group[0].Metric
 		f := figure.Figure{Title: metric, Caption: join(" ", r.about(analysis.Slice{Metric: metric, Measure: metric}), when(thinned, "Drawn at "+whole(mostPoints)+" evenly spaced steps."))}
-		figures = append(figures, r.lineFigures(f, figure.Lines{Axis: &figure.Axis{}, XLabel: "step (" + or(lengths) + ")"}, lines)...)
+		figures = append(figures, r.lineFigures(f, figure.Lines{Axis: &figure.Axis{}, XLabel: r.stepLabel()}, lines)...)
+	}
+	return append(r.postTrajectories(), figures...)
+}
+
+// postTrajectories draws the treatments of posts side by side, for each condition on one scale.
+func (r *Report) postTrajectories() (figures []figure.Figure) {
+	for _, cells := range groupBy(r.results.PostTrajectories, func(p analysis.PostTrajectories) string { return p.Outcome }) {
+		axis := &figure.Axis{}
+		for _, p := range cells {
+			f := figure.Figure{Title: join(": ", subject(p.Slice), r.cellWords(p.Cell)), Caption: r.about(p.Slice)}
+			var lines []figure.Line
+			for i, t := range p.Courses {
+				lines = append(lines, lineOf(t))
+				lines[i].Key = figure.Key{Name: p.Levels[i], Ink: figure.Ink(i % figure.Series)}
+			}
+			parts := slices.Collect(slices.Chunk(lines, figure.Series))
+			if human := p.Reference; human != nil && slices.Index(p.Levels, human.RatioOf) > 0 {
+				f.Caption = join(" ", f.Caption, fmt.Sprintf("Grey is %g times %s: the ratio at which %s ended among people.", human.Value, quoted(p.Levels[0]), quoted(human.RatioOf)), cite(human))
+				parts[0] = append(parts[0], scaled(lines[0], human))
+			}
+			for _, part := range parts {
+				for _, line := range part {
+					for _, v := range line.Values {
+						axis.Cover(v)
+					}
+				}
+				f.Chart = figure.Lines{Axis: axis, XLabel: r.stepLabel(), Lines: part}
+				figures = append(figures, f)
+			}
+		}
 	}
 	return figures
+}
+
+// scaled is where a treatment would lie if it stood to the control as it did among people.
+func scaled(control figure.Line, human *analysis.Reference) figure.Line {
+	line := figure.Line{Key: figure.Key{Name: human.RatioOf + ", people", Ink: figure.Grey}, X: control.X}
+	for _, v := range control.Values {
+		line.Values = append(line.Values, figure.Value{Estimate: human.Value * v.Estimate})
+	}
+	return line
 }
 
 func (r *Report) variationTable() table {

@@ -139,8 +139,8 @@ func BenchmarkEstimates(b *testing.B) {
 
 func checkEstimates(tb testing.TB, shrunk bool) {
 	smaller := map[string]string{
-		"trust": "factors= population.size=20", "rumour": "population.size=60", "leaflet": "population.size=100", "feeds": "population.size=30",
-		"cascade": "steps=20", "herding": "steps=8", "polarization": "steps=14 population.size=80", "tipping": "steps=4", "misinformation": "steps=4 population.size=100",
+		"trust": "factors= population.size=20", "rumour": "population.size=60", "leaflet": "population.size=100", "feeds": "population.size=30", "correction": "population.size=100 steps=22",
+		"cascade": "steps=20", "herding": "steps=8 population.size=200", "polarization": "steps=14 population.size=80", "tipping": "steps=4", "misinformation": "steps=4 population.size=100",
 		"bridging": "population.size=20 steps=26",
 		"conflict": "steps=3", "opinion": "steps=10", "fidelity": "steps=20 population.size=2000",
 		"election": "population.size=20", "commute": "population.size=60", "hurricane": "population.size=60", "outbreak": "population.size=30 steps=120 outcomes=",

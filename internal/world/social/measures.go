@@ -20,6 +20,7 @@ type measures struct {
 	totals     []float64 // of cascadeMetrics
 	statsTable sim.Table[postStats]
 	curves     []*curve
+	camps      []float32 // by agent; nil unless the study gives them
 
 	attention []uint32       // by author: how often its posts were shown
 	spread    map[uint32]int // how many accounts have each amount of attention
@@ -59,6 +60,11 @@ func (p *platform) startMeasures(env *sim.Env) (err error) {
 	}
 	for _, topic := range p.Psyche.Topics() {
 		declare(topic.Name+".assortativity", "correlation across follows of attitudes to “"+topic.Statement+"”")
+	}
+	if m.camps, err = env.Column("camps", p.Camps, 1e6); err != nil {
+		return err
+	} else if m.camps != nil {
+		declare("cross_ties", "share of the follows among members of camps that join two different camps")
 	}
 	if p.follows.count > largeNetwork && p.NetworkEvery == nil {
 		env.Note("%s: assortativity and communities are not measured on so large a network; set network_every to have them", env.World)

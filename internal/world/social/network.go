@@ -24,6 +24,9 @@ func (p *platform) measureNetwork(s *sim.Step) {
 	for i, topic := range p.Psyche.Topics() {
 		s.Measure(s.World+"."+topic.Name+".assortativity", p.assortativity(i))
 	}
+	if p.measures.camps != nil {
+		s.Measure(s.World+".cross_ties", p.follows.across(p.measures.camps))
+	}
 	if neighbours := p.follows.undirected(); slices.ContainsFunc(neighbours, func(list []sim.Agent) bool { return len(list) > 0 }) {
 		count, modularity := describeCommunities(neighbours, findCommunities(neighbours, s.Draws("communities")))
 		s.Measure(s.World+".communities", float64(count))
@@ -46,6 +49,21 @@ func (p *platform) assortativity(topic int) float64 {
 		return math.NaN()
 	}
 	return (xy/n - x*y/n/n) / math.Sqrt(spread)
+}
+
+// across is the share of follows that join two camps, of those with a camp at both ends.
+func (f *follows) across(camps []float32) float64 {
+	var all, crossing float64
+	for a, followees := range f.followees {
+		for _, followee := range followees {
+			if camps[a] != 0 && camps[followee] != 0 {
+				if all++; camps[a] != camps[followee] {
+					crossing++
+				}
+			}
+		}
+	}
+	return crossing / all
 }
 
 // undirected lists each agent's distinct neighbours, followed or following.

@@ -55,6 +55,8 @@ type World struct {
 	Observed *Observed
 	// NetworkEvery is the steps between measures of the follow network; 0 is never.
 	NetworkEvery *int `min:"0"`
+	// Camps is a formula that numbers each agent's camp, or is 0 for none, to measure ties across them.
+	Camps string
 
 	// Server is the address of a real Mastodon server, to be the platform.
 	Server        string
@@ -77,11 +79,13 @@ type site struct {
 
 const defaultHalfLife = 6 * time.Hour
 
+const defaultRounds, defaultLabelEffect = 3, 0.5
+
 func preset(s site, feed string, actions ...string) sim.World {
 	return &World{
 		site: s, Feed: feed, Conduct: Conduct{Actions: actions},
-		FeedSize: 5, HalfLife: defaultHalfLife, Scores: true, Notifications: 1, Rounds: 3, Activation: 0.1, SelfVotes: true, WhenFree: true, Stories: 0.5,
-		Rules: Assumptions{LabelEffect: 0.5},
+		FeedSize: 5, HalfLife: defaultHalfLife, Scores: true, Notifications: 1, Rounds: defaultRounds, Activation: 0.1, SelfVotes: true, WhenFree: true, Stories: 0.5,
+		Rules: Assumptions{LabelEffect: defaultLabelEffect},
 	}
 }
 
@@ -136,7 +140,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 }
 
 // noteIdleSettings names what the study changed from the preset, and that the
-// feed that it starts with does not use.
+// platform does not use as it starts.
 func (w *World) noteIdleSettings(env *sim.Env) {
 	boosted := slices.ContainsFunc(w.Treatments, func(t Treatment) bool { return t.Boost != nil && *t.Boost != 0 })
 	chronological, downranked := w.Feed == chronologicalFeed, w.Moderation.Downrank != nil && *w.Moderation.Downrank != 0
@@ -151,6 +155,15 @@ func (w *World) noteIdleSettings(env *sim.Env) {
 		if setting.idle {
 			env.Note("%s: %s does not change the order of a %s feed", env.World, setting.key, w.Feed)
 		}
+	}
+	if !w.WhenFree && w.platform.schedule == nil {
+		env.Note("%s: when_free has no effect without a city", env.World)
+	}
+	if w.Rounds != defaultRounds && !slices.ContainsFunc(actions, func(a *action) bool { return a.look != nil && w.platform.conduct.all.has(a.name) }) {
+		env.Note("%s: rounds has no effect, because no action leads to another page; add one such as refresh to actions", env.World)
+	}
+	if w.Rules.LabelEffect != defaultLabelEffect && w.Moderation.Label == "" {
+		env.Note("%s: rules.label_effect has no effect while moderation has no label", env.World)
 	}
 }
 
