@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/throng/throng/internal/table"
 )
 
 type shape int
@@ -93,7 +95,7 @@ func (n *node) value() any {
 		}
 		return entries
 	case scalar:
-		if number, ok := parseNumber(n.text); ok && !n.quoted {
+		if number, ok := parseNumber(n.text); ok && !n.quoted && !table.Identifier(n.text) {
 			return number
 		}
 		if word := strings.ToLower(n.text); !n.quoted && (word == "true" || word == "false") {

@@ -87,6 +87,9 @@ func readCurves(env *sim.Env, name string) (given map[string]*curve, err error) 
 	if err != nil {
 		return nil, err
 	}
+	for _, note := range t.Notes {
+		env.Note("%s", note)
+	}
 	minute, err := t.Require("minute")
 	given = map[string]*curve{}
 	for _, known := range curves {

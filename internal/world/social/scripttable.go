@@ -81,6 +81,9 @@ func (p *platform) dropUnplayed(s *sim.Step) {
 var herdColumn = regexp.MustCompile(`^RC_\d+$`)
 
 func (p *platform) readScript(env *sim.Env, t *table.Table) (rows []scriptRow, err error) {
+	for _, note := range t.Notes {
+		env.Note("%s", note)
+	}
 	if slices.ContainsFunc(t.Header, herdColumn.MatchString) {
 		return p.readHerdScript(env, t)
 	}
@@ -95,9 +98,6 @@ func (p *platform) readScript(env *sim.Env, t *table.Table) (rows []scriptRow, e
 		} else if name != "" {
 			env.Note("%s: column %s is no argument of an action, and is not read; %s", t.Name, name, suggest.Hint(name, known))
 		}
-	}
-	for _, note := range t.Notes {
-		env.Note("%s", note)
 	}
 	args := arguments{}
 	for i, cells := range t.Rows {
