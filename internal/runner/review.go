@@ -146,6 +146,12 @@ func (r *review) noteUnmet() {
 	if given("mind.price.embeddings") && !given("mind.embeddings") {
 		r.note("mind.price.embeddings has no effect without mind.embeddings")
 	}
+	if given("worlds.city.economy.rent") && !given("worlds.epidemic") {
+		r.note("worlds.city.economy.rent has no effect without an epidemic to stay home from")
+	}
+	if given("worlds.economy.ubi") && !given("worlds.economy.ubi.amount") {
+		r.note("the settings under ubi have no effect until ubi.amount is set")
+	}
 	if given("worlds.*.stories") && !given("worlds.city", "worlds.economy", "worlds.epidemic") && len(r.plan.options.Worlds) == 0 {
 		r.note("stories has no effect without a city, an economy or an epidemic to tell of")
 	}

@@ -50,6 +50,8 @@ func (m *Mind) check() error {
 			return sim.BadSetting(r.Key(), "give a model or a surrogate, not both")
 		case r.Embeddings != "":
 			return sim.BadSetting(r.Key()+".embeddings", "a study has one embeddings model; set it as mind.embeddings")
+		case r.Price != nil && r.Price.Embeddings != nil:
+			return sim.BadSetting(r.Key()+".price.embeddings", "a study has one embeddings model; price it as mind.price.embeddings")
 		case cmp.Or(r.Model, Rules) == Rules && !reflect.ValueOf(settings).IsZero():
 			return sim.BadSetting(r.Key(), "this has a language model's settings but names none; add model, or remove them")
 		case r.Uncertainty > 0 && m.Surrogate == "":

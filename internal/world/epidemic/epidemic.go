@@ -72,6 +72,9 @@ func (w *World) Start(env *sim.Env) (err error) {
 	if _, economy := sim.Find[interface{ Serve(jobs, spending bool) }](env); economy && w.city == nil {
 		env.Note("the epidemic and the economy affect each other only through a city, and the study has none; add city: {} under worlds")
 	}
+	if w.AtHome != New().(*World).AtHome && !w.Behaviour && w.IsolateIll == 0 && w.Mixing != inCity {
+		env.Note("at_home has no effect while nobody stays home; that takes behaviour, isolate_ill, or isolate on the timeline")
+	}
 	w.bodies, w.ties = make([]body, env.People.Len()), newTies(env.Network, env.People.Len())
 	if w.mix, err = w.newMixer(env); err != nil {
 		return err
