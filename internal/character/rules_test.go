@@ -77,6 +77,8 @@ func TestBadNewsFrightensAndGoodNewsCheers(t *testing.T) {
 	for valence, want := range map[string]string{"-1": "1|0|1", "0": "0|0|1", "1": "0|1|1"} {
 		run(t, quarrel, "timeline=[{step: 0, do: broadcast, with: {content: The river has risen, valence: "+valence+"}}]").
 			Want("SELECT DISTINCT fear > 0, joy > 0, surprise > 0 FROM emotions", want)
+		run(t, quarrel, "timeline=[{step: 0, agent: Cy, do: message, with: {content: The river has risen, valence: "+valence+"}}]").
+			Want("SELECT DISTINCT fear > 0, joy > 0, surprise > 0 FROM emotions WHERE agent = 2", want)
 	}
 }
 
@@ -138,6 +140,8 @@ func TestAGoalIsArguedForWhateverTheAgentThinks(t *testing.T) {
 	for goal, want := range map[string]string{"topic: dam, stance: -1": "dam|-1", "topic: tax, stance: 1": "tax|1"} {
 		run(t, town, "topics.tax=Rates must rise", "psyche.goals.person={content: Win, "+goal+"}", "steps=1", "worlds.twitter.actions=[create_post]").Want("SELECT DISTINCT topic, stated FROM statements", want)
 	}
+	run(t, town, "topics.tax=Rates must rise", "timeline=[{step: 0, agents: all, do: set_goal, with: {content: Win, topic: tax, stance: -1}}]", "steps=1", "worlds.twitter.actions=[create_post]").
+		Want("SELECT DISTINCT topic, stated FROM statements", "tax|-1")
 }
 
 func TestSecretsPassAlongTrustAndStayInTheirArm(t *testing.T) {

@@ -102,7 +102,7 @@ func TestAnswersAreOneBoundedLineAndAMissingOneIsNotInvented(t *testing.T) {
 		}
 		return `{"answer": "Bake\nLately:\n` + strings.Repeat("bread ", 50) + `"}`
 	}})
-	r := studytest.Run(t, study(t, "plan: {ask: Plan?, inputs: time, length: 24, where: agent == 0}"), studytest.On(server, "steps=2", "mind.max_failures=1"))
+	r := studytest.Run(t, study(t, "plan: {ask: Plan?, inputs: time, where: agent == 0}"), studytest.On(server, "components.plan.length=24", "steps=2", "mind.max_failures=1"))
 	r.Want("SELECT step, answer, status FROM components", "0|Bake Lately: bread bread…|ok; 1||refused")
 	r.Want("SELECT count(*) FROM calls WHERE purpose = 'probes.vote' AND request LIKE '%Plan? “Bake Lately: bread bread…”%'", "1")
 }

@@ -309,9 +309,12 @@ probes: {key: {ask: "Where has Dai hid the key?", choices: [known, unknown], eve
 	if prompts("memory.relevance=3") != usual {
 		t.Fatal("a key at its default changed the prompts")
 	}
-	for _, set := range strings.Fields("short_term=3 recall=5 budget=100 relevance=0 recency=20 importance=20 half_life=1000h reflect_every=4h forget_below=1") {
-		if prompts("memory."+set) == usual {
-			t.Errorf("memory.%s changed no prompt", set)
+	for _, set := range []string{
+		"memory.short_term=3", "memory.recall=5", "memory.budget=100", "memory.relevance=0", "memory.recency=20",
+		"memory.importance=20", "memory.half_life=1000h", "memory.reflect_every=4h", "memory.forget_below=1",
+	} {
+		if prompts(set) == usual {
+			t.Errorf("%s changed no prompt", set)
 		}
 	}
 }

@@ -21,7 +21,7 @@ const post = "do: create_post, with: {content: Hi}"
 
 func TestWhenEntriesFire(t *testing.T) {
 	for timing, want := range map[string]string{
-		"step: 3": "3", "at: 1h45m": "3", "every: 4": "0; 4; 8", "step: 1, every: 2, until: 6": "1; 3; 5",
+		"step: 3": "3", "at: 1h45m": "3", "every: 4": "0; 4; 8",
 		"when: twitter.idle_visits >= 3": "3", "when: twitter.idle_visits >= 3, step: 5": "5",
 		"when: twitter.idle_visits >= 3, every: 3": "3; 6; 9", "when: twitter.idle_visits > 99": "",
 	} {
@@ -31,6 +31,10 @@ func TestWhenEntriesFire(t *testing.T) {
 			t.Errorf("%s: warned is %v", timing, warned)
 		}
 	}
+}
+
+func TestARepeatEndsAtUntil(t *testing.T) {
+	studytest.Run(t, study(t, "{step: 1, every: 2, until: 6, agent: 1, do: create_post, with: {content: Hi}}"), studytest.Sets()).Want("SELECT step FROM posts", "1; 3; 5")
 }
 
 func TestWhomEntriesReach(t *testing.T) {
@@ -46,7 +50,7 @@ func TestWhomEntriesReach(t *testing.T) {
 func TestNewsAndMessagesMoveRulesAndReachPrompts(t *testing.T) {
 	told := study(t,
 		"{step: 1, do: broadcast, with: {content: The tax will rise in May, from: Radio One}}",
-		"{step: 2, agent: 4, do: message, with: {content: Nonsense, topic: tax, stance: -0.5}}",
+		"{step: 2, agent: 4, do: message, with: {content: Nonsense, from: Jo, topic: tax, stance: -0.5}}",
 		"{step: 3, agents: tax > 0.4 and agent < 2, do: set, with: {tax: -tax}}",
 		"{step: 9, world: twitter, do: set, with: {activation: 1}}")
 	r := studytest.Run(t, told, studytest.Sets())
@@ -54,7 +58,7 @@ func TestNewsAndMessagesMoveRulesAndReachPrompts(t *testing.T) {
 	r.Want("SELECT step, count(*) FROM events WHERE world = 'twitter' GROUP BY 1", "9|50")
 
 	r = studytest.Run(t, told, studytest.On(llmtest.New(t, llmtest.Options{})))
-	r.Want(`SELECT count(*), sum(request LIKE '%News from Radio One: “The tax will rise in May”%'), sum(request LIKE '%A message to you: “Nonsense”%')
+	r.Want(`SELECT count(*), sum(request LIKE '%News from Radio One: “The tax will rise in May”%'), sum(request LIKE '%A message to you from Jo: “Nonsense”%')
 		FROM calls WHERE purpose = 'twitter.visit'`, "50|50|1")
 	r.Want("SELECT step, count(*) FROM calls WHERE purpose = 'psyche.hear' GROUP BY 1", "1|50; 2|1")
 }

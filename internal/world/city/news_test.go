@@ -1,6 +1,7 @@
 package city_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -145,4 +146,37 @@ func TestARealTownsNamesAreFoundOrCalledAmbiguous(t *testing.T) {
 	if _, err := studytest.Try(t, studytest.Write(t, study), studytest.Sets(line("Greggs, Queensway Q4")...)); err == nil || !strings.Contains(err.Error(), `several of "Greggs"`) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestWhatIsToldOrShownMovesItsTopicItsWay(t *testing.T) {
+	t.Parallel()
+	for _, set := range []string{
+		timeline("{step: 0, agent: 0, do: warn, with: {content: Hear this, topic: dam, stance: -1}}"),
+		timeline("{step: 0, agent: 0, do: announce, with: {content: Hear this, at: Harbour, topic: dam, stance: -1}}"),
+		".signs.big={content: Hear this, at: Harbour, radius: 9000, topic: dam, stance: -1}",
+	} {
+		run(t, "population.size=40", "steps=36", "step_length=1h", "topics={tax: Rates must rise, dam: The dam is unsafe}", ".talk=0", set).
+			Want("SELECT DISTINCT topic, sign(value) FROM attitudes WHERE value != 0", "dam|-1")
+	}
+}
+
+func TestAWarningAndAGatheringHoldAsLongAsTheyLast(t *testing.T) {
+	t.Parallel()
+	away := func(purpose, entry string) float64 {
+		return run(t, "population.size=60", ".rules={heed: 1, attend: 1}", ".residents.employed=0", timeline(entry)).Number(`SELECT avg(next - arrive_s) / 3600 FROM
+			(SELECT *, lead(depart_s, 1, 86400) OVER (PARTITION BY agent ORDER BY depart_s) AS next FROM trips) WHERE purpose = ?`, purpose)
+	}
+	for _, hours := range []float64{3, 6} {
+		within(t, "the hours in a shelter", away("shelter", fmt.Sprintf("{at: 9h, agents: all, do: warn, with: {content: Leave, lasts: %gh}}", hours)), hours-1.5, hours+1)
+		within(t, "the hours at a vigil", away("gathering", fmt.Sprintf("{at: 9h, agents: all, do: announce, with: {content: Come, at: Market Square, in: 3h, lasts: %gh}}", hours)), hours-1.5, hours+1)
+	}
+}
+
+func TestASignPutUpLaterHasItsRadiusAndPicture(t *testing.T) {
+	t.Parallel()
+	looks := func(radius int) float64 {
+		entry := fmt.Sprintf(`{step: 1, do: put_up_sign, with: {content: Vote, at: Town Bridge, radius: %d, image: "example:bridge.png"}}`, radius)
+		return run(t, "population.size=60", timeline(entry)).Number("SELECT total(count) FROM decisions WHERE kind = 'see'")
+	}
+	within(t, "those who look at a large picture", looks(9000), looks(20)+10, 60)
 }

@@ -83,32 +83,34 @@ func TestR0HoldsOnANetwork(t *testing.T) {
 }
 
 func TestEachSettingActs(t *testing.T) {
-	const off, topic = "behaviour: false, ", "topics: {care: {statement: People should stay home, initial: '%s'}}"
+	const off, topic = "behaviour: false", "topics: {care: {statement: People should stay home, initial: '%s'}}"
 	const news = "timeline: [{step: 0, every: 1, do: broadcast, with: {content: Measles is spreading}}]"
-	for _, c := range []struct{ metric, lower, higher, lines string }{
-		{"attack_rate", off + "r0: 1.3", off + "r0: 3", ""},
-		{"attack_rate", off + "transmission: 0.01", off + "transmission: 0.03", ""},
-		{"attack_rate", off + "transmission: 0.001", off + "transmission: 0.004", network},
-		{"attack_rate", off + "transmission: 0.02, infectious: 2d", off + "transmission: 0.02", ""},
-		{"attack_rate", off + "r0: 0.5", off + "r0: 0.5, initial: 200", ""},
-		{"attack_rate", off + "mixing: network", off + "mixing: full", "network: {generate: small-world, k: 10, rewire: 0}"},
-		{"peak_day", off + "latent: 0h", off + "latent: 4d", ""},
-		{"cases", off + "symptomatic: 0.3", off, ""},
-		{"attack_rate", off + "closed: 0.5", off, network},
-		{"attack_rate", off + "isolate_ill: 1", off, ""},
-		{"attack_rate", off + "isolate_ill: 1, presymptomatic: 0", off + "isolate_ill: 1, presymptomatic: 0.9", ""},
-		{"attack_rate", off + "isolate_ill: 1, at_home: 0", off + "isolate_ill: 1, at_home: 1", ""},
-		{"attack_rate", "", off, network},
-		{"attack_rate", "publish: true", "", ""},
-		{"staying_home", "savings: '0'", "savings: '365'", network + "\nsteps: 30"},
-		{"staying_home", "savings: '0', works: 'true'", "savings: '0', works: 'false'", network + "\nsteps: 30"},
-		{"staying_home", "initial: 0", "initial: 0, disease: measles", news + "\nsteps: 7"},
-		{"staying_home", "", "topic: care", network + "\nsteps: 20\n" + fmt.Sprintf(topic, "1")},
-		{"staying_home", "topic: care", "", network + "\nsteps: 30\n" + fmt.Sprintf(topic, "-1")},
+	for _, c := range []struct{ metric, settings, lower, higher, lines string }{
+		{"attack_rate", off, "r0=1.3", "r0=3", ""},
+		{"attack_rate", off, "transmission=0.01", "transmission=0.03", ""},
+		{"attack_rate", off, "transmission=0.001", "transmission=0.004", network},
+		{"attack_rate", off + ", transmission: 0.02", "infectious=2d", "infectious=5d", ""},
+		{"attack_rate", off + ", r0: 0.5", "initial=5", "initial=200", ""},
+		{"attack_rate", off, "mixing=network", "mixing=full", "network: {generate: small-world, k: 10, rewire: 0}"},
+		{"peak_day", off, "latent=0h", "latent=4d", ""},
+		{"cases", off, "symptomatic=0.3", "symptomatic=0.7", ""},
+		{"attack_rate", off, "closed=0.5", "closed=0", network},
+		{"attack_rate", off, "isolate_ill=1", "isolate_ill=0", ""},
+		{"attack_rate", off + ", isolate_ill: 1", "presymptomatic=0", "presymptomatic=0.9", ""},
+		{"attack_rate", off + ", isolate_ill: 1", "at_home=0", "at_home=1", ""},
+		{"attack_rate", "", "behaviour=true", "behaviour=false", network},
+		{"attack_rate", "", "publish=true", "publish=false", ""},
+		{"staying_home", "", "savings=0", "savings=365", network + "\nsteps: 30"},
+		{"staying_home", "savings: '0'", "works=true", "works=false", network + "\nsteps: 30"},
+		{"staying_home", "initial: 0", "disease=flu", "disease=measles", news + "\nsteps: 7"},
+		{"staying_home", "topic: care", "topic=", "topic=care", network + "\nsteps: 20\n" + fmt.Sprintf(topic, "1")},
+		{"staying_home", "topic: care", "topic=care", "topic=", network + "\nsteps: 30\n" + fmt.Sprintf(topic, "-1")},
 	} {
-		lower, higher := last(run(t, c.lower, c.lines), c.metric), last(run(t, c.higher, c.lines), c.metric)
-		if lower >= 0.87*higher {
-			t.Errorf("%s is %.3g with {%s}, and %.3g with {%s}", c.metric, lower, c.lower, higher, c.higher)
+		under := func(set string) float64 {
+			return last(studytest.Run(t, study(t, c.settings, c.lines), studytest.Sets("worlds.epidemic."+set)), c.metric)
+		}
+		if lower, higher := under(c.lower), under(c.higher); lower >= 0.87*higher {
+			t.Errorf("%s is %.3g with %s, and %.3g with %s", c.metric, lower, c.lower, higher, c.higher)
 		}
 	}
 }

@@ -19,23 +19,30 @@ func TestEverySettingActs(t *testing.T) {
 		settings, metric string
 		want             float64
 	}{
-		{"trust: 0.3", "sent", 3},
-		{"trust: 0.3, endowment: 50", "sent", 15},
-		{"fairness: 0", "profit", -5.5},
-		{"fairness: 0.5", "returned", 5.5},
-		{"fairness: 1", "returned_share", 2.0 / 3},
-		{"fairness: 1, multiplier: 5", "returned", 16.5},
-		{"type: dictator, fairness: 0.4", "given", 20},
-		{"type: dictator, fairness: 0.4, endowment: 10", "given", 2},
-		{"type: ultimatum, fairness: 0.2, trust: 1", "offer", 10},
-		{"type: ultimatum, fairness: 0.2, trust: 0.5", "offer", 30},
-		{"type: ultimatum, fairness: 0.6", "minimum", 30},
-		{"type: ultimatum, fairness: 0.6, endowment: 10", "minimum", 3},
-		{"type: public_goods, trust: 0.5", "payoff", 26},
-		{"type: public_goods, trust: 0.5, endowment: 10", "payoff", 13},
-		{"type: public_goods, trust: 0.5, multiplier: 3", "payoff", 40},
+		{"trust=0.3", "sent", 3},
+		{"trust=0.3;endowment=50", "sent", 15},
+		{"fairness=0", "profit", -5.5},
+		{"fairness=0.5", "returned", 5.5},
+		{"fairness=1", "returned_share", 2.0 / 3},
+		{"fairness=1;multiplier=5", "returned", 16.5},
+		{"type=dictator;fairness=0.4", "given", 20},
+		{"type=dictator;fairness=0.4;endowment=10", "given", 2},
+		{"type=ultimatum;fairness=0.2;trust=1", "offer", 10},
+		{"type=ultimatum;fairness=0.2;trust=0.5", "offer", 30},
+		{"type=ultimatum;fairness=0.6", "minimum", 30},
+		{"type=ultimatum;fairness=0.6;endowment=10", "minimum", 3},
+		{"type=public_goods;trust=0.5", "payoff", 26},
+		{"type=public_goods;trust=0.5;endowment=10", "payoff", 13},
+		{"type=public_goods;trust=0.5;multiplier=3", "payoff", 40},
+		{"type=public_goods;trust=agent == 0 ? 1 : 0;group_size=3", "contribution", 20.0 / 3},
 	} {
-		t.Run(c.settings, func(t *testing.T) { play(t, c.settings, players(4)).want(metric(c.metric), c.want) })
+		t.Run(c.settings, func(t *testing.T) {
+			var options runner.Options
+			for set := range strings.SplitSeq(c.settings, ";") {
+				options.Sets = append(options.Sets, "worlds.game."+set)
+			}
+			run(t, study(t, "", players(4)), options).want(metric(c.metric), c.want)
+		})
 	}
 }
 

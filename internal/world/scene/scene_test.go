@@ -84,6 +84,10 @@ func TestConsequencesReachOnlyThoseWhoNotice(t *testing.T) {
 	}
 }
 
+func TestAPrivateAttemptIsSeenOnlyByWhomItIsToward(t *testing.T) {
+	play(t, nil, "timeline=[{step: 0, agent: Al, do: attempt, with: {text: I wink, toward: Cy, private: true}}]").Want(whoKnows, "2", "the-sight")
+}
+
 func TestVerdictsMoveOnlyWhatIsThere(t *testing.T) {
 	for want, changes := range map[string]object{
 		"7 3 5 5|1|0": nil, "7 5 5 5|1|0": {"exchanged": false}, "0 5 5 5|0|0": {"succeeds": false, "exchanged": false, "gains": object{"coins": -5}},

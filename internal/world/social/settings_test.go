@@ -76,13 +76,13 @@ timeline:
 func TestEachFeedHasItsOwnOrder(t *testing.T) {
 	for sets, want := range map[string]string{
 		"feed=hot":                              "3; 1; 2",
-		"feed=hot,controversy=2":                "2; 3; 1",
+		"feed=hot;controversy=2":                "2; 3; 1",
 		"feed=engagement":                       "1; 3; 2",
 		"feed=bridging":                         "2; 3; 1",
 		"feed=post.followed - post.dislikes":    "1; 3; 2",
-		"feed=hot,influence=agent == 1 ? 9 : 1": "1; 2; 3",
+		"feed=hot;influence=agent == 1 ? 9 : 1": "1; 2; 3",
 	} {
-		t.Run(sets, func(t *testing.T) { scripted(t, voted, strings.Split(sets, ",")...).Want(firstFeed, want) })
+		t.Run(sets, func(t *testing.T) { scripted(t, voted, strings.Split(sets, ";")...).Want(firstFeed, want) })
 	}
 	wantError(t, inVillage(t, ""), "add a topic", "feed=bridging")
 	wantError(t, inVillage(t, ""), "engagement", "feed=engagementt")
