@@ -73,11 +73,13 @@ func endsSentence(text string) bool {
 	return unicode.Is(unicode.Sentence_Terminal, last(strings.TrimRight(text, `"'”’»)]」』）`)))
 }
 
+var fewCharacters = regexp.MustCompile(`(?s).{1,20}`)
+
 // splitters divide a text ever more finely, and lose none of it.
 var splitters = []func(string) []string{
 	splitSentences,
 	func(text string) []string { return strings.SplitAfter(text, " ") },
-	func(text string) []string { return strings.Split(text, "") },
+	func(text string) []string { return fewCharacters.FindAllString(text, -1) },
 }
 
 // pieces divides a text until each piece fits in a passage.

@@ -27,11 +27,12 @@ func fromDOCX(content []byte) (found extract, err error) {
 		return found, errDamaged
 	}
 	var body *zip.File
-	footnotes := map[string]string{}
+	footnotes, read := map[string]string{}, map[string]bool{}
 	for _, file := range archive.File {
 		if isBody, _ := path.Match("word/document*.xml", file.Name); isBody {
 			body = file
-		} else if file.Name == "word/footnotes.xml" || file.Name == "word/endnotes.xml" {
+		} else if (file.Name == "word/footnotes.xml" || file.Name == "word/endnotes.xml") && !read[file.Name] {
+			read[file.Name] = true
 			if _, err := readPart(file, footnotes); err != nil {
 				return found, err
 			}
@@ -74,7 +75,7 @@ func readPart(file *zip.File, footnotes map[string]string) (*wordPart, error) {
 		return nil, errDamaged
 	}
 	defer reader.Close()
-	part, decoder := &wordPart{footnotes: footnotes}, xml.NewDecoder(reader)
+	part, decoder := &wordPart{footnotes: footnotes}, newXMLDecoder(reader)
 	for part.text.Len() <= maxTextMB*1e6 {
 		token, err := decoder.Token()
 		switch token := token.(type) {
@@ -85,6 +86,8 @@ func readPart(file *zip.File, footnotes map[string]string) (*wordPart, error) {
 		}
 		if errors.Is(err, io.EOF) {
 			return part, nil
+		} else if errors.Is(err, errIntricate) {
+			return nil, err
 		} else if err != nil {
 			return nil, errDamaged
 		}

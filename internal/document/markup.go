@@ -9,8 +9,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	renderer "github.com/yuin/goldmark/renderer/html"
+	mdtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 )
@@ -29,13 +33,36 @@ func fromMarkdown(content []byte) (extract, error) {
 	if len(text) > maxTextMB*1e6 {
 		return extract{}, errLongText
 	}
+	if err := checkMarkdown(text); err != nil {
+		return extract{}, err
+	}
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote),
 		goldmark.WithRendererOptions(renderer.WithUnsafe())) // keeps the text inside HTML tags
+	const afterTables = 1000
+	var marks markLimit
+	markdown.Parser().AddOptions(parser.WithParagraphTransformers(util.Prioritized(&marks, afterTables)))
+	source := []byte(frontMatter.ReplaceAllString(text, ""))
+	tree := markdown.Parser().Parse(mdtext.NewReader(source))
+	if marks.passed {
+		return extract{}, errManyMarks
+	}
+	_ = ast.Walk(tree, dropAddress) // which never fails
 	var page strings.Builder
-	if err := markdown.Convert([]byte(frontMatter.ReplaceAllString(text, "")), &page); err != nil {
+	if err := markdown.Renderer().Render(&page, source, tree); err != nil {
 		return extract{}, err
 	}
 	return fromPage(page.String())
+}
+
+// dropAddress removes what a reader does not see of a link, and each reference to it would repeat.
+func dropAddress(n ast.Node, _ bool) (ast.WalkStatus, error) {
+	switch n := n.(type) {
+	case *ast.Link:
+		n.Destination, n.Title = nil, nil
+	case *ast.Image:
+		n.Destination, n.Title = nil, nil
+	}
+	return ast.WalkContinue, nil
 }
 
 func fromHTML(content []byte) (found extract, err error) {
@@ -70,6 +97,9 @@ var (
 const cellBreak = " | "
 
 func fromPage(page string) (extract, error) {
+	if err := checkPage(page); err != nil {
+		return extract{}, err
+	}
 	root, err := html.Parse(strings.NewReader(page))
 	if err != nil {
 		return extract{}, fmt.Errorf("%w; open it in a browser and save it as text or PDF", err)

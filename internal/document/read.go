@@ -14,11 +14,6 @@ import (
 	"unicode"
 )
 
-const (
-	maxFileMB = 100
-	maxTextMB = 20 // about 6,000 pages
-)
-
 var (
 	errLargeFile = fmt.Errorf("the file is over the limit of %d MB; split it, or save it without its pictures", maxFileMB)
 	errLongText  = fmt.Errorf("the text is over the limit of %d MB; keep the parts that bear on your question", maxTextMB)

@@ -13,8 +13,13 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// maxTerms bounds the work of one evaluation.
-const maxTerms = 10_000
+// Limits on the work of compiling a formula, and of one evaluation.
+const (
+	maxBytes        = 100_000
+	maxTerms        = 10_000
+	maxPatternBytes = 2000
+	maxDraws        = 100
+)
 
 // A term is a compiled expression, with a function for each way in which it can
 // be read. A coded column has two; nil has all three.

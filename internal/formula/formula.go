@@ -77,11 +77,16 @@ func (s Scope) Compile(source string, random func(i int) sim.Rand) (*Formula, er
 	if strings.TrimSpace(source) == "" {
 		return nil, errors.New("the formula is empty; write one such as age > 60")
 	}
+	if len(source) > maxBytes {
+		return nil, fmt.Errorf("the formula is over %d bytes long; shorten it, or make a column of it", maxBytes)
+	}
 	tree, err := parser.Parse(source)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		remedy := "check its quotes, brackets and operators"
 		if strings.Contains(syntax.Message, `"="`) {
 			remedy = "compare with =="
+		} else if strings.Contains(syntax.Message, "exceeds maximum") {
+			remedy = fmt.Sprintf("keep to %d parts, nested at most %d deep", maxTerms, parser.MaxNesting)
 		}
 		err = fmt.Errorf("%s at character %d; %s", strings.TrimSuffix(syntax.Message, "."), syntax.From+1, remedy)
 	}

@@ -93,6 +93,9 @@ func (c *compiler) stream(node ast.Node) func(i int) sim.Rand {
 	if _, numbered := c.draws[node]; !numbered {
 		c.draws[node] = len(c.draws)
 	}
+	if len(c.draws) > maxDraws {
+		c.fail("the formula draws at random over %d times; use fewer draws", maxDraws)
+	}
 	random, skipped := c.random, 2*c.draws[node]
 	return func(i int) sim.Rand {
 		r := random(i)

@@ -3,6 +3,7 @@ package formula
 import (
 	"math"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -183,6 +184,9 @@ func (c *compiler) search(n *ast.BinaryNode) func(i int) bool {
 	whole, part, found := c.text(n.Left), c.text(n.Right), search[n.Operator]
 	written, isWritten := c.literal(n.Right)
 	if n.Operator == "matches" {
+		if !c.affords(written) {
+			return nil
+		}
 		pattern, err := regexp.Compile(written)
 		if err != nil || !isWritten {
 			c.fail("%s is not a regular expression; write one in quotes", n.Right)
@@ -198,4 +202,17 @@ func (c *compiler) search(n *ast.BinaryNode) func(i int) bool {
 		y, hasY := part.text(i)
 		return hasX && hasY && found(x, y)
 	}
+}
+
+// affords counts each step of a regular expression as a part of the formula, since x{1000} has a thousand.
+func (c *compiler) affords(pattern string) bool {
+	if len(pattern) > maxPatternBytes {
+		c.fail("a regular expression is over %d bytes long; shorten it, or list the texts after \"in\"", maxPatternBytes)
+	} else if tree, err := syntax.Parse(pattern, syntax.Perl); err == nil {
+		program, _ := syntax.Compile(tree.Simplify()) // which never fails
+		if c.terms += len(program.Inst); c.terms > maxTerms {
+			c.fail("the formula has over %d parts, counting those of its regular expressions; shorten it", maxTerms)
+		}
+	}
+	return c.err == nil
 }

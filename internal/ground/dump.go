@@ -68,6 +68,9 @@ var (
 // mostTable is the most bytes of a table, which unlike JSON is read whole.
 const mostTable = 900 << 20
 
+// mostRecord is the most bytes of one JSON value, which may be a thread or a page of posts.
+const mostRecord = 100 << 20
+
 // eachPost visits a file's posts in order, and returns notes on how it was read.
 func eachPost(ctx context.Context, path string, visit func(post)) (notes []string, err error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
@@ -140,12 +143,13 @@ func eachInTable(name string, data []byte, visit func(post)) ([]string, error) {
 // eachInJSON streams an array, or values one after another.
 func eachInJSON(ctx context.Context, path string, in *bufio.Reader, visit func(post)) error {
 	start, _ := in.Peek(1024)
-	decoder, array := json.NewDecoder(in), bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
+	source := &io.LimitedReader{R: in, N: mostRecord}
+	decoder, array := json.NewDecoder(source), bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
 	if decoder.UseNumber(); array {
 		_, _ = decoder.Token() // which was peeked at
 	}
 	for n := 1; ctx.Err() == nil; n++ {
-		if array && !decoder.More() {
+		if source.N = mostRecord; array && !decoder.More() {
 			if _, err := decoder.Token(); err != nil {
 				return fmt.Errorf("%s: the list is cut off after record %d; download it again", path, n-1)
 			}
@@ -155,7 +159,9 @@ func eachInJSON(ctx context.Context, path string, in *bufio.Reader, visit func(p
 			array = false
 		}
 		var value any
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+		if err := decoder.Decode(&value); err != nil && source.N == 0 {
+			return fmt.Errorf("%s: record %d is over %d MB; save the posts as JSON Lines, one to a line", path, n, mostRecord>>20)
+		} else if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("%s: record %d cannot be read (%w); mend or remove it, or download the file again", path, n, err)

@@ -11,12 +11,23 @@ import (
 	"unicode/utf8"
 )
 
+// Limits on a graph's file.
+const (
+	maxBytes        = 100 << 20
+	maxObjects      = 1_000_000
+	maxPassageBytes = 20_000 // since each fact's quote is looked for in its passage
+)
+
 // Parse reads a graph.json, which a user may have edited.
 func Parse(content []byte) (*Graph, error) {
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
-	for i, line := range bytes.Split(content, []byte("\n")) {
-		if !utf8.Valid(line) {
-			return nil, fmt.Errorf("line %d: this is not UTF-8; save the file as UTF-8", i+1)
+	if len(content) > maxBytes || bytes.Count(content, []byte("{")) > maxObjects {
+		return nil, fmt.Errorf("it is over the limit of %d MB and %d entities, facts and passages; ground fewer documents", maxBytes>>20, maxObjects)
+	}
+	number := 0
+	for line := range bytes.Lines(content) {
+		if number++; !utf8.Valid(line) {
+			return nil, fmt.Errorf("line %d: this is not UTF-8; save the file as UTF-8", number)
 		}
 	}
 	decoder := json.NewDecoder(bytes.NewReader(content))
@@ -30,6 +41,11 @@ func Parse(content []byte) (*Graph, error) {
 	}
 	if len(g.Entities) == 0 && len(g.Passages) == 0 {
 		return nil, errors.New("it has no entities or passages; throng ground writes a graph from documents")
+	}
+	for i, p := range g.Passages {
+		if len(p.Text) > maxPassageBytes {
+			return nil, fmt.Errorf("passage %d is over the limit of %d bytes; divide it", i, maxPassageBytes)
+		}
 	}
 	for i, e := range g.Entities {
 		if err := g.checkEntity(e); err != nil {

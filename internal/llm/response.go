@@ -68,23 +68,29 @@ func (v *envelope) open(from *endpoint, call *Call) {
 type content struct{ text, thinking string }
 
 func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, &c.text)
-	}
-	var blocks []struct {
-		Text     string
-		Thinking content
-	}
-	if data[0] == '[' {
-		if err := json.Unmarshal(data, &blocks); err != nil {
-			return err
-		}
-	}
+	var value any
+	err := json.Unmarshal(data, &value)
+	blocks, _ := value.([]any)
+	var thinking strings.Builder
 	for _, block := range blocks {
-		c.text += block.Text
-		c.thinking += block.Thinking.text
+		fields, _ := block.(map[string]any)
+		thinking.WriteString(textOf(fields["thinking"]))
 	}
-	return nil
+	c.text, c.thinking = textOf(value), thinking.String()
+	return err
+}
+
+// textOf returns a string, or joins the texts of a list of blocks.
+func textOf(value any) string {
+	text, _ := value.(string)
+	blocks, _ := value.([]any)
+	parts := []string{text}
+	for _, block := range blocks {
+		fields, _ := block.(map[string]any)
+		part, _ := fields["text"].(string)
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, "")
 }
 
 func unreadable(body []byte) *fault {

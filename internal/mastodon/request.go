@@ -122,7 +122,7 @@ func (c *Client) try(ctx context.Context, a sim.Agent, r request, into any) (rep
 	var body []byte
 	if err == nil {
 		defer response.Body.Close()
-		body, err = io.ReadAll(io.LimitReader(response.Body, largestReply))
+		body, err = io.ReadAll(io.LimitReader(response.Body, largestReply+1))
 	}
 	if r.method != http.MethodGet {
 		c.sent = time.Now()
@@ -131,6 +131,8 @@ func (c *Client) try(ctx context.Context, a sim.Agent, r request, into any) (rep
 		return reply{}, context.Cause(ctx)
 	} else if err != nil {
 		return reply{}, c.trouble(a, "cannot be reached: %v", err)
+	} else if len(body) > largestReply {
+		return reply{}, c.trouble(a, "sent a reply of over %d MB", largestReply>>20)
 	}
 	return reply{response.StatusCode, response.Header}, c.judge(a, response, body, into)
 }

@@ -2,6 +2,7 @@ package people
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -118,6 +119,10 @@ func sentences(text string) []string {
 // parseTemplate reads sentences with {column} in them. If words has a column,
 // its nth phrase stands for the column's nth label.
 func (p *Pool) parseTemplate(text string, words map[string][]string) (template, error) {
+	const maxBytes = 10_000
+	if len(text) > maxBytes {
+		return nil, fmt.Errorf("a persona's template is at most %d bytes; put long text in a column, and name that in braces", maxBytes)
+	}
 	var t template
 	for _, sentence := range sentences(text) {
 		between := placeholder.Split(strings.TrimSpace(sentence), -1)

@@ -19,7 +19,17 @@ import (
 const (
 	maxBytes  = 20 << 20
 	maxPixels = 50_000_000
+	maxSide   = 65_535 // pixels, as in a JPEG; scaling needs memory for each row and column
+	maxScans  = 100    // of a progressive JPEG, each a pass over all its pixels; ten are usual
 )
+
+// scans counts a JPEG's start-of-scan markers, which have one length for each number of colours.
+func scans(file []byte) (count int) {
+	for _, length := range []byte{8, 10, 12, 14} {
+		count += bytes.Count(file, []byte{0xff, 0xda, 0, length})
+	}
+	return count
+}
 
 // Side is the most pixels that a prepared picture has each way: one tile, to
 // the providers that bill by tile.
@@ -54,6 +64,10 @@ func convert(file []byte) ([]byte, error) {
 		err = errors.New("it has no pixels")
 	case err == nil && int64(size.Width)*int64(size.Height) > maxPixels:
 		return nil, fmt.Errorf("has %d by %d pixels, which is over %d million; save a smaller copy", size.Width, size.Height, maxPixels/1_000_000)
+	case err == nil && max(size.Width, size.Height) > maxSide:
+		return nil, fmt.Errorf("has %d by %d pixels, which is over %d one way; save a smaller copy", size.Width, size.Height, maxSide)
+	case format == "jpeg" && scans(file) > maxScans:
+		return nil, fmt.Errorf("is a JPEG of over %d scans; save it again as an ordinary one", maxScans)
 	}
 	var whole image.Image
 	if err == nil {

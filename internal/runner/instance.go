@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -72,16 +73,23 @@ func (in *instance) prompts(s *study.Study) (map[string]string, error) {
 	return texts, nil
 }
 
+const maxPromptBytes = 100_000
+
 func (in *instance) promptText(prompt study.Prompt) (string, error) {
 	if (prompt.Text == "") == (prompt.File == "") {
 		return "", errors.New("give the prompt's text, or {file: NAME}")
 	}
-	if prompt.File == "" {
-		return prompt.Text, nil
+	content, err := []byte(prompt.Text), error(nil)
+	if prompt.File != "" {
+		content, err = in.read(prompt.File)
 	}
-	content, err := in.read(prompt.File)
-	if err != nil {
+	switch {
+	case err != nil:
 		return "", err
+	case len(content) > maxPromptBytes:
+		return "", fmt.Errorf("a prompt is at most %d bytes, since every call repeats it; shorten it", maxPromptBytes)
+	case prompt.File == "":
+		return prompt.Text, nil
 	}
 	text, err := study.Text(content)
 	if err == nil && strings.TrimSpace(text) == "" {

@@ -12,6 +12,9 @@ import (
 // maxCells bounds arms times factor levels.
 const maxCells = 10000
 
+// maxDecoded bounds those cells times the values that each is read from.
+const maxDecoded = 20_000_000
+
 // Source is a study as the user gave it. It is stored with the results.
 type Source struct {
 	Name       string // of the file or example
@@ -79,6 +82,11 @@ func Load(source Source) (*Design, error) {
 	combinations, err := crossFactors(root.child("factors"), len(arms))
 	if err != nil {
 		return nil, err
+	}
+	if shared, err := root.without("arms", "factors").measure(); err != nil {
+		return nil, err
+	} else if cells := len(arms) * len(combinations); cells*shared.nodes > maxDecoded {
+		return nil, fault(root, "", "%d arms and levels times %d values come to over %d; use fewer, or keep tables in files of their own", cells, shared.nodes, maxDecoded)
 	}
 	if err := checkClashes(leaves(sets), arms, combinations[0]); err != nil {
 		return nil, err
@@ -158,14 +166,19 @@ func crossFactors(n *node, arms int) ([]combination, error) {
 		if len(all)*len(levels.items)*arms > maxCells {
 			return nil, fault(levels, "factors."+path, "arms times levels come to over %d; use fewer", maxCells)
 		}
+		listed := map[string]bool{}
+		for _, level := range levels.items {
+			if levels.shape == list && listed[level.String()] {
+				return nil, fault(level, "factors."+path, "the level %s is listed twice; remove one", level)
+			}
+			listed[level.String()] = true
+		}
 		var crossed []combination
 		for _, c := range all {
 			for i, level := range levels.items {
 				label := level
 				if levels.shape == mapping {
 					label = &node{shape: scalar, text: levels.keys[i], quoted: true}
-				} else if slices.ContainsFunc(levels.items[:i], func(earlier *node) bool { return earlier.String() == level.String() }) {
-					return nil, fault(level, "factors."+path, "the level %s is listed twice; remove one", level)
 				}
 				crossed = append(crossed, combination{c.labels.with(path, label), append(slices.Clip(c.overrides), override{path, level})})
 			}

@@ -13,9 +13,15 @@ import (
 // Live reads timeline entries that are given to a running study, to open a step with.
 // Each is a JSON object, which is many times quicker to read than YAML.
 func (c *Cell) Live(entries []json.RawMessage, step int) ([]timeline.Scheduled, error) {
+	if len(entries) > maxNodes {
+		return nil, &Error{At: "live entries", Message: fmt.Sprintf("at most %d can be given at once; spread them over steps", maxNodes)}
+	}
 	all := make([]timeline.Scheduled, len(entries))
 	for i, text := range entries {
 		at := fmt.Sprint("live entry ", i)
+		if len(text) > maxBytes {
+			return nil, &Error{At: at, Message: fmt.Sprintf("an entry is at most %d MB; shorten it", maxBytes>>20)}
+		}
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.UseNumber()
 		var value any
@@ -23,6 +29,9 @@ func (c *Cell) Live(entries []json.RawMessage, step int) ([]timeline.Scheduled, 
 			return nil, &Error{At: at, Message: "not valid JSON: " + err.Error()}
 		}
 		n := nodeOf(value, at)
+		if _, err := n.measure(); err != nil {
+			return nil, err
+		}
 		if err := checkTimeless(n); err != nil {
 			return nil, err
 		}

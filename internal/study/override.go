@@ -1,6 +1,7 @@
 package study
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,10 @@ func parseSet(set string) (override, error) {
 	switch {
 	case !ok || path == "":
 		return override{}, &Error{At: at, Message: "expected KEY=VALUE, as in --set steps=10"}
+	case len(path) > maxPathBytes:
+		return override{}, &Error{At: "--set", Message: fmt.Sprintf("a key takes at most %d bytes; write KEY=VALUE, as in --set steps=10", maxPathBytes)}
+	case len(text) > maxBytes:
+		return override{}, &Error{At: at, Message: tooLarge}
 	case text == "" || text == "null":
 		return override{path, &node{at: at}}, nil
 	case !strings.ContainsAny(text[:1], `[{"'`):
@@ -60,6 +65,9 @@ var generatorKeys = []string{"network.m", "network.k", "network.rewire", "networ
 func apply(root *node, overrides []override) (*node, error) {
 	overrides = leaves(overrides)
 	for _, o := range overrides {
+		if len(o.keys()) > maxDepth {
+			return nil, fault(o.value, "", "%s", tooDeep)
+		}
 		if old, found := root.find(o.path); o.value.shape != null && (!found || old.text != o.value.text) {
 			root = root.without(displaced[o.path]...)
 		}

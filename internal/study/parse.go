@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,42 +16,45 @@ import (
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/throng/throng/internal/table"
 )
 
-// Limits on a study file, far above what a person writes.
-const (
-	maxBytes = 4 << 20
-	maxNodes = 1 << 20 // after aliases are expanded
-	maxDepth = 64
-)
-
-// Text decodes a study or a prompt, however its editor marks encoding and line ends.
+// Text decodes a study or a prompt, however its editor marks encoding, accents and line ends.
 func Text(data []byte) (string, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", errors.New("this is not UTF-8 text; save the file as UTF-8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+	return table.Plain(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), nil
 }
 
 // parse reads one YAML document. where words a line's position.
 func parse(data []byte, where func(line int) string) (*node, error) {
 	if len(data) > maxBytes {
-		return nil, &Error{At: where(1), Message: "a study is at most 4 MB; keep tables in files of their own"}
+		return nil, &Error{At: where(1), Message: tooLarge}
 	}
 	text, err := Text(data)
 	if err != nil {
 		return nil, &Error{At: where(1), Message: err.Error()}
 	}
-	file, err := parser.ParseBytes([]byte(text), 0)
+	if excess := checkSize(text); excess != "" {
+		return nil, &Error{At: where(1), Message: excess}
+	}
+	tokens := lexer.Tokenize(text)
+	if t, excess := checkOutline(tokens); t != nil {
+		return nil, &Error{At: where(t.Position.Line), Message: excess}
+	}
+	lost := lostHashtag(text, tokens) // before the parser changes the tokens
+	file, err := parser.Parse(tokens, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, &Error{At: where(syntax.GetToken().Position.Line), Message: "not valid YAML: " + syntax.GetMessage() +
 			`; indent with spaces, and put text that holds any of : , # [ { in "quotes"`}
 	} else if err != nil {
 		return nil, &Error{At: where(1), Message: err.Error()}
 	}
-	if t := lostHashtag(text); t != nil {
-		return nil, &Error{At: where(t.Position.Line), Message: "#" + strings.Fields(t.Value)[0] +
+	if lost != nil {
+		return nil, &Error{At: where(lost.Position.Line), Message: "#" + strings.Fields(lost.Value)[0] +
 			` would be dropped as a comment; put the text in "quotes", or put a space after # if it is a comment`}
 	}
 	root := &node{at: where(1)}
@@ -61,20 +65,21 @@ func parse(data []byte, where func(line int) string) (*node, error) {
 		if root.shape != null {
 			return nil, &Error{At: where(doc.Body.GetToken().Position.Line), Message: "a second YAML document starts here; remove the --- line"}
 		}
-		c := converter{where: where, anchors: map[string]*node{}, sizes: map[*node]int{}}
-		if root, err = c.convert(doc.Body, doc.Body.GetToken().Position.Line, 0); err != nil {
+		c := converter{where: where, anchors: map[string]*node{}}
+		if root, err = c.convert(doc.Body, doc.Body.GetToken().Position.Line); err != nil {
 			return nil, err
 		}
 	}
-	return root, nil
+	_, err = root.measure()
+	return root, err
 }
 
 var hashtag = regexp.MustCompile(`^[\pL\pN_]`)
 
 // lostHashtag finds a comment that reads as a hashtag and cuts unquoted text short.
-func lostHashtag(text string) *token.Token {
+func lostHashtag(text string, tokens token.Tokens) *token.Token {
 	lines := strings.Split(text, "\n")
-	for _, t := range lexer.Tokenize(text) {
+	for _, t := range tokens {
 		if t.Type != token.CommentType || !hashtag.MatchString(t.Value) || t.Prev == nil || t.Prev.Type != token.StringType {
 			continue
 		}
@@ -88,35 +93,29 @@ func lostHashtag(text string) *token.Token {
 type converter struct {
 	where   func(line int) string
 	anchors map[string]*node
-	sizes   map[*node]int // of anchored nodes
-	count   int
+	merged  int // keys, by <<
 }
 
-func (c *converter) convert(from ast.Node, line, depth int) (*node, error) {
+func (c *converter) convert(from ast.Node, line int) (*node, error) {
 	n := &node{at: c.where(line)}
-	if c.count++; c.count > maxNodes || depth > maxDepth {
-		return nil, &Error{At: n.at, Message: fmt.Sprintf("a study holds at most %d values, nested %d deep", maxNodes, maxDepth)}
-	}
 	switch from := from.(type) {
 	case nil, *ast.NullNode:
 	case *ast.AnchorNode:
-		before := c.count
-		anchored, err := c.convert(from.Value, line, depth)
-		c.anchors[from.Name.GetToken().Value], c.sizes[anchored] = anchored, c.count-before
+		anchored, err := c.convert(from.Value, line)
+		c.anchors[from.Name.GetToken().Value] = anchored
 		return anchored, err
 	case *ast.AliasNode:
 		anchored := c.anchors[from.Value.GetToken().Value]
 		if anchored == nil {
 			return nil, &Error{At: n.at, Message: fmt.Sprintf(`no anchor is named %s; put text that starts with * in "quotes"`, from.Value)}
 		}
-		c.count += c.sizes[anchored]
 		return anchored, nil
 	case *ast.LiteralNode:
 		n.shape, n.text, n.quoted = scalar, from.Value.Value, true
 	case *ast.SequenceNode:
 		n.shape = list
 		for _, value := range from.Values {
-			item, err := c.convert(value, value.GetToken().Position.Line, depth+1)
+			item, err := c.convert(value, value.GetToken().Position.Line)
 			if err != nil {
 				return nil, err
 			}
@@ -128,9 +127,7 @@ func (c *converter) convert(from ast.Node, line, depth int) (*node, error) {
 			break
 		}
 		n.shape = mapping
-		return n, c.fill(n, from.Values, depth)
-	case *ast.TagNode:
-		return nil, &Error{At: n.at, Message: `YAML tags are not read; put text that starts with ! in "quotes"`}
+		return n, c.fill(n, from.Values)
 	case ast.ScalarNode:
 		t := from.GetToken()
 		n.shape, n.text, n.quoted = scalar, t.Value, t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType
@@ -153,25 +150,38 @@ func splitWord(m *ast.MappingNode) (string, bool) {
 }
 
 // fill adds a mapping's entries. Its own keys win over those merged in by <<.
-func (c *converter) fill(n *node, entries []*ast.MappingValueNode, depth int) error {
+func (c *converter) fill(n *node, entries []*ast.MappingValueNode) error {
+	places := map[string]int{}
+	put := func(key string, value *node, wins bool) {
+		if i, known := places[key]; !known {
+			places[key], n.keys, n.items = len(n.keys), append(n.keys, key), append(n.items, value)
+		} else if wins {
+			n.items[i] = value
+		}
+	}
 	for _, entry := range entries {
 		line := entry.Key.GetToken().Position.Line
-		value, err := c.convert(entry.Value, line, depth+1)
+		value, err := c.convert(entry.Value, line)
 		if err != nil {
 			return err
 		}
 		if !entry.Key.IsMergeKey() {
-			*n = *n.with(entry.Key.GetToken().Value, value)
+			put(entry.Key.GetToken().Value, value, true)
 			continue
 		}
 		if value.shape != mapping {
 			return &Error{At: c.where(line), Message: "<< takes one alias of a set of keys"}
 		}
+		if c.merged += len(value.keys); c.merged > maxNodes {
+			return &Error{At: c.where(line), Message: tooMany}
+		}
 		for i, key := range value.keys {
-			if n.child(key) == nil {
-				*n = *n.with(key, value.items[i])
-			}
+			put(key, value.items[i], false)
 		}
 	}
+	if len(n.keys) > maxKeys {
+		return fault(n, "", "%s", tooManyKeys)
+	}
+	n.keys, n.items = slices.Clip(n.keys), slices.Clip(n.items)
 	return nil
 }

@@ -14,6 +14,9 @@ func Hint(got string, known []string) string {
 	const listed = 24
 	best, least := "", len(got)/3+2
 	for _, word := range known {
+		if len(got) > 8*len(word) { // too long to be a misspelling of it
+			continue
+		}
 		if d := levenshtein.ComputeDistance(strings.ToLower(got), strings.ToLower(word)); d < least && d < len(word) {
 			best, least = word, d
 		}

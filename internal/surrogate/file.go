@@ -3,6 +3,7 @@
 package surrogate
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,12 @@ import (
 const (
 	format  = "throng surrogate"
 	version = 1
+)
+
+// Limits on a file. An object takes a hundred times more memory than its two braces.
+const (
+	maxBytes   = 64 << 20
+	maxObjects = 50_000
 )
 
 // A File holds a network for each purpose, setting and prompt that was distilled.
@@ -87,6 +94,9 @@ func (f *File) Encode() []byte {
 
 // Parse reads and checks a file. The name appears in messages.
 func Parse(name string, data []byte) (*File, error) {
+	if len(data) > maxBytes || bytes.Count(data, []byte("{")) > maxObjects {
+		return nil, fmt.Errorf("%s is over the limit for a surrogate, of %d MB and %d networks, inputs and columns; distill one with fewer columns", name, maxBytes>>20, maxObjects)
+	}
 	var e envelope
 	err := json.Unmarshal(data, &e)
 	switch {

@@ -17,7 +17,12 @@ import (
 // mostElements is how many nodes, ways and relations a map may have.
 const mostElements = 8_000_000
 
-var errTooLarge = fmt.Errorf("the map is too large, with over %d million nodes, ways and relations; cut out your town first, as with `osmium extract --bbox`", mostElements/1_000_000)
+var errTooLarge = fmt.Errorf("the map is too large, with over %d million nodes, ways and relations; %s", mostElements/1_000_000, cutOut)
+
+const cutOut = "cut out your town first, as with `osmium extract --bbox`"
+
+// largestElement bounds, in bytes of XML, one node, way or relation, and so how deep it can be nested.
+const largestElement = 4 << 20
 
 // An extract is what an OpenStreetMap file holds. Each list is in order of id, once tidied.
 type extract struct {
@@ -128,7 +133,14 @@ type xmlElement struct {
 }
 
 func (x *extract) readXML(ctx context.Context, content []byte) error {
-	d := xml.NewDecoder(bytes.NewReader(content))
+	source := &io.LimitedReader{R: bytes.NewReader(content)}
+	d := xml.NewDecoder(source)
+	broken := func(err error) error {
+		if source.N == 0 {
+			err = fmt.Errorf("an element is over the limit of %d MiB", largestElement>>20)
+		}
+		return damaged(err)
+	}
 	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
 		encoding, err := htmlindex.Get(label)
 		if err != nil {
@@ -137,11 +149,12 @@ func (x *extract) readXML(ctx context.Context, content []byte) error {
 		return encoding.NewDecoder().Reader(r), nil
 	}
 	for opened := false; ; {
+		source.N = largestElement
 		token, err := d.Token()
-		if errors.Is(err, io.EOF) && opened {
+		if errors.Is(err, io.EOF) && opened && source.N > 0 {
 			return nil
 		} else if err != nil {
-			return damaged(err)
+			return broken(err)
 		}
 		start, ok := token.(xml.StartElement)
 		if !ok {
@@ -156,7 +169,7 @@ func (x *extract) readXML(ctx context.Context, content []byte) error {
 		var e xmlElement
 		if err := d.DecodeElement(&e, &start); err != nil {
 			line, _ := d.InputPos()
-			return damaged(fmt.Errorf("line %d: %w", line, err))
+			return broken(fmt.Errorf("line %d: %w", line, err))
 		}
 		if start.Name.Local == "remark" {
 			return errors.New("the map is truncated: its server left a <remark> in place of the rest; download a smaller area")

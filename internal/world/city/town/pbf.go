@@ -15,12 +15,22 @@ import (
 // The PBF format is read here, with field numbers from its osmformat.proto and
 // fileformat.proto, because paulmach/osm needs zlib's C headers whenever cgo is on.
 
-// largestBlock is the format's own limit, in bytes.
-const largestBlock = 32 << 20
+// Limits on what blocks unpack to. A value is a field, or a number in a list.
+const (
+	largestBlock    = 32 << 20 // bytes, which is the format's own limit
+	mostUnpacked    = 512 << 20
+	mostBlockValues = 8_000_000
+	mostValues      = 10 * mostElements
+)
+
+var (
+	errLargeBlock = fmt.Errorf("a block is over the limit of %d MiB or %d million values", largestBlock>>20, mostBlockValues/1_000_000)
+	errUnpacked   = fmt.Errorf("the map is too large, unpacking to over %d MiB or %d million values; %s", mostUnpacked>>20, mostValues/1_000_000, cutOut)
+)
 
 func (x *extract) readPBF(ctx context.Context, content []byte) error {
 	var d decoder
-	for len(content) > 0 && d.err == nil {
+	for values := 0; len(content) > 0 && d.err == nil; d.values = 0 {
 		size := d.take(&content, 4)
 		if d.err != nil {
 			break
@@ -45,6 +55,9 @@ func (x *extract) readPBF(ctx context.Context, content []byte) error {
 		if err := x.room(ctx); err != nil {
 			return err
 		}
+		if values += d.values; values > mostValues || d.unpacked > mostUnpacked {
+			return errUnpacked
+		}
 	}
 	if d.err != nil {
 		return damaged(d.err)
@@ -54,8 +67,18 @@ func (x *extract) readPBF(ctx context.Context, content []byte) error {
 
 // A decoder keeps its first error, and gives empty values for what it cannot read.
 type decoder struct {
-	err   error
-	words []string // the block's string table
+	err      error
+	words    []string // the block's string table
+	values   int      // in the block so far
+	unpacked int      // bytes in all
+}
+
+// admits counts a value, and reports whether to go on reading.
+func (d *decoder) admits() bool {
+	if d.values++; d.values > mostBlockValues {
+		d.fail(errLargeBlock)
+	}
+	return d.err == nil
 }
 
 func (d *decoder) fail(err error) {
@@ -80,7 +103,10 @@ func (d *decoder) inflate(blob *message) []byte {
 	r, err := zlib.NewReader(bytes.NewReader(blob.bytes(3)))
 	var data []byte
 	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(r, largestBlock))
+		data, err = io.ReadAll(io.LimitReader(r, largestBlock+1))
+	}
+	if d.unpacked += len(data); len(data) > largestBlock {
+		err = errLargeBlock
 	}
 	d.fail(err)
 	return data
@@ -91,7 +117,7 @@ type message [21][][]byte
 
 func (d *decoder) message(data []byte) *message {
 	m := new(message)
-	for len(data) > 0 {
+	for len(data) > 0 && d.admits() {
 		field, kind, size := protowire.ConsumeField(data)
 		if size < 0 {
 			d.fail(errors.New("a block is malformed"))
@@ -127,7 +153,7 @@ func (m *message) number(field int, otherwise uint64) uint64 {
 // numbers reads a repeated field.
 func (d *decoder) numbers(values [][]byte) (list []int64) {
 	for _, data := range values {
-		for len(data) > 0 {
+		for len(data) > 0 && d.admits() {
 			n, size := protowire.ConsumeVarint(data)
 			if size < 0 {
 				d.fail(errors.New("a number is malformed"))
@@ -171,7 +197,7 @@ func (d *decoder) tags(m *message) tags {
 	if !d.paired(keys, values) || keys == nil {
 		return nil
 	}
-	t := make(tags, len(keys))
+	t := tags{}
 	for i, key := range keys {
 		t[d.word(key)] = d.word(values[i])
 	}
@@ -208,12 +234,12 @@ func (d *decoder) block(x *extract, block *message) {
 			m := d.message(data)
 			d.denseTags(nodes(m), d.numbers(m[10]))
 		}
-		for _, data := range group[3] {
-			m := d.message(data)
+		for i := 0; i < len(group[3]) && d.err == nil; i++ {
+			m := d.message(group[3][i])
 			x.ways = append(x.ways, element{id: int64(m.number(1, 0)), tags: d.tags(m), nodes: d.sums(m[8])})
 		}
-		for _, data := range group[4] {
-			m := d.message(data)
+		for i := 0; i < len(group[4]) && d.err == nil; i++ {
+			m := d.message(group[4][i])
 			x.relations = append(x.relations, element{id: int64(m.number(1, 0)), tags: d.tags(m), members: d.members(m)})
 		}
 	}

@@ -20,6 +20,9 @@ import (
 // maxTableBytes keeps a zip file from unpacking into more than memory holds.
 const maxTableBytes = 512 << 20
 
+// maxRepeats bounds the departures of frequencies.txt, where one row can stand for a day of seconds.
+const maxRepeats = 2_000_000
+
 // A feed is a GTFS zip file that is being read. It keeps the first error, after which
 // its tables are empty and their cells are zero.
 type feed struct {

@@ -89,6 +89,7 @@ func (f *feed) listings(t *town.Town) []*listing {
 			r.allows("pickup_type"), r.allows("drop_off_type"),
 		})
 	}
+	repeats := 0
 	for r := range f.rows("frequencies.txt", []string{"trip_id", "start_time", "end_time", "headway_secs"}) {
 		l, every := lookUp(r, byID, "trip_id", "trips.txt"), int32(r.whole("headway_secs", 1, day))
 		from, to := r.clock("start_time"), r.clock("end_time")
@@ -97,7 +98,10 @@ func (f *feed) listings(t *town.Town) []*listing {
 		} else if to <= from {
 			r.refuse("end_time", "a time after start_time, such as 25:10:00 for after midnight")
 		}
-		for at := from; at < to && l != nil; at += every {
+		if repeats += int((to - from + every - 1) / every); repeats > maxRepeats {
+			f.fail(r.table.Errorf(r.index, "the rows so far make over %d million departures; check headway_secs, or cut the feed down to the town's area", maxRepeats/1_000_000))
+		}
+		for at := from; at < to && f.err == nil; at += every {
 			l.starts = append(l.starts, at)
 		}
 	}
