@@ -3,6 +3,7 @@ package server
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -14,9 +15,10 @@ import (
 
 // A guard lets through only the requests of the dashboard's own page, and of programs.
 type guard struct {
-	token string
-	hosts []string
-	next  http.Handler
+	token   string
+	hosts   []string
+	guesses *guesses
+	next    http.Handler
 	// mastodon gets the requests of Mastodon clients, whose tokens are its own.
 	mastodon http.Handler
 }
@@ -35,9 +37,12 @@ func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This server is not known by that name. Use its address, or start it with --host NAME.", http.StatusForbidden)
 	case isForeign(r):
 		http.Error(w, "Another site may not use this server.", http.StatusForbidden)
+	case g.guesses.spent(r):
+		w.Header().Set("Retry-After", fmt.Sprint(guessWindow.Seconds()))
+		http.Error(w, fmt.Sprintf("This address has tried %d wrong tokens, which is the limit for a minute. Wait, and try again.", mostGuesses), http.StatusTooManyRequests)
 	case mastoapi.Owns(r.URL.Path):
 		g.mastodon.ServeHTTP(w, r)
-	case g.token != "" && r.URL.Path == "/" && g.isToken(r.URL.Query().Get("token")):
+	case g.token != "" && r.URL.Path == "/" && g.isToken(r, r.URL.Query().Get("token")):
 		http.SetCookie(w, &http.Cookie{Name: g.cookie(r), Value: url.QueryEscape(g.token), Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 	case g.token != "" && !g.admits(r):
@@ -67,14 +72,14 @@ func (g guard) cookie(r *http.Request) string { return "throng" + (&url.URL{Host
 
 func (g guard) admits(r *http.Request) bool {
 	if cookie, err := r.Cookie(g.cookie(r)); err == nil {
-		if token, _ := url.QueryUnescape(cookie.Value); g.isToken(token) {
+		if token, _ := url.QueryUnescape(cookie.Value); g.isToken(r, token) {
 			return true
 		}
 	}
-	return g.isToken(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+	return g.isToken(r, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 }
 
-func (g guard) isToken(given string) bool {
+func (g guard) isToken(r *http.Request, given string) bool {
 	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(g.token))
-	return subtle.ConstantTimeCompare(got[:], want[:]) == 1
+	return given != "" && g.guesses.judge(r, got, subtle.ConstantTimeCompare(got[:], want[:]) == 1)
 }

@@ -12,7 +12,7 @@ import (
 
 // mastodon serves the Mastodon client API, whose password is the guard's token.
 func (s *Server) mastodon(g guard) http.Handler {
-	var opens func(string) bool
+	var opens func(*http.Request, string) bool
 	if g.token != "" {
 		opens = g.isToken
 	}

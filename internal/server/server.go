@@ -65,7 +65,7 @@ func New(config Config) (*Server, error) {
 	for _, route := range []func(huma.API){s.routeLibrary, s.routeFiles, s.routeSetup, s.routeDrafts, s.routeSteering, s.routeViews, s.routeQuestions, s.routeDownloads} {
 		route(api)
 	}
-	g := guard{token: config.Token, hosts: config.Hosts, next: mux}
+	g := guard{token: config.Token, hosts: config.Hosts, guesses: new(guesses), next: mux}
 	g.mastodon = s.mastodon(g)
 	s.Handler = g
 	return s, nil

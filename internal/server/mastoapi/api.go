@@ -32,8 +32,8 @@ type Folder interface {
 type API struct {
 	*http.ServeMux
 	folder Folder
-	opens  func(password string) bool // nil if there is no password
-	key    []byte                     // signs the addresses of pictures
+	opens  func(r *http.Request, password string) bool // nil if there is no password
+	key    []byte                                      // signs the addresses of pictures
 
 	logins   kept[*login]     // by token
 	codes    kept[grant]      // that have not been exchanged
@@ -55,7 +55,7 @@ func Owns(path string) bool {
 var prefixes = []string{"/api/v1/", "/api/v2/", "/oauth/", "/mastodon/", "/.well-known/"}
 
 // New serves a folder. If opens is not nil, a login needs a password that it accepts.
-func New(folder Folder, opens func(password string) bool) *API {
+func New(folder Folder, opens func(r *http.Request, password string) bool) *API {
 	api := &API{ServeMux: http.NewServeMux(), folder: folder, opens: opens, key: []byte(rand.Text())}
 	for _, route := range []func(){api.routeOAuth, api.routeLogin, api.routeInstance, api.routeTimelines, api.routeAccounts, api.routeWrites, api.routeMedia} {
 		route()

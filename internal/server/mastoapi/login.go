@@ -143,7 +143,7 @@ func (r *request) unlock(f *form) (bool, error) {
 	if holder, ok := r.api.unlocked.get(digest(ticket)); !ok || holder != client {
 		if !r.PostForm.Has("password") {
 			return false, nil
-		} else if !r.api.opens(r.PostForm.Get("password")) {
+		} else if !r.api.opens(r.Request, r.PostForm.Get("password")) {
 			return false, huma.Error401Unauthorized("That is not the server's token.")
 		}
 		ticket = rand.Text()

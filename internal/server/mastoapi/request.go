@@ -1,6 +1,7 @@
 package mastoapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,6 +25,9 @@ type request struct {
 
 const largestForm, largestUpload = 1 << 20, 21 << 20
 
+// longestName bounds, in bytes, the name of a parameter in JSON, which each of its parts repeats.
+const longestName = 200
+
 func (r *request) parse() (err error) {
 	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	limit := int64(largestForm)
@@ -41,7 +45,7 @@ func (r *request) parse() (err error) {
 		decoder.UseNumber()
 		err = decoder.Decode(&body)
 		for name, value := range body {
-			flatten(r.Form, name, value)
+			err = cmp.Or(err, flatten(r.Form, name, value))
 		}
 	}
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
@@ -58,20 +62,24 @@ func (r *request) parse() (err error) {
 }
 
 // flatten names a JSON value's parts as a form would.
-func flatten(form url.Values, name string, value any) {
+func flatten(form url.Values, name string, value any) (err error) {
+	if len(name) > longestName {
+		return fmt.Errorf("a parameter's name is over %d bytes, counting those that it is nested in", longestName)
+	}
 	switch value := value.(type) {
 	case nil:
 	case []any:
 		for _, item := range value {
-			flatten(form, name, item)
+			err = cmp.Or(err, flatten(form, name, item))
 		}
 	case object:
 		for key, item := range value {
-			flatten(form, name+"["+key+"]", item)
+			err = cmp.Or(err, flatten(form, name+"["+key+"]", item))
 		}
 	default:
 		form.Add(name, fmt.Sprint(value))
 	}
+	return err
 }
 
 // yes and no read a flag, which is neither if it is absent.
