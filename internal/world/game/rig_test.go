@@ -14,8 +14,8 @@ import (
 	"github.com/throng/throng/internal/analysis"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
-	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/internal/store"
+	"github.com/throng/throng/internal/studytest"
 )
 
 var types = []string{"trust", "ultimatum", "dictator", "public_goods"}
