@@ -84,11 +84,12 @@ func readPart(file *zip.File, footnotes map[string]string) (*wordPart, error) {
 		case xml.EndElement:
 			part.close(token.Name.Local)
 		}
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return part, nil
-		} else if errors.Is(err, errIntricate) {
+		case errors.Is(err, errIntricate):
 			return nil, err
-		} else if err != nil {
+		case err != nil:
 			return nil, errDamaged
 		}
 	}

@@ -73,7 +73,10 @@ func TestStudy(t *testing.T) {
 }
 
 func TestPromptAndPersona(t *testing.T) {
-	run := func(text string) error { _, err := studytest.Try(t, studytest.Write(t, text), studytest.Sets()); return err }
+	run := func(text string) error {
+		_, err := studytest.Try(t, studytest.Write(t, text), studytest.Sets())
+		return err
+	}
 	const start = "worlds: {twitter: }\npopulation:\n  builtin: us-adults\n  size: 3\n"
 	check(t, []limit{
 		{"prompt", run, repeated(start+"prompts:\n  twitter:\n    visit: ", "a", ""), 100_000, 100_001, 1_000_000, "at most 100000 bytes", false},
