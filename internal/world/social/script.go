@@ -7,8 +7,8 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// offer lets the timeline script each action, whatever agents themselves may do.
-func (p *platform) offer(env *sim.Env) {
+// offerActions lets the timeline script each action, whatever agents themselves may do.
+func (p *platform) offerActions(env *sim.Env) {
 	interviewKind := p.interviewKind()
 	interviewKind.Declare(env)
 	for _, a := range actions {

@@ -135,7 +135,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	w.noteIdleSettings(env)
 	p.loadEarlierPosts(env)
 	p.visitKind().Declare(env)
-	p.offer(env)
+	p.offerActions(env)
 	return nil
 }
 
