@@ -96,6 +96,7 @@ func FuzzRead(f *testing.F) {
 
 func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="2"><c r="B2" t="inlineStr"><is><t>a</t></is></c><c t="s"><v>0</v></c></row><row><c r="B3" s="1" t="b"><f>1</f><v>1</v></c></row>`)
+	f.Add(`<row r="-1"><c t="s"><v>-1</v></c><c s="-1"><v>1e999</v></c><c r="A1" t="d"><v>x</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) { holdsItsShape(t)(Read("f", withSheet(t, rows))) })
 }
 
