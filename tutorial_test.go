@@ -16,7 +16,6 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/llm/llmtest"
-	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/sim"
 )
@@ -176,7 +175,7 @@ func TestAWorldThatCannotBeListedIsRefused(t *testing.T) {
 		"have New return a pointer":        {Name: "bank", New: func() sim.World { return byValue{} }},
 	} {
 		study := studytest.Write(t, "{population: {builtin: us-adults, size: 2}, worlds: {"+world.Name+": {}}}")
-		if _, err := studytest.Try(t, study, runner.Options{Worlds: []throng.WorldType{world}}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := throng.Create(t.Context(), study, throng.Options{Worlds: []throng.WorldType{world}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

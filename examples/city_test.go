@@ -3,6 +3,7 @@ package examples_test
 import "testing"
 
 func TestCommutersTakeUpACheaperFareAndSharedRides(t *testing.T) {
+	shareddata.Long(t)
 	r, l := run(t, "commute", "population.size=1000", "replicates=2")
 	l.rise("city.share.bus", "control", "fare_cut")
 	l.rise("city.share.shared", "control", "ride_sharing")
@@ -10,6 +11,7 @@ func TestCommutersTakeUpACheaperFareAndSharedRides(t *testing.T) {
 }
 
 func TestAHurricaneWarningSpreadsByEachChannel(t *testing.T) {
+	shareddata.Long(t)
 	r, l := run(t, "hurricane", "population.size=1000")
 	r.Want("SELECT DISTINCT arm, data ->> 'via' FROM events JOIN runs USING (run) WHERE action = 'learn' AND arm != 'sirens' ORDER BY 1, 2",
 		"with_platform|message; with_platform|talk; with_platform|the study; with_platform|twitter; word_of_mouth|message; word_of_mouth|talk; word_of_mouth|the study")
@@ -18,6 +20,7 @@ func TestAHurricaneWarningSpreadsByEachChannel(t *testing.T) {
 }
 
 func TestAnOutbreakSpreadsWherePeopleMeetAndMeetsEachPolicy(t *testing.T) {
+	shareddata.Long(t)
 	r, l := run(t, "outbreak", "steps=240", "record=events", "replicates=1", "population.size=300", "worlds.epidemic.transmission=0.3",
 		"outcomes=[epidemic.attack_rate, city.trips_per_day, {metric: epidemic.staying_home, from: 72}]")
 	l.rise("epidemic.staying_home", "control", "poster")

@@ -3,6 +3,7 @@ package examples_test
 import "testing"
 
 func TestABasicIncomesEffectsDependOnWhoPaysForIt(t *testing.T) {
+	shareddata.Long(t)
 	r, l := run(t, "ubi")
 	l.rise("economy.prices", "tax", "debt", "money")
 	l.rise("economy.debt", "money", "debt")
@@ -12,6 +13,7 @@ func TestABasicIncomesEffectsDependOnWhoPaysForIt(t *testing.T) {
 }
 
 func TestEachLinkOfASocietyCarriesItsOutcome(t *testing.T) {
+	shareddata.Long(t)
 	_, l := run(t, "society", "replicates=2")
 	l.rise("economy.hours", "no_rent", "coupled", "pay_without_work")
 	l.rise("epidemic.staying_home", "coupled", "no_rent")

@@ -91,6 +91,7 @@ func TestTippingReachGrowsWithTheSeeders(t *testing.T) {
 }
 
 func TestMisinformationIsHeldBackOnlyWhereFlagged(t *testing.T) {
+	shareddata.Long(t)
 	r, l := run(t, "misinformation", "replicates=8")
 	r.Want("SELECT count(*) FROM moderation JOIN posts USING (run, post) WHERE treatment = 'true_item'", "0")
 	for _, arm := range []string{"downrank", "remove", "account_bans"} {

@@ -3,6 +3,7 @@ package examples_test
 import "testing"
 
 func TestInTheLeakJournalistsComeFirstStudentsTwiceAndTheUniversityInOfficeHours(t *testing.T) {
+	shareddata.Long(t)
 	r, _ := run(t, "leak", "replicates=10")
 	// What agents chose to do about a post. Step 0 is 09:00, and a step is half an hour.
 	const reactions = `WITH reactions AS (SELECT run, step, agent, name, profile ->> 'role' AS role FROM events JOIN agents USING (run, agent)

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -89,6 +88,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 }
 
 func TestIntervalsCoverRareShares(t *testing.T) {
+	shareddata.Long(t)
 	t.Parallel()
 	for _, c := range []struct {
 		n             int
@@ -161,10 +161,7 @@ for case in json.load(sys.stdin):
 
 // Every fifth person's own answer is kept as a label, for each of the outcomes.
 func TestPredictionPoweredEqualsPPIPython(t *testing.T) {
-	python := cmp.Or(os.Getenv("THRONG_TEST_PYTHON"), "python3")
-	if exec.Command(python, "-c", "import importlib.util as u; assert u.find_spec('ppi_py')").Run() != nil && os.Getenv("THRONG_NO_SKIP") == "" {
-		t.Skip("ppi-python is not installed for " + python)
-	}
+	python := shareddata.Python(t, "ppi-python")
 	read := func(name string) *tables.Table {
 		data, err := os.ReadFile(shareddata.Path(t, "teachers/twin2k_mega_"+name+".csv"))
 		table, readErr := tables.Read(name+".csv", data)

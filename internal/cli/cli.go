@@ -146,7 +146,7 @@ func (c *console) tell(format string, args ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.log != nil {
-		c.log.Info(fmt.Sprintf(format, args...))
+		c.logLine(fmt.Sprintf(format, args...))
 		return
 	}
 	w, erase := c.err, ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"net"
 	"net/http"
@@ -45,7 +46,7 @@ func (f *clusterFlags) observe(c *console) error {
 		}
 		return a
 	}})
-	f.config = cluster.Config{Build: runner.Build(), Log: cmp.Or(c.log, slog.New(warnings)), Metrics: cluster.NewMetrics()}
+	f.config = cluster.Config{Log: cmp.Or(c.log, slog.New(warnings)), Metrics: cluster.NewMetrics()}
 	if f.Metrics == "" {
 		return nil
 	}
@@ -57,6 +58,28 @@ func (f *clusterFlags) observe(c *console) error {
 	server := &http.Server{Handler: f.config.Metrics, ReadHeaderTimeout: 10 * time.Second}
 	go server.Serve(listener) //nolint:errcheck // it ends with the process
 	return nil
+}
+
+// exactBuild tells apart builds that have no version of their own, by their bytes.
+func exactBuild() string {
+	build := runner.Build()
+	if !strings.Contains(build, "(devel)") && !strings.Contains(build, "+dirty") {
+		return build
+	}
+	path, _ := os.Executable()
+	program, _ := os.ReadFile(path) // if it cannot be read, it matches only the like
+	return fmt.Sprintf("%s %08x", build, crc32.ChecksumIEEE(program))
+}
+
+// logLine logs what would be told, at the level that its first word gives.
+func (c *console) logLine(line string) {
+	if warning, ok := strings.CutPrefix(line, "Warning: "); ok {
+		c.log.Warn(warning)
+	} else if failure, ok := strings.CutPrefix(line, "throng: "); ok {
+		c.log.Error(failure)
+	} else {
+		c.log.Info(line)
+	}
 }
 
 // A warner tells each line that is written to it.
@@ -103,6 +126,7 @@ func (f *coordinatorFlags) connect(c *console, options *runner.Options) (*cluste
 		return nil, err
 	}
 	access := f.access()
+	f.config.Build = exactBuild()
 	access.Listen, access.MQTT = f.ClusterListen, f.MQTTListen
 	link, err := cluster.Connect(access, "throng run")
 	if err == nil && options.Elsewhere {
@@ -123,11 +147,12 @@ func (f *coordinatorFlags) drive(c *console, link *cluster.Link, session *runner
 	if f.Share == "" && session.CallsModels() {
 		kind = cluster.Decisions
 	}
-	if kind == cluster.Runs && f.Pace > 0 {
+	switch {
+	case kind == cluster.Runs && f.Pace > 0:
 		return badInput(errors.New("--pace has no effect on whole runs that workers make; resume with --share decisions or nothing"))
-	} else if kind == cluster.Runs && f.coresGiven {
+	case kind == cluster.Runs && f.coresGiven:
 		c.tell("Warning: --workers counts this machine's cores, which make no runs now; a worker takes --runs.")
-	} else if kind == cluster.Decisions && !session.CallsModels() {
+	case kind == cluster.Decisions && !session.CallsModels():
 		c.tell("Warning: no model makes this study's decisions, so workers get none; --share runs would use them.")
 	}
 	if f.Stream {

@@ -176,6 +176,7 @@ func TestAKeyGoesOnlyToATypedAddressAndIsNeverStored(t *testing.T) {
 }
 
 func TestInitExamplesAndCheck(t *testing.T) {
+	shareddata.Long(t)
 	u := newUser(t)
 	u.sees(&u.throng(2, "init").err, "study.yaml exists")
 	u.throng(0, "init", "mine")
@@ -243,6 +244,7 @@ func TestDoctor(t *testing.T) {
 }
 
 func TestAskAnswersFromWhatTheAgentKnewAtThatStep(t *testing.T) {
+	shareddata.Long(t)
 	u, server := newUser(t), llmtest.New(t, llmtest.Options{})
 	u.throng(0, on(server, "--set", "timeline+=[{step: 3, agent: 7, do: message, with: {content: The code is 4711}}]", "--set", "worlds.twitter.activation=1")...)
 	ask := func(args ...string) (answers []struct{ Agent, Call int }) {

@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/shareddata"
 )
 
 // deployedToken is one that NATS would read as a number, unquoted.
@@ -30,6 +31,7 @@ type deployment struct {
 }
 
 func TestDeployWithCompose(t *testing.T) {
+	shareddata.Long(t)
 	var compose struct {
 		Services map[string]struct {
 			Command     []string
@@ -47,6 +49,7 @@ func TestDeployWithCompose(t *testing.T) {
 }
 
 func TestDeployOnKubernetes(t *testing.T) {
+	shareddata.Long(t)
 	d := &deployment{addresses: map[string]*net.TCPAddr{}}
 	d.worker, d.env = container(t, "worker.yaml", "worker")
 	for _, pod := range []string{"nats-0", "nats-1", "nats-2"} {

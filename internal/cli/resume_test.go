@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/shareddata"
 )
 
 func jitter() time.Duration { return rand.N(3 * time.Millisecond) }
@@ -123,6 +124,7 @@ func TestKillsLoseOnlyTheCallsInFlight(t *testing.T) {
 func TestCtrlCPausesAndLosesNoReply(t *testing.T) { pausesAndLosesNoReply(t, os.Interrupt) }
 
 func TestAHangupPausesAndLosesNoReply(t *testing.T) {
+	shareddata.Long(t)
 	if signal.Ignored(syscall.SIGHUP) {
 		t.Skip("hangups are ignored here, and the command inherits that")
 	}
@@ -153,6 +155,7 @@ func pausesAndLosesNoReply(t *testing.T, sent os.Signal) {
 }
 
 func TestACapIsNeverExceededAndCanBeRaised(t *testing.T) {
+	shareddata.Long(t)
 	u := newUser(t)
 	want, needed := u.undisturbed()
 	const price = "mind.price={input: 1, output: 4}"

@@ -11,9 +11,11 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/shareddata"
 )
 
 func TestASecondWriterIsRefusedAndReadersAreNot(t *testing.T) {
+	shareddata.Long(t)
 	u := newUser(t)
 	want, needed := u.undisturbed()
 	reached, released := make(chan struct{}), make(chan struct{})
@@ -63,6 +65,7 @@ func TestASecondWriterIsRefusedAndReadersAreNot(t *testing.T) {
 }
 
 func TestProcessesThatRaceForAFileLeaveItWhole(t *testing.T) {
+	shareddata.Long(t)
 	u := newUser(t)
 	want, needed := u.undisturbed()
 	server := llmtest.New(t, llmtest.Options{})

@@ -30,6 +30,7 @@ func (w *workerCommand) Run(c *console) error {
 	if err := w.observe(c); err != nil {
 		return err
 	}
+	w.config.Build = exactBuild()
 	host, _ := os.Hostname() // it is only a label
 	worker := cluster.Worker{Config: w.config, Name: fmt.Sprint(host, ":", os.Getpid()), Runs: runs, Options: c.options(w.serverFlags, nil)}
 	worker.Options.Concurrency, worker.Options.Workers = w.Concurrency, max(cores/max(runs, 1), 1)

@@ -113,6 +113,7 @@ func TestAWorkerOfAnotherVersionIsTurnedAway(t *testing.T) {
 }
 
 func TestACoordinatorSaysWhenItsWorkersHaveLeft(t *testing.T) {
+	shareddata.Long(t)
 	t.Parallel()
 	l := newLab(t, strings.Replace(plain, "steps: 6", "steps: 1000000", 1))
 	l.startNodes(1)
@@ -125,6 +126,7 @@ func TestACoordinatorSaysWhenItsWorkersHaveLeft(t *testing.T) {
 }
 
 func TestBothEndsHaveMetricsAndLogs(t *testing.T) {
+	shareddata.Long(t)
 	t.Parallel()
 	l := newLab(t, study)
 	l.startNodes(1)
@@ -149,6 +151,7 @@ func TestBothEndsHaveMetricsAndLogs(t *testing.T) {
 		}
 	})
 	l.ends(run, 0, `"msg":"a worker joined"`)
+	l.ends(l.run("runs", "--log", "json"), 2, `"level":"ERROR","msg":"s.throng exists`)
 }
 
 func TestAnMQTTClientHearsARunAndIntervenes(t *testing.T) {

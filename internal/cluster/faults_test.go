@@ -14,12 +14,14 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/shareddata"
 )
 
 // inFlight is the most calls that one of the study's workers has under way.
 const inFlight = 4
 
 func TestWorkersGiveOneMachinesResultsAndPayOnce(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.startNodes(3)
 		held := newMidway()
@@ -46,6 +48,7 @@ func (l *lab) loses(most int) {
 }
 
 func TestAKilledWorkerLosesOnlyItsCallsInFlight(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.startNodes(3)
 		held := newMidway()
@@ -59,6 +62,7 @@ func TestAKilledWorkerLosesOnlyItsCallsInFlight(t *testing.T) {
 }
 
 func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.startNodes(3)
 		held, heldAgain := newMidway(), newMidway()
@@ -83,6 +87,7 @@ func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
 }
 
 func TestAWorkerThatIsStoppedLosesNothing(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.startNodes(1)
 		held := newMidway()
@@ -96,6 +101,7 @@ func TestAWorkerThatIsStoppedLosesNothing(t *testing.T) {
 }
 
 func TestTheQueuesLeaderCanBeKilled(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.startNodes(3)
 		held := newMidway()
@@ -121,6 +127,7 @@ func TestTheQueuesLeaderCanBeKilled(t *testing.T) {
 }
 
 func TestAKilledCoordinatorIsResumed(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.startNodes(3)
 		held := newMidway()
@@ -134,6 +141,7 @@ func TestAKilledCoordinatorIsResumed(t *testing.T) {
 }
 
 func TestAPauseWaitsForRepliesAndWorkersRejoinAnEmbeddedServer(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.url = l.freeAddress()
 		held := newMidway()
@@ -160,6 +168,7 @@ func TestOneBudgetHoldsForAllWorkers(t *testing.T) {
 }
 
 func TestAJobThatAlwaysFailsEndsWithItsError(t *testing.T) {
+	shareddata.Long(t)
 	eachShare(t, func(l *lab, share string) {
 		l.startNodes(1)
 		locked := llmtest.New(l, llmtest.Options{Respond: func(w http.ResponseWriter, _ llmtest.Request) bool {

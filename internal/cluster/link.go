@@ -10,13 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/throng/throng/internal/loopback"
 )
 
 // The variables that hold a cluster's credentials.
@@ -94,7 +95,7 @@ func (a Access) dialling() (options []nats.Option, _ error) {
 			return nil, errors.New("--cluster takes addresses such as nats://HOST:4222 or tls://HOST:4222, with commas between")
 		case u.User != nil:
 			return nil, fmt.Errorf("--cluster must not hold credentials, which other users of the machine could read; set %s", TokenVariable)
-		case !isLoopback(u.Hostname()) && a.Token+a.Creds+a.Cert == "":
+		case !loopback.Is(u.Hostname()) && a.Token+a.Creds+a.Cert == "":
 			return nil, fmt.Errorf("%s is not on this machine, so it needs credentials; set %s or %s, or give --tls-cert", u.Host, TokenVariable, CredsVariable)
 		}
 	}
@@ -108,11 +109,6 @@ func (a Access) dialling() (options []nats.Option, _ error) {
 		options = append(options, nats.ClientCert(a.Cert, a.Key))
 	}
 	return options, nil
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return err == nil && ip.IsLoopback() || host == "localhost"
 }
 
 // Close sends what is waiting, and stops any embedded node. A nil link has nothing to close.

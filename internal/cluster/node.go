@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/throng/throng/internal/loopback"
 )
 
 // A node is a NATS server in this process. It keeps nothing once it stops.
@@ -60,7 +62,7 @@ func (a Access) listening(address string) (host string, port int, err error) {
 	switch {
 	case err != nil || portErr != nil:
 		return "", 0, fmt.Errorf("%q is not HOST:PORT, such as 127.0.0.1:4222", address)
-	case !isLoopback(host) && a.Token == "" && a.CA == "":
+	case !loopback.Is(host) && a.Token == "" && a.CA == "":
 		return "", 0, fmt.Errorf("other machines could reach %s, so it needs credentials; set %s to a long secret, here and on each worker", address, TokenVariable)
 	}
 	return host, cmp.Or(int(number), server.RANDOM_PORT), nil

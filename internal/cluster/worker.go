@@ -146,12 +146,12 @@ func (w *Worker) handle(ctx context.Context, kind Kind, m jetstream.Msg, weigh f
 		end, outcome = ending{Failure: err.Error(), Passing: input || setting || runner.IsPause(err)}, failed
 	}
 	w.note(kind, id, outcome, err)
-	_, unheard := opFinish.ask(context.WithoutCancel(ctx), l, end)
-	if errors.Is(unheard, errGone) {
+	switch _, unheard := opFinish.ask(context.WithoutCancel(ctx), l, end); {
+	case errors.Is(unheard, errGone):
 		w.decline(session, m, unheard)
-	} else if err != nil {
+	case err != nil:
 		_ = m.Nak()
-	} else {
+	default:
 		_ = m.Ack()
 	}
 }

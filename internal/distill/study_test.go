@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/internal/surrogate"
 )
@@ -100,6 +101,7 @@ worlds: {twitter: {activation: 0.5}}
 `
 
 func TestVisitsFollowTheirTeacher(t *testing.T) {
+	shareddata.Long(t)
 	t.Parallel()
 	study := studytest.Write(t, forum)
 	file, use := surrogateFor(t, study, nil, 4000)
@@ -133,6 +135,7 @@ func TestImpossibleActionsAreRefusedAndNotIdle(t *testing.T) {
 }
 
 func TestGamesLearnAmounts(t *testing.T) {
+	shareddata.Long(t)
 	t.Parallel()
 	study := studytest.Write(t, adults+"worlds: {game: {type: trust}}")
 	server := teacher(t, func(age int, user string) string {

@@ -126,15 +126,4 @@ func (f *Formula) True(i int) (bool, error) {
 	return x == 1, nil
 }
 
-// Uses returns the names of the formula's variables, in order of first use.
-func (f *Formula) Uses() []string {
-	var names []string
-	for _, v := range f.used {
-		if !slices.Contains(names, v.Name) {
-			names = append(names, v.Name)
-		}
-	}
-	return names
-}
-
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -96,12 +95,12 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestTrueAndUses(t *testing.T) {
+func TestTrue(t *testing.T) {
 	f, _ := scope.Compile("count - 3 + 0 * age * count", nil)
 	first, _ := f.True(0)
 	second, err := f.True(1)
-	if !first || second || err != nil || !slices.Equal(f.Uses(), []string{"count", "age"}) {
-		t.Error(first, second, err, f.Uses())
+	if !first || second || err != nil {
+		t.Error(first, second, err)
 	}
 	f, _ = scope.Compile("age", nil)
 	if _, err := f.True(0); err == nil {

@@ -159,6 +159,7 @@ func TestTheAnthemArticlesCentralEntities(t *testing.T) {
 }
 
 func TestTheFAARulesInstitutions(t *testing.T) {
+	shareddata.Long(t)
 	g := Plain("", read(t, "faa-737max-proposed-rule-2020.pdf"))
 	expectGrounded(t, g)
 	for name, want := range map[string]string{"FAA": "Government", "Boeing": "Company", "Lion Air": "Company", "Ethiopian Airlines": "Company", "EASA": "Government", "MCAS": "Thing"} {

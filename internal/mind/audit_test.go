@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/sim"
 )
@@ -116,6 +117,7 @@ func checkFidelity(tb testing.TB, lessons int, sets ...string) {
 }
 
 func TestEveryShareOfSurrogateStaysNearTheTeacher(t *testing.T) {
+	shareddata.Long(t)
 	checkFidelity(t, 2000, "replicates=1", "steps=40")
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -93,6 +94,7 @@ func TestEachKeyChangesWhatIsAskedAndTheManifest(t *testing.T) {
 }
 
 func TestTheEstimateHoldsTheRealTotalOnEveryExample(t *testing.T) {
+	shareddata.Long(t)
 	checkEstimates(t, true)
 }
 

@@ -238,7 +238,7 @@ func TestAModelThatFindsNobodyIsBlamedAndNotTheDocuments(t *testing.T) {
 }
 
 func TestAwkwardNamesRun(t *testing.T) {
-	names := []string{"Null", "Nan", "1e1", "all", `Ann "No: #1" O'Neil, Jr`, "{name}", "yes", "${HOME}"}
+	names := []string{"NULL", "NaN", "1e1", "all", `Ann "No: #1" O'Neil, Jr`, "{name}", "yes", "${HOME}"}
 	var entities []string
 	for _, name := range names {
 		entities = append(entities, fmt.Sprintf(`{"who": %q, "type": "TechExecutive"}`, name))

@@ -12,6 +12,7 @@ import (
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -99,6 +100,7 @@ func TestAnEditDoesNotUndoAnothers(t *testing.T) {
 }
 
 func TestSQLOnlyReadsItsFile(t *testing.T) {
+	shareddata.Long(t)
 	s := newSite(t, study)
 	r, other := s.finished(), s.path("other.db")
 	for _, query := range []string{

@@ -89,5 +89,7 @@ func brief(text string) string { return fmt.Sprintf("%.120q", text) }
 
 var blanks = []string{"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "."}
 
-// Blank reports whether a cell is how some program writes a missing value.
-func Blank(cell string) bool { return slices.Contains(blanks, strings.ToLower(cell)) }
+// Blank reports whether a cell is how some program writes a missing value. None writes it as a person's name.
+func Blank(cell string) bool {
+	return slices.Contains(blanks, strings.ToLower(cell)) && cell != "Na" && cell != "Nan" && cell != "Null"
+}

@@ -200,3 +200,11 @@ func TestTheManualsScriptConvertsStataAndSPSS(t *testing.T) {
 		}
 	}
 }
+
+func TestANameIsNotAMissingValue(t *testing.T) {
+	for cell, want := range map[string]bool{"NA": true, "NaN": true, "nan": true, "NULL": true, "Nan": false, "Na": false, "Null": false} {
+		if Blank(cell) != want {
+			t.Errorf("%s is missing: %v", cell, !want)
+		}
+	}
+}

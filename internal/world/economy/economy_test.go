@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
 
 func TestEachSeedShowsOkunsAndPhillipssRelations(t *testing.T) {
+	shareddata.Long(t)
 	t.Parallel()
 	for seed := 1; seed <= 10; seed++ {
 		r := run(t, "steps=240", "record=metrics", "population.size=2000", fmt.Sprint("seed=", seed))

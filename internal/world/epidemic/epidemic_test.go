@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/shareddata"
 	"github.com/throng/throng/internal/studytest"
 )
 
@@ -53,6 +54,7 @@ func finalSize(r0, seeded float64) float64 {
 }
 
 func TestFinalSizeIsTheAnalyticOne(t *testing.T) {
+	shareddata.Long(t)
 	const crowd = "population: {builtin: us-adults, size: 20000}"
 	for _, r0 := range []float64{0.7, 1.5, 2.5, 4} {
 		for _, clock := range []string{"step_length: 30m\nsteps: 2400", "step_length: 1d\nsteps: 50", "step_length: 10d\nsteps: 5"} {
