@@ -1,6 +1,10 @@
 package examples_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/throng/throng/internal/shareddata"
+)
 
 func TestInTheLeakJournalistsComeFirstStudentsTwiceAndTheUniversityInOfficeHours(t *testing.T) {
 	shareddata.Long(t)
