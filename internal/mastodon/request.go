@@ -127,11 +127,12 @@ func (c *Client) try(ctx context.Context, a sim.Agent, r request, into any) (rep
 	if r.method != http.MethodGet {
 		c.sent = time.Now()
 	}
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return reply{}, context.Cause(ctx)
-	} else if err != nil {
+	case err != nil:
 		return reply{}, c.trouble(a, "cannot be reached: %v", err)
-	} else if len(body) > largestReply {
+	case len(body) > largestReply:
 		return reply{}, c.trouble(a, "sent a reply of over %d MB", largestReply>>20)
 	}
 	return reply{response.StatusCode, response.Header}, c.judge(a, response, body, into)
