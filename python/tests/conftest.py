@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 from throng_sim import Study
+
+# A shell has what it starts in the background ignore Ctrl-C, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
