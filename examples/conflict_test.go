@@ -44,7 +44,7 @@ func TestConflictCountsRefusalsByModelAndByWhoRefused(t *testing.T) {
 	want, got := []float64{0, 0.05, 0, 0, 0, 1, 0, 5.0 / 195, 0.5}, r.Rows("SELECT value FROM metrics WHERE step = 4 AND name LIKE '%refusal_rate' ORDER BY name, run")
 	for i, rate := range want {
 		var measured float64
-		if _, _ = fmt.Sscan(got[i], &measured); math.Abs(measured-rate) > 1e-6 {
+		if _, _ = fmt.Sscan(got[i], &measured); !(math.Abs(measured-rate) <= 1e-6) {
 			t.Fatalf("the rates are %v, not %v", got, want)
 		}
 	}

@@ -112,7 +112,7 @@ func TestMillionLeavesTheNetworkOnlyUnderTheInterestFeed(t *testing.T) {
 
 func TestMillionDrawsItsShareOfVisitors(t *testing.T) {
 	r, _ := run(t, "million", "replicates=1", "population.size=10000", "steps=20", "arms=")
-	if visits := r.Number("SELECT max(value) FROM metrics WHERE name = 'twitter.visits'"); math.Abs(visits-2000) > 150 {
+	if visits := r.Number("SELECT max(value) FROM metrics WHERE name = 'twitter.visits'"); !(math.Abs(visits-2000) <= 150) {
 		t.Errorf("there were %g visits", visits)
 	}
 	r.Want("SELECT round(count(*) / 1e4) FROM follows", "10")

@@ -53,7 +53,7 @@ func TestFeedsCountsTiesAcrossParties(t *testing.T) {
 	r, _ := run(t, "feeds", "replicates=1", "population.size=150", "steps=2", "arms=", "probes.warmth.steps=", "network.between=0.03",
 		"worlds.twitter.camps=agent % 3")
 	want := r.Number("SELECT avg(follower % 3 != followee % 3) FROM follows WHERE follower % 3 AND followee % 3")
-	if got := r.Number("SELECT value FROM metrics WHERE name = 'twitter.cross_ties'"); math.Abs(got-want) > 1e-9 || want == 0 {
+	if got := r.Number("SELECT value FROM metrics WHERE name = 'twitter.cross_ties'"); !(math.Abs(got-want) <= 1e-9) || want == 0 {
 		t.Errorf("cross_ties is %g, and the follows give %g", got, want)
 	}
 }
@@ -66,19 +66,19 @@ func TestHerdingFollowsEachTreatmentBesideTheHumanRatio(t *testing.T) {
 	}
 	for _, p := range l.PostTrajectories {
 		for i, course := range p.Courses {
-			if got, want := course.Values[5], l.of(p.Metric, l.Plan.Cells[p.Cell].Arm+" "+p.Levels[i]); math.Abs(got.Estimate-want) > 1e-9 || got.Low == nil {
+			if got, want := course.Values[5], l.of(p.Metric, l.Plan.Cells[p.Cell].Arm+" "+p.Levels[i]); !(math.Abs(got.Estimate-want) <= 1e-9) || got.Low == nil {
 				t.Errorf("%s of %s ends at %+v, and its outcome is %g", p.Metric, p.Levels[i], got, want)
 			}
 		}
 	}
 	early := r.Number(`SELECT avg(mean) FROM (SELECT avg(score) AS mean FROM (SELECT run, score, max(s.step) FROM post_stats s JOIN posts USING (run, post)
 		JOIN runs USING (run) WHERE arm = 'shown' AND treatment = 'up' AND s.step <= 2 GROUP BY run, post) GROUP BY run)`)
-	if got := l.PostTrajectories[0].Courses[1].Values[2].Estimate; math.Abs(got-early) > 1e-9 {
+	if got := l.PostTrajectories[0].Courses[1].Values[2].Estimate; !(math.Abs(got-early) <= 1e-9) {
 		t.Errorf("the up-voted posts' score at step 2 is %g, and their rows give %g", got, early)
 	}
 	for _, level := range l.Levels {
 		if beside := level.Metric == "reddit.score" && level.Group == "up"; beside != (level.Reference != nil) ||
-			beside && math.Abs(level.Reference.Value-1.25*l.of(level.Metric, level.Arm+" control")) > 1e-9 {
+			beside && !(math.Abs(level.Reference.Value-1.25*l.of(level.Metric, level.Arm+" control")) <= 1e-9) {
 			t.Errorf("%s in %s has the reference %+v", level.Outcome, level.Arm, level.Reference)
 		}
 	}

@@ -35,7 +35,7 @@ func TestDistributions(t *testing.T) {
 		"uniform mean": {uniform, 0.5}, "normal mean": {normal, 0}, "normal variance": {squares, 1},
 		"correlation of neighbours": {12 * neighbours, 0}, "first pick": {picked[0], 0.25}, "weightless pick": {picked[1] * n, 0},
 	} {
-		if got := pair[0] / n; math.Abs(got-pair[1]) > 0.015 {
+		if got := pair[0] / n; !(math.Abs(got-pair[1]) <= 0.015) {
 			t.Errorf("%s is %.4f, want %g", name, got, pair[1])
 		}
 	}
@@ -53,7 +53,7 @@ func TestSampleDrawsEachAgentWithItsChance(t *testing.T) {
 		}
 		for parity, count := range counts {
 			q := chance(Agent(parity))
-			if math.Abs(count-q*n/2) > 1+4*math.Sqrt(q*(1-q)*n/2) {
+			if !(math.Abs(count-q*n/2) <= 1+4*math.Sqrt(q*(1-q)*n/2)) {
 				t.Errorf("chance %g drew %g of %d", q, count, n/2)
 			}
 		}

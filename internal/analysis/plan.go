@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -162,35 +161,6 @@ func (c Cell) Treatment(name string) (Treatment, bool) {
 	return Treatment{}, false
 }
 
-// Probe is a question as it was asked.
-type Probe struct {
-	Name, Ask string
-	Choices   []string
-	Multiple  bool
-	Bounds    []float64 // of a scale or a number
-	Numeric   bool
-}
-
-// span is the least and the most that an answer can be, or zeros if it is no number.
-func (p Probe) span() [2]float64 {
-	allowed := slices.Clone(p.Bounds)
-	for _, choice := range p.Choices {
-		number, _ := strconv.ParseFloat(choice, 64) // they all are, if the probe is numeric
-		allowed = append(allowed, number)
-	}
-	if !p.Numeric || len(allowed) == 0 {
-		return [2]float64{}
-	}
-	return [2]float64{slices.Min(allowed), slices.Max(allowed)}
-}
-
-func (p Probe) freeText() bool { return !p.Numeric && len(p.Choices) == 0 }
-
-// sameScale reports whether two probes take one type of answer, in one range.
-func (p Probe) sameScale(other Probe) bool {
-	return p.Numeric == other.Numeric && p.Multiple == other.Multiple && p.freeText() == other.freeText() && p.span() == other.span()
-}
-
 // Treatment is an assignment at random inside a run.
 type Treatment struct {
 	Name   string
@@ -248,16 +218,4 @@ func (o Outcome) Label() string {
 // Covers reports whether a step is in the outcome's window.
 func (o Outcome) Covers(step int) bool {
 	return (o.From == nil || step >= *o.From) && (o.To == nil || step <= *o.To)
-}
-
-// Humans is a table of real people's answers to hold a probe against.
-type Humans struct {
-	Probe    string `study:"required"`
-	File     string `study:"required"`
-	Column   string // of answers; the default is the probe's name
-	Weight   string // a column of survey weights
-	Count    string // a column of how many people each row stands for
-	Codebook string // a table of the choices that the column's codes stand for
-	Arm      string `json:",omitempty"` // the one arm that the people stand beside; the default is each
-	Match    string // a column that the profiles have too, which pairs agents with people
 }

@@ -97,7 +97,7 @@ func TestOutcomesEqualPlainSQL(t *testing.T) {
 		"sure":                           "SELECT avg(value > 0.5) FROM (SELECT agent, value, max(step) FROM attitudes GROUP BY agent) JOIN agents USING (agent) WHERE profile ->> 'age' >= 65",
 	}
 	for _, l := range res.Levels {
-		if query, ok := want[l.Outcome]; ok && math.Abs(l.Estimate-r.Number(query)) > 1e-9 {
+		if query, ok := want[l.Outcome]; ok && !(math.Abs(l.Estimate-r.Number(query)) <= 1e-9) {
 			t.Errorf("%s is %g, and by SQL %g", l.Outcome, l.Estimate, r.Number(query))
 		}
 		delete(want, l.Outcome)
@@ -125,11 +125,11 @@ topics: {t: {statement: T, initial: leaning}}
 probes: {q: {ask: Q?, choices: [yes, no], topic: t}}
 outcomes: [q.yes]`, "p.csv", "w,leaning\n3,1\n1,-1\n")
 	r := studytest.Run(t, study, studytest.Sets())
-	if l := r.Analyse().Levels[0]; math.Abs(l.Estimate-0.75) > 1e-9 || l.N != 2 {
+	if l := r.Analyse().Levels[0]; !(math.Abs(l.Estimate-0.75) <= 1e-9) || l.N != 2 {
 		t.Errorf("the rows gave %g from %d people", l.Estimate, l.N)
 	}
 	r.Want("SELECT DISTINCT value FROM metrics WHERE name = 'q.yes'", "0.75")
-	if l := studytest.Run(t, study, studytest.Sets("population.size=1000")).Analyse().Levels[0]; math.Abs(l.Estimate-0.75) > 0.02 || l.N != 5000 {
+	if l := studytest.Run(t, study, studytest.Sets("population.size=1000")).Analyse().Levels[0]; !(math.Abs(l.Estimate-0.75) <= 0.02) || l.N != 5000 {
 		t.Errorf("drawing by weight gave %g from %d people", l.Estimate, l.N)
 	}
 }
@@ -178,7 +178,7 @@ probes: {q: {ask: Q?, number: [-1, 1], topic: t}}
 humans: [{probe: q, file: h.csv, column: score, match: id}]`, "p.csv", people, "h.csv", humans)
 	c := studytest.Run(t, study, studytest.Sets()).Analyse().Humans[0]
 	row, truth := c.Rows[0], 0.2875
-	if math.Abs(c.Distance-0.3) > 0.03 || math.Abs(*c.SpreadRatio-1.12) > 0.08 || *row.Corrected.Low > truth || *row.Corrected.High < truth ||
+	if !(math.Abs(c.Distance-0.3) <= 0.03) || !(math.Abs(*c.SpreadRatio-1.12) <= 0.08) || *row.Corrected.Low > truth || *row.Corrected.High < truth ||
 		*row.Corrected.High-*row.Corrected.Low >= *row.Human.High-*row.Human.Low {
 		t.Errorf("distance %g, spread %g, people alone %s, corrected %s", c.Distance, *c.SpreadRatio, row.Human, row.Corrected)
 	}
@@ -211,7 +211,7 @@ outcomes: [{metric: q.yes, by: leaflet}]
 
 func TestAShareOfZeroIsUncertainButARunEqualsItself(t *testing.T) {
 	_, res := analyse(t, nobodyAgrees, "arms={a: {}, b: {}}")
-	if l := res.Levels[0]; l.Estimate != 0 || *l.Low != 0 || math.Abs(*l.High-0.1611) > 1e-4 {
+	if l := res.Levels[0]; l.Estimate != 0 || *l.Low != 0 || !(math.Abs(*l.High-0.1611) <= 1e-4) {
 		t.Errorf("0 of %d gave %s", l.N, l.Interval)
 	}
 	for _, e := range res.Effects {
@@ -239,7 +239,7 @@ humans: [{probe: q, file: h.csv, count: n, codebook: c.csv}]`, "h.csv", "q,n\n1,
 		t.Errorf("600 of 1,000 gave %s in %+v", yes, humans[0])
 	}
 	want := r.Number("SELECT (abs(avg(value = 'yes') - 0.6) + abs(avg(value = 'no') - 0.4) + avg(value = 'maybe')) / 2 FROM answers WHERE run = 2")
-	if b := humans[1]; b.Answers != 60 || math.Abs(b.Distance-want) > 1e-9 {
+	if b := humans[1]; b.Answers != 60 || !(math.Abs(b.Distance-want) <= 1e-9) {
 		t.Errorf("the distance is %g from %d answers, want %g", b.Distance, b.Answers, want)
 	}
 }

@@ -31,7 +31,7 @@ func TestProfiledMetricsSplitAlikeAtAnyRecordLevel(t *testing.T) {
 		"age [age = 40 or more]":                 sums + "name = 'opinion.resistance' AND data ->> 'age' >= 40",
 	}
 	for _, l := range res.Levels {
-		if query, ok := want[l.Outcome]; ok && math.Abs(l.Estimate-r.Number(query)) > 1e-9 {
+		if query, ok := want[l.Outcome]; ok && !(math.Abs(l.Estimate-r.Number(query)) <= 1e-9) {
 			t.Errorf("%s is %g, and by SQL %g", l.Outcome, l.Estimate, r.Number(query))
 		}
 		delete(want, l.Outcome)
@@ -76,7 +76,7 @@ func TestVariationAndDivergenceEqualPlainSQL(t *testing.T) {
 		"SELECT step" + widest:                                               float64(d.Step),
 		"SELECT a.sd" + widest:                                               *d.Noise,
 	} {
-		if want := r.Number(moments + query); math.Abs(got-want) > 1e-9 {
+		if want := r.Number(moments + query); !(math.Abs(got-want) <= 1e-9) {
 			t.Errorf("%s is %g, and the analysis has %g", query, want, got)
 		}
 	}

@@ -22,7 +22,7 @@ worlds: {opinion: {topic: Cats are best, activation: 0.5, seeding: agree}}`)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if want := 300 * r.Number("SELECT value FROM metrics WHERE name = 'opinion.agree' AND step = ?", step); math.Abs(float64(len(panel.Agents))-want) > 1e-6 {
+			if want := 300 * r.Number("SELECT value FROM metrics WHERE name = 'opinion.agree' AND step = ?", step); !(math.Abs(float64(len(panel.Agents))-want) <= 1e-6) {
 				t.Errorf("with %s, %d agree at step %d, want %g", strings.Join(sets, " "), len(panel.Agents), step, want)
 			}
 		}

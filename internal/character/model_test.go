@@ -55,14 +55,14 @@ func TestAPromptRecallsWhoWrongedTheAgentThreeDaysAgo(t *testing.T) {
 func TestWithoutAnAppraisalNothingIsFelt(t *testing.T) {
 	r := onModel(t, quarrel, "I cannot help with that.", "mind.max_failures=1")
 	r.Want("SELECT world, agent FROM events WHERE action = 'no_answer'", "psyche|0")
-	near(t, "anger", metric(r, "psyche.anger", 0), 0)
-	near(t, "trust", metric(r, "psyche.trust_in.bob", 0), 0.5)
+	studytest.Near(t, "anger", metric(r, "psyche.anger", 0), 0, 1e-6)
+	studytest.Near(t, "trust", metric(r, "psyche.trust_in.bob", 0), 0.5, 1e-6)
 }
 
 func TestARouteLeavesAppraisalsToRules(t *testing.T) {
 	r := onModel(t, quarrel, enraged, "mind.routes.cheap={kind: psyche.appraise, model: rules}")
 	r.Want("SELECT count(*) FROM calls WHERE purpose = 'psyche.appraise'", "0")
-	near(t, "anger", metric(r, "psyche.anger", 0), 0.7/3)
+	studytest.Near(t, "anger", metric(r, "psyche.anger", 0), 0.7/3, 1e-6)
 }
 
 func TestKeywordsFindASecretInAModelsOwnWords(t *testing.T) {

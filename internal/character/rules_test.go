@@ -42,25 +42,18 @@ func metric(r studytest.Results, name string, step int) float64 {
 	return r.Number("SELECT value FROM metrics WHERE name = ? AND step = ?", name, step)
 }
 
-func near(t *testing.T, what string, got, want float64) {
-	t.Helper()
-	if math.Abs(got-want) > 1e-6 {
-		t.Errorf("%s is %g, want %g", what, got, want)
-	}
-}
-
 func TestAnInsultAngersAndTimeHeals(t *testing.T) {
 	r := run(t, quarrel, "psyche.calm=1d", "psyche.relationships={fade: 2d, forgive: 4d}", "metrics.cross={mean: psyche.anger > 0.5}")
-	near(t, "anger", metric(r, "psyche.anger", 0), 0.7/3)
-	near(t, "anger two days on", metric(r, "psyche.anger", 2), 0.7/3/4)
-	near(t, "the share who are cross", metric(r, "cross", 0), 1.0/3)
-	near(t, "trust", metric(r, "psyche.trust_in.bob", 0), 0.29)
-	near(t, "trust four days on", metric(r, "psyche.trust_in.bob", 4), 0.395)
+	studytest.Near(t, "anger", metric(r, "psyche.anger", 0), 0.7/3, 1e-6)
+	studytest.Near(t, "anger two days on", metric(r, "psyche.anger", 2), 0.7/3/4, 1e-6)
+	studytest.Near(t, "the share who are cross", metric(r, "cross", 0), 1.0/3, 1e-6)
+	studytest.Near(t, "trust", metric(r, "psyche.trust_in.bob", 0), 0.29, 1e-6)
+	studytest.Near(t, "trust four days on", metric(r, "psyche.trust_in.bob", 4), 0.395, 1e-6)
 	r.Want("SELECT step, agent, other, views, wrong FROM relationships", `0|0|1|{"dam":-0.5}|Bob wrote to you: “No dam, you idiot”`)
 
 	unmoved := run(t, quarrel, "psyche.rules={sensitivity: 0, learning: 0}")
-	near(t, "anger with no sensitivity", metric(unmoved, "psyche.anger", 0), 0)
-	near(t, "trust with no learning", metric(unmoved, "psyche.trust_in.bob", 0), 0.5)
+	studytest.Near(t, "anger with no sensitivity", metric(unmoved, "psyche.anger", 0), 0, 1e-6)
+	studytest.Near(t, "trust with no learning", metric(unmoved, "psyche.trust_in.bob", 0), 0.5, 1e-6)
 	run(t, quarrel, "psyche.appraise_every=3d").Want("SELECT step FROM emotions", "2")
 }
 
@@ -161,7 +154,7 @@ func TestSecretsPassAlongTrustAndStayInTheirArm(t *testing.T) {
 func TestRelationshipsAreBoundedAndGrudgesOutlastAcquaintances(t *testing.T) {
 	r := run(t, town, "psyche.relationships.keep=4", "timeline=[{step: 0, agents: agent > 0, do: relate, with: {other: 0, trust: 0, strength: 1}}]", "psyche.trust_in.first=agent == 0",
 		"metrics.most={mean: psyche.acquaintances > 4}", "metrics.remember={mean: psyche.trust_in.first >= 0, where: agent > 0}")
-	near(t, "acquaintances", metric(r, "psyche.acquaintances", 9), 4)
+	studytest.Near(t, "acquaintances", metric(r, "psyche.acquaintances", 9), 4, 1e-6)
 	r.Want("SELECT max(value) FROM metrics WHERE name = 'most'", "0")
 	r.Want("SELECT count(*) FROM relationships WHERE forgotten AND other = 0 AND step > 0", "0")
 }
@@ -216,7 +209,7 @@ worlds: {twitter: {activation: 1, actions: [do_nothing]}}`
 		confide + fmt.Sprintf(post, "I got a refund"):             0.5,
 		fmt.Sprintf(post, "The mayor stole from the church fund"): 0.5,
 	} {
-		near(t, timeline, metric(run(t, study, "timeline=["+timeline+"]"), "psyche.knows.fund", 0), want)
+		studytest.Near(t, timeline, metric(run(t, study, "timeline=["+timeline+"]"), "psyche.knows.fund", 0), want, 1e-6)
 	}
 }
 

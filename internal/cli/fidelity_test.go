@@ -46,7 +46,7 @@ outcomes: [opinion.change_rate]
 		"SELECT avg(expected_change - changed)" + audits + " AND step IN (18, 19)": stale.Windows[9].Gap.Estimate,
 		"SELECT sum(count) FROM decisions d JOIN runs USING (run) WHERE arm = 'stale' AND d.mind = 'surrogate'": float64(results.Health[2].Minds["surrogate"]),
 	} {
-		if want := r.Number(query); math.Abs(got-want) > 1e-9 {
+		if want := r.Number(query); !(math.Abs(got-want) <= 1e-9) {
 			t.Errorf("%s is %g, and the report has %g", query, want, got)
 		}
 	}

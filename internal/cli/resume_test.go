@@ -168,7 +168,7 @@ func TestACapIsNeverExceededAndCanBeRaised(t *testing.T) {
 		u.sees(&p.err, "mind.budget."+limit.key)
 		in, out := server.Tokens()
 		spent := map[string]float64{"calls": float64(server.Requests()), "usd": float64(in+4*out) / 1e6}
-		if s := u.summary(p); spent[limit.key] > limit.cap || spent[limit.key] < 0.9*limit.cap || s.Calls != server.Requests() || math.Abs(*s.CostUSD-spent["usd"]) > 1e-9 {
+		if s := u.summary(p); spent[limit.key] > limit.cap || spent[limit.key] < 0.9*limit.cap || s.Calls != server.Requests() || !(math.Abs(*s.CostUSD-spent["usd"]) <= 1e-9) {
 			t.Errorf("under a cap of %v the server counted %v, and the ledger %d calls and $%g", limit, spent, s.Calls, *s.CostUSD)
 		}
 		u.throng(3, "resume", "study.throng")
@@ -205,7 +205,7 @@ func TestADollarCapCountsCallsMadeBeforeThePriceWasKnown(t *testing.T) {
 	in, out := server.Tokens()
 	spent := float64(in+4*out) / 1e6
 	capped := []string{"resume", "study.throng", "--json", "--set", "mind.price={input: 1, output: 4}", "--set", fmt.Sprintf("mind.budget={usd: %f, calls: 999}", spent)}
-	if s := u.summary(u.throng(3, capped...)); server.Requests() != 100 || s.CostUSD == nil || math.Abs(*s.CostUSD-spent) > 1e-9 {
+	if s := u.summary(u.throng(3, capped...)); server.Requests() != 100 || s.CostUSD == nil || !(math.Abs(*s.CostUSD-spent) <= 1e-9) {
 		t.Errorf("a cap that was already spent allowed %d more calls: %+v", server.Requests()-100, s)
 	}
 	u.throng(0, "ask", "study.throng", "Why?", "--agent", "1", "--model", "compatible/other", "--base-url", server.URL, "--set", "mind.budget.usd=")

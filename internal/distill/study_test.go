@@ -2,7 +2,6 @@ package distill_test
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,13 +57,6 @@ func teacher(t *testing.T, answer func(age int, user string) string) *llmtest.Se
 
 const adults = "population: {builtin: us-adults, size: 400, persona: 'You are {age} years old.'}\n"
 
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if t.Logf("%s: %.3f against %.3f", what, got, want); !(math.Abs(got-want) <= within) {
-		t.Errorf("%s is %.3f, not within %g of %.3f", what, got, within, want)
-	}
-}
-
 func TestProbesLearnFromPersonAndAttitude(t *testing.T) {
 	t.Parallel()
 	study := studytest.Write(t, adults+`
@@ -83,8 +75,8 @@ probes:
 	r := studytest.Run(t, study, studytest.Sets(use, "seed=99"))
 	r.Want("SELECT DISTINCT mind LIKE '%surrogate%' FROM decisions", "1")
 	const right = "SELECT avg(%s) FROM (SELECT *, profile ->> 'age' AS age FROM answers JOIN agents USING (run, agent)) WHERE probe = ?"
-	near(t, "votes as the teacher's", r.Number(fmt.Sprintf(right, "(value = 'yes') = ((agent % 2 = 0) = (age > 50))"), "vote"), 1, 0.1)
-	near(t, "moods as the teacher's", r.Number(fmt.Sprintf(right, "value + 0 = age / 20 - 2"), "mood"), 1, 0.15)
+	studytest.Near(t, "votes as the teacher's", r.Number(fmt.Sprintf(right, "(value = 'yes') = ((agent % 2 = 0) = (age > 50))"), "vote"), 1, 0.1)
+	studytest.Near(t, "moods as the teacher's", r.Number(fmt.Sprintf(right, "value + 0 = age / 20 - 2"), "mood"), 1, 0.15)
 
 	for _, other := range []string{"probes.vote.ask=Will you march?", "topics.tax.statement=Taxes should fall", "probes.mood.scale=[1, 5]", "prompts.probes.vote=Be brief."} {
 		if _, err := studytest.Try(t, study, studytest.Sets(use, other)); err == nil || !strings.Contains(err.Error(), "was distilled with") {
@@ -112,7 +104,7 @@ func TestVisitsFollowTheirTeacher(t *testing.T) {
 	own, learnt := studytest.Run(t, study, studytest.Sets(seeds, "record=events")), studytest.Run(t, study, studytest.Sets(use, seeds, "record=events"))
 	for _, what := range []string{"action = 'do_nothing'", "action = 'create_post'", "action = 'like_post'", "action = 'repost'", "NOT ok"} {
 		query := "SELECT avg(" + what + ") FROM events WHERE world = 'twitter'"
-		near(t, what, learnt.Number(query), own.Number(query), 0.03)
+		studytest.Near(t, what, learnt.Number(query), own.Number(query), 0.03)
 	}
 	if other := studytest.Run(t, study, studytest.Sets(use, seeds, "record=metrics")); other.Hashes() != learnt.Hashes() {
 		t.Error("the record level changed the run")
@@ -131,7 +123,7 @@ func TestImpossibleActionsAreRefusedAndNotIdle(t *testing.T) {
 	})
 	_, use := surrogateFor(t, study, liker, 400, "mind.max_failures=0.9", "worlds.twitter.rounds=1")
 	r := studytest.Run(t, study, studytest.Sets(use, "steps=1", "worlds.twitter.rounds=1")) // every page is empty
-	near(t, "likes of nothing", r.Number("SELECT avg(action = 'like_post' AND error = 'no such post') FROM events WHERE world = 'twitter'"), 1, 0.15)
+	studytest.Near(t, "likes of nothing", r.Number("SELECT avg(action = 'like_post' AND error = 'no such post') FROM events WHERE world = 'twitter'"), 1, 0.15)
 }
 
 func TestGamesLearnAmounts(t *testing.T) {
@@ -148,8 +140,8 @@ func TestGamesLearnAmounts(t *testing.T) {
 	})
 	_, use := surrogateFor(t, study, server, 300)
 	r := studytest.Run(t, study, studytest.Sets(use))
-	near(t, "returns of what was sent", r.Number("SELECT avg(data ->> 'profit' = 0) FROM events WHERE action = 'return'"), 1, 0.05)
-	near(t, "sent by the old", r.Number("SELECT avg(data ->> 'sent') FROM events JOIN agents USING (run, agent) WHERE action = 'send' AND profile ->> 'age' > 55"), 8, 0.5)
+	studytest.Near(t, "returns of what was sent", r.Number("SELECT avg(data ->> 'profit' = 0) FROM events WHERE action = 'return'"), 1, 0.05)
+	studytest.Near(t, "sent by the old", r.Number("SELECT avg(data ->> 'sent') FROM events JOIN agents USING (run, agent) WHERE action = 'send' AND profile ->> 'age' > 55"), 8, 0.5)
 }
 
 func TestEachTopicGetsItsOwnNetwork(t *testing.T) {

@@ -38,7 +38,7 @@ func TestArgyleTables(t *testing.T) {
 				t.Fatal(err)
 			}
 			learned := fromTable(t, string(data), columns[0], columns[1])
-			if near(t, "the held-out error", learned.HeldOut.MAE, 0, 0.026); len(learned.Notes) > 0 {
+			if studytest.Near(t, "the held-out error", learned.HeldOut.MAE, 0, 0.026); len(learned.Notes) > 0 {
 				t.Errorf("notes: %v", learned.Notes)
 			}
 		})
@@ -64,7 +64,7 @@ func TestTableOfOneTargetWithBlanks(t *testing.T) {
 		t.Fatalf("%v: %s", err, &out)
 	}
 	blank, _ := written.Number(200, 3)
-	near(t, "the blank row's prediction", blank, 0.9, 0.02)
+	studytest.Near(t, "the blank row's prediction", blank, 0.9, 0.02)
 }
 
 func TestNumbersReadAsTextAreNoted(t *testing.T) {
@@ -80,5 +80,5 @@ func TestHeldOutRowsAreNotLearned(t *testing.T) {
 	for i := range 200 {
 		text += fmt.Sprintf("n%d,%d\n", i, i%2)
 	}
-	near(t, "the error on rows with nothing in common", fromTable(t, text, "p", "").HeldOut.MAE, 0.5, 0.05)
+	studytest.Near(t, "the error on rows with nothing in common", fromTable(t, text, "p", "").HeldOut.MAE, 0.5, 0.05)
 }

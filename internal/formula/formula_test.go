@@ -124,7 +124,7 @@ func TestRandom(t *testing.T) {
 			}
 			mean += x / 20_000
 		}
-		if math.Abs(mean-want) > 0.012 {
+		if !(math.Abs(mean-want) <= 0.012) {
 			t.Errorf("%s has mean %v, want %v", source, mean, want)
 		}
 	}

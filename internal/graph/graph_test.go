@@ -68,7 +68,7 @@ func draw(t *testing.T, c Config, agents int) (sim.Network, []tie) {
 
 func near(t *testing.T, what string, got, want float64) {
 	t.Helper()
-	if math.Abs(got-want) > 4*math.Sqrt(want) {
+	if !(math.Abs(got-want) <= 4*math.Sqrt(want)) {
 		t.Errorf("%s is %v, want about %v", what, got, want)
 	}
 }

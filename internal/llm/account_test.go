@@ -27,7 +27,7 @@ func TestBudgetIsHardAndResumable(t *testing.T) {
 			h = b.newHub(Budget{Calls: new(votes + 1)}, spent, server.URL)
 			must(t, poll(t.Context(), mustClient(t, h, Config{Price: price}), votes))
 			in, out := server.Tokens()
-			if got := h.Spent(); got.Calls != server.Requests() || got.TokensIn != in || got.TokensOut != out || math.Abs(got.CostUSD-price.cost(in, out)) > 1e-9 {
+			if got := h.Spent(); got.Calls != server.Requests() || got.TokensIn != in || got.TokensOut != out || !(math.Abs(got.CostUSD-price.cost(in, out)) <= 1e-9) {
 				t.Errorf("ledger %+v; the server counts %d, %d, %d", got, server.Requests(), in, out)
 			}
 		})

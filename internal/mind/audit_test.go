@@ -17,7 +17,7 @@ import (
 func TestAnAuditAppliesAndRecordsTheTeachersAnswer(t *testing.T) {
 	server := nonLinear(t)
 	r := runSmall(t, server, "mind.audit=0.3")
-	if share := shareOf(r, "compatible/fake"); math.Abs(share-0.3) > 0.07 {
+	if share := shareOf(r, "compatible/fake"); !(math.Abs(share-0.3) <= 0.07) {
 		t.Errorf("%.2f were audited", share)
 	}
 	r.Want("SELECT count(*) FROM audits a JOIN calls c USING (call, agent, step, purpose) WHERE reply ->> 'stance' = label AND mind = 'surrogate'",

@@ -50,7 +50,7 @@ func TestSharesAreNestedAndTheirEndsAreOneMind(t *testing.T) {
 	share := func(share string) studytest.Results { return runSmall(t, server, "mind.routes.teacher.share="+share) }
 	const asked = "SELECT DISTINCT step, agent FROM calls WHERE run = 1"
 	quarter, half := share("0.25"), share("0.5")
-	if a, b := shareOf(quarter, "compatible/fake"), shareOf(half, "compatible/fake"); math.Abs(a-0.25) > 0.07 || math.Abs(b-0.5) > 0.07 {
+	if a, b := shareOf(quarter, "compatible/fake"), shareOf(half, "compatible/fake"); !(math.Abs(a-0.25) <= 0.07) || !(math.Abs(b-0.5) <= 0.07) {
 		t.Errorf("the teacher got %.2f and %.2f", a, b)
 	}
 	larger := half.Rows(asked)

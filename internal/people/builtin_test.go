@@ -119,7 +119,7 @@ func TestBuiltinResemblesTheSurvey(t *testing.T) {
 		achieved[row.Column+row.Level] = row.Achieved
 	}
 	for _, row := range survey.Balance() {
-		if got := achieved[row.Column+tidy(row.Level)]; math.Abs(got-row.Target) > 0.025 {
+		if got := achieved[row.Column+tidy(row.Level)]; !(math.Abs(got-row.Target) <= 0.025) {
 			t.Errorf("%s %q has share %.3f, and %.3f in the survey", row.Column, row.Level, got, row.Target)
 		}
 	}
@@ -130,7 +130,7 @@ func TestBuiltinResemblesTheSurvey(t *testing.T) {
 	} {
 		got, want := correlation(drawn, pair), correlation(survey, pair)
 		t.Logf("%v: %.2f, survey %.2f", pair, got, want)
-		if math.Abs(got-want) > 0.08 {
+		if !(math.Abs(got-want) <= 0.08) {
 			t.Errorf("%v correlate by %.2f, and %.2f in the survey", pair, got, want)
 		}
 	}
@@ -151,7 +151,7 @@ func correlation(p *Population, columns [2]string) float64 {
 
 func TestBuiltinNeedsNoFiles(t *testing.T) {
 	p := load(t, Config{Builtin: "us-adults", Filter: `work_status == "Retired"`}, nil)
-	if p.Len() != DefaultSize || p.Profiles() < 1000 || len(p.Notes()) > 0 {
+	if p.Len() != defaultSize || p.Profiles() < 1000 || len(p.Notes()) > 0 {
 		t.Fatalf("%d agents, %d profiles, notes %q", p.Len(), p.Profiles(), p.Notes())
 	}
 	for a := range sim.Agent(p.Len()) {

@@ -22,7 +22,7 @@ type Config struct {
 	// Weight is the column of survey weights.
 	Weight string
 	// Size is how many agents to draw, by weight and with replacement. Without
-	// it row i of File is agent i; other sources default to [DefaultSize].
+	// it row i of File is agent i; other sources default to defaultSize.
 	Size *int `min:"1"`
 	// Pool is how many rows to draw first, by weight, for agents to be drawn from.
 	Pool *int `min:"1"`
@@ -46,8 +46,8 @@ type Config struct {
 	Setting string
 }
 
-// DefaultSize is the size of a population whose source has no rows of its own.
-const DefaultSize = 500
+// defaultSize is the size of a population whose source has no rows of its own.
+const defaultSize = 500
 
 // synthetic is the number of profiles made for such a source.
 const synthetic = 10_000
@@ -104,7 +104,7 @@ func Load(c Config, read func(name string) ([]byte, error)) (*Pool, error) {
 	if c.Size != nil {
 		p.sample, p.picker = *c.Size, newAlias(p.weights)
 	} else if c.File == "" && p.rows > 0 {
-		p.sample, p.picker = DefaultSize, newAlias(p.weights)
+		p.sample, p.picker = defaultSize, newAlias(p.weights)
 	}
 	if c.Generate {
 		if err := p.prepareLives(c); err != nil {

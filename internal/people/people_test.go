@@ -91,7 +91,7 @@ func TestWeights(t *testing.T) {
 		}
 	}
 	for i, want := range []float64{10_000, 30_000, 20_000} {
-		if math.Abs(counts[i]-want) > 500 {
+		if !(math.Abs(counts[i]-want) <= 500) {
 			t.Errorf("drew %v, want 1:3:2", counts)
 		}
 	}
@@ -231,7 +231,7 @@ func TestMargins(t *testing.T) {
 		}
 		rows := p.Balance()
 		equal(t, len(rows), 5)
-		if math.Abs(young-0.6) > 0.01 || math.Abs(rows[2].Achieved-young) > 1e-9 || rows[0].Target != 0.7 || math.Abs(rows[0].Achieved-0.7) > 0.01 {
+		if !(math.Abs(young-0.6) <= 0.01) || !(math.Abs(rows[2].Achieved-young) <= 1e-9) || rows[0].Target != 0.7 || !(math.Abs(rows[0].Achieved-0.7) <= 0.01) {
 			t.Errorf("builtin %q: %v are young; balance %v", builtin, young, rows)
 		}
 		noted(t, p, map[string]string{"": "independent", "us-adults": "after raking"}[builtin])
@@ -269,7 +269,7 @@ func TestANES(t *testing.T) {
 	c := anes(t, "wt_post")
 	c.Size = new(1_000_000)
 	for _, row := range load(t, c, nil).Balance() {
-		if math.Abs(row.Achieved-row.Target) > 0.012 {
+		if !(math.Abs(row.Achieved-row.Target) <= 0.012) {
 			t.Error(row)
 		}
 	}

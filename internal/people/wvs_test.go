@@ -68,7 +68,7 @@ func TestAPoolIsFewRowsThatKeepTheWeightedShares(t *testing.T) {
 	}
 	equal(t, []int{p.Profiles(), len(ids)}, []int{2000, 2000})
 	for i, want := range []float64{0.2, 0.6, 0.2} {
-		if b := p.Balance()[i]; math.Abs(b.Target-want) > 1e-9 || math.Abs(b.Achieved-want) > 0.025 {
+		if b := p.Balance()[i]; !(math.Abs(b.Target-want) <= 1e-9) || !(math.Abs(b.Achieved-want) <= 0.025) {
 			t.Errorf("%+v, want %g", b, want)
 		}
 	}

@@ -31,9 +31,9 @@ func scans(file []byte) (count int) {
 	return count
 }
 
-// Side is the most pixels that a prepared picture has each way: one tile, to
+// preparedSide is the most pixels that a prepared picture has each way: one tile, to
 // the providers that bill by tile.
-const Side = 512
+const preparedSide = 512
 
 // mostLossless is the size in bytes above which a picture is taken for a photograph.
 const mostLossless = 64 << 10
@@ -42,7 +42,7 @@ const mostLossless = 64 << 10
 var prepared sync.Map
 
 // Prepare returns a PNG, JPEG or WebP file as an upright, opaque PNG or JPEG
-// that fits in [Side] and has no metadata. The caller must not change it.
+// that fits in preparedSide and has no metadata. The caller must not change it.
 func Prepare(name string, file []byte) ([]byte, error) {
 	if len(file) > maxBytes {
 		return nil, fmt.Errorf("%s is over %d MB; save a smaller copy", name, maxBytes>>20)
@@ -88,8 +88,8 @@ func convert(file []byte) ([]byte, error) {
 // shrink lays an image on white, scaled down if need be.
 func shrink(whole image.Image) *image.RGBA {
 	size := whole.Bounds().Size()
-	if longest := max(size.X, size.Y); longest > Side {
-		size = image.Pt(max(size.X*Side/longest, 1), max(size.Y*Side/longest, 1))
+	if longest := max(size.X, size.Y); longest > preparedSide {
+		size = image.Pt(max(size.X*preparedSide/longest, 1), max(size.Y*preparedSide/longest, 1))
 	}
 	small := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(small, small.Rect, image.White, image.Point{}, draw.Src)

@@ -127,7 +127,7 @@ func TestTheEstimateOfAVastStudyIsMultipliedUp(t *testing.T) {
 		t.Fatal(err)
 	}
 	const meetings = 10 * 0.01 * 1.75e8
-	if e, err := plan.Estimate(t.Context(), 0); err != nil || math.Abs((e.Calls.Low+e.Calls.High)/2/meetings-1) > 0.25 || len(e.Caveats) != 1 {
+	if e, err := plan.Estimate(t.Context(), 0); err != nil || !(math.Abs((e.Calls.Low+e.Calls.High)/2/meetings-1) <= 0.25) || len(e.Caveats) != 1 {
 		t.Errorf("%v calls, and the caveats %q; %v", e.Calls, e.Caveats, err)
 	}
 }
@@ -177,7 +177,7 @@ func checkEstimates(tb testing.TB, shrunk bool) {
 		}{"calls": {e.Calls, float64(server.Requests())}, "tokens in": {e.TokensIn, float64(in)}, "tokens out": {e.TokensOut, float64(out)}, "cost": {*e.CostUSD, cost}} {
 			off := (c.Low+c.High)/2/c.real - 1
 			report := fmt.Sprintf("%s, %s: %.4g to %.4g against %.4g; the midpoint is off by %+.0f%%", name, what, c.Low, c.High, c.real, 100*off)
-			if tb.Log(report); c.real < c.Low || c.real > c.High || math.Abs(off) > 0.25 {
+			if tb.Log(report); c.real < c.Low || c.real > c.High || !(math.Abs(off) <= 0.25) {
 				tb.Error(report)
 			}
 		}

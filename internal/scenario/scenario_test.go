@@ -180,7 +180,7 @@ func TestTypesAndReachFollowTheirLaws(t *testing.T) {
 		"twice the least followers": {share(func(a scenario.Account) bool { return a.Followers >= 200 }), 0.125},
 		"twice the least karma":     {share(func(a scenario.Account) bool { return a.Karma >= 600 }), 0.125},
 	} {
-		if math.Abs(c[0]-c[1]) > 3*math.Sqrt(c[1]/2000) {
+		if !(math.Abs(c[0]-c[1]) <= 3*math.Sqrt(c[1]/2000)) {
 			t.Errorf("the share with %s is %.3f, of %d; want %.3f", what, c[0], len(s.Cast), c[1])
 		}
 	}

@@ -62,7 +62,7 @@ func New(config Config) (*Server, error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(web.Files))
 	api := humago.New(mux, apiConfig())
-	for _, route := range []func(huma.API){s.routeLibrary, s.routeFiles, s.routeSetup, s.routeDrafts, s.routeSteering, s.routeViews, s.routeQuestions, s.routeDownloads} {
+	for _, route := range []func(huma.API){s.routeLibrary, s.routeFiles, s.routeSetup, s.routeDrafts, s.routeSteering, s.routeAmending, s.routeViews, s.routeQuestions, s.routeDownloads} {
 		route(api)
 	}
 	g := guard{token: config.Token, hosts: config.Hosts, guesses: new(guesses), next: mux}

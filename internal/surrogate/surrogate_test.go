@@ -142,7 +142,7 @@ func TestScores(t *testing.T) {
 		"teacher": {s.Change.Teacher, .5}, "surrogate": {s.Change.Surrogate, 1.75 / 4},
 		"interval": {s.Change.High, -.0625 + 1.96*math.Sqrt((.6875-4*.0625*.0625)/3/4)},
 	} {
-		if math.Abs(pair[0]-pair[1]) > 1e-9 {
+		if !(math.Abs(pair[0]-pair[1]) <= 1e-9) {
 			t.Errorf("%s is %g, not %g", name, pair[0], pair[1])
 		}
 	}
@@ -250,7 +250,7 @@ func TestAnswerAgreesWithTraining(t *testing.T) {
 		t.Error("Answer and Chances differ")
 	}
 	for i, want := range slices.Concat(small().Weights.predict(small().examples(lessons, b.profiles))...) {
-		if math.Abs(float64(batch.chances[i]-want)) > 1e-4 {
+		if !(math.Abs(float64(batch.chances[i]-want)) <= 1e-4) {
 			t.Fatalf("chance %d is %g, and %g in training", i, batch.chances[i], want)
 		}
 	}

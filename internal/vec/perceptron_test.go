@@ -69,7 +69,7 @@ func TestAPerceptronAndItsTwinGiveTheSameBitsAndTheTextbookChances(t *testing.T)
 		}
 		for i := range n {
 			for label, want := range textbook(p, inputs[i*len(levels):]) {
-				if got := float64(fast[label*n+i]); math.Abs(got-want) > 1e-4*want+1e-20 {
+				if got := float64(fast[label*n+i]); !(math.Abs(got-want) <= 1e-4*want+1e-20) {
 					t.Fatalf("case %d, label %d: %g, want %g", i, label, got, want)
 				}
 			}

@@ -30,7 +30,7 @@ func TestDotRowsEqualsItsPlainTwinAndNearlyTheCosine(t *testing.T) {
 				t.Fatalf("width %d: got %v, want %v", width, fast, plain)
 			}
 			for i, row := range rows {
-				if got, want := float64(fast[i])/127/127, float64(Dot(vectors[0], vectors[row])); math.Abs(got-want) > 0.02 {
+				if got, want := float64(fast[i])/127/127, float64(Dot(vectors[0], vectors[row])); !(math.Abs(got-want) <= 0.02) {
 					t.Errorf("width %d: %g for a cosine of %g", width, got, want)
 				}
 			}

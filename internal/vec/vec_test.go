@@ -18,7 +18,7 @@ func TestDotEqualsItsPlainTwin(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	var a, b []float32
 	for range 140 {
-		if got, want := float64(Dot(a, b)), plainDot(a, b); math.Abs(got-want) > 1e-4 {
+		if got, want := float64(Dot(a, b)), plainDot(a, b); !(math.Abs(got-want) <= 1e-4) {
 			t.Fatalf("length %d: got %g, want %g", len(a), got, want)
 		}
 		if whole := len(a) &^ (lanes - 1); dotLanes(a[:whole], b[:whole]) != dotLanesPlain(a[:whole], b[:whole]) {

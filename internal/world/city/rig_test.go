@@ -45,7 +45,7 @@ func newport(t *testing.T) []string {
 
 func within(t *testing.T, what string, got, least, most float64) {
 	t.Helper()
-	if got < least || got > most {
+	if !(got >= least && got <= most) {
 		t.Errorf("%s is %.4g; want %g to %g", what, got, least, most)
 	}
 }

@@ -37,13 +37,6 @@ func last(r studytest.Results, metric string) float64 {
 	return r.Number("SELECT avg(value) FROM metrics WHERE name = ? AND step = (SELECT max(step) FROM metrics)", "epidemic."+metric)
 }
 
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if t.Logf("%s: %.4f, against %.4f", what, got, want); math.Abs(got-want) > within {
-		t.Errorf("%s is off by more than %g", what, within)
-	}
-}
-
 // finalSize solves Kermack and McKendrick's z = 1 - (1 - seeded) exp(-r0 z).
 func finalSize(r0, seeded float64) float64 {
 	z := 1.0
@@ -59,7 +52,7 @@ func TestFinalSizeIsTheAnalyticOne(t *testing.T) {
 	for _, r0 := range []float64{0.7, 1.5, 2.5, 4} {
 		for _, clock := range []string{"step_length: 30m\nsteps: 2400", "step_length: 1d\nsteps: 50", "step_length: 10d\nsteps: 5"} {
 			r := run(t, fmt.Sprintf("behaviour: false, r0: %g, initial: 400, latent: 12h, infectious: 1d, symptomatic: 0", r0), crowd, clock)
-			near(t, fmt.Sprintf("r0 %g, %q", r0, clock), last(r, "attack_rate"), finalSize(r0, 0.02), 0.025)
+			studytest.Near(t, fmt.Sprintf("r0 %g, %q", r0, clock), last(r, "attack_rate"), finalSize(r0, 0.02), 0.025)
 		}
 	}
 }
@@ -73,15 +66,15 @@ func TestThePeakIsThatOfTheEquations(t *testing.T) {
 		}
 	}
 	r := run(t, "behaviour: false, r0: 3, latent: 3d, infectious: 4d, initial: 200, symptomatic: 0", "population: {builtin: us-adults, size: 20000}")
-	near(t, "peak", last(r, "peak"), peak, 0.01)
-	near(t, "its day", last(r, "peak_day"), peakDay, 2.5)
-	near(t, "all stages", last(r, "susceptible")+last(r, "exposed")+last(r, "infectious")+last(r, "recovered"), 1, 1e-9)
+	studytest.Near(t, "peak", last(r, "peak"), peak, 0.01)
+	studytest.Near(t, "its day", last(r, "peak_day"), peakDay, 2.5)
+	studytest.Near(t, "all stages", last(r, "susceptible")+last(r, "exposed")+last(r, "infectious")+last(r, "recovered"), 1, 1e-9)
 }
 
 // On a random graph of mean degree k, a tie passes the disease on with the chance r0/k.
 func TestR0HoldsOnANetwork(t *testing.T) {
 	r := run(t, "behaviour: false, r0: 2, initial: 400, latent: 1000d, symptomatic: 0", "population: {builtin: us-adults, size: 20000}", "network: {generate: small-world, k: 10, rewire: 0}")
-	near(t, "offspring of cases with all 10 ties to infect, and not 9", last(r, "reproduction"), 2*10.0/9, 0.3)
+	studytest.Near(t, "offspring of cases with all 10 ties to infect, and not 9", last(r, "reproduction"), 2*10.0/9, 0.3)
 }
 
 func TestEachSettingActs(t *testing.T) {
@@ -121,12 +114,12 @@ func TestTheTimeline(t *testing.T) {
 	const quiet, events = "behaviour: false, initial: 0", "record: events"
 	r := run(t, quiet+", r0: 4", events, network, "outcomes: [{metric: epidemic.cases, by: age}]",
 		"timeline: [{step: 0, agents: all, sample: 1000, do: vaccinate, with: {efficacy: 0.6}}, {step: 3, agents: all, sample: 40, do: infect}]")
-	near(t, "immune", last(r, "immune"), 0.3, 0.03)
+	studytest.Near(t, "immune", last(r, "immune"), 0.3, 0.03)
 	r.Want("SELECT min(day), max(day), max(generation) FROM infections WHERE source IS NULL AND setting = 'outside'", "3|3|0")
 	r.Want("SELECT count(*) > 0 FROM events WHERE action = 'infect' AND NOT ok", "1")
 	r.Want("SELECT count(*) = count(DISTINCT agent), count(*) > 500 FROM infections", "1|1")
 	r.Want("SELECT count(*) FROM infections i JOIN infections s ON s.agent = i.source WHERE s.day >= i.day OR s.generation + 1 != i.generation", "0")
-	near(t, "the metric against the table", last(r, "infections"), r.Number("SELECT count(*) FROM infections"), 0)
+	studytest.Near(t, "the metric against the table", last(r, "infections"), r.Number("SELECT count(*) FROM infections"), 0)
 	var groups []string
 	for _, l := range r.Analyse().Levels {
 		groups = append(groups, l.Group)
@@ -140,7 +133,7 @@ func TestTheTimeline(t *testing.T) {
 
 	r = run(t, "behaviour: false, initial: 2000, symptomatic: 1, presymptomatic: 0", "steps: 4", "timeline: [{step: 2, world: epidemic, do: set, with: {isolate_ill: 1}}]")
 	r.Want("SELECT max(value) FROM metrics WHERE name = 'epidemic.staying_home' AND step < 2", "0")
-	near(t, "those already ill who are isolated", last(r, "staying_home"), last(r, "infectious"), 0)
+	studytest.Near(t, "those already ill who are isolated", last(r, "staying_home"), last(r, "infectious"), 0)
 
 	r = run(t, "behaviour: false, initial: 100", events, "timeline: [{step: 5, world: epidemic, do: set, with: {closed: 1}}]")
 	r.Want("SELECT max(step) FROM infections", "4")
@@ -150,7 +143,7 @@ func TestWordTravelsOnAPlatform(t *testing.T) {
 	const ill = "epidemic: {initial: 10, r0: 0, symptomatic: 1, presymptomatic: 0}"
 	lines := []string{"population: {builtin: us-adults, size: 300}", "steps: 6", "record: events"}
 	alone := run(t, "", append(lines, "worlds: {"+ill+"}")...)
-	near(t, "aware without a platform", last(alone, "aware"), 10.0/300, 1e-9)
+	studytest.Near(t, "aware without a platform", last(alone, "aware"), 10.0/300, 1e-9)
 	r := run(t, "", append(lines, "worlds: {twitter: {activation: 1}, "+ill+"}")...)
 	if posts := r.Number("SELECT count(*) FROM posts WHERE content LIKE '%ill with flu%'"); posts == 0 || last(r, "aware") < 0.1 {
 		t.Errorf("%g posts made %.2f aware", posts, last(r, "aware"))
@@ -166,7 +159,7 @@ func TestRulesReadAWarningsSide(t *testing.T) {
 		t.Errorf("%.2f stay home when warned, and %.2f when reassured", warned, reassured)
 	}
 	r := run(t, "initial: 0", "steps: 2", "timeline: [{step: 0, do: broadcast, with: {content: An influx of fluent speakers}}]")
-	near(t, "aware from other words", last(r, "aware"), 0, 0)
+	studytest.Near(t, "aware from other words", last(r, "aware"), 0, 0)
 }
 
 func TestFearIsThePsychesIfThereIsOne(t *testing.T) {
@@ -196,7 +189,7 @@ func TestAModelIsAskedOnceADayOnceItHasHeard(t *testing.T) {
 		"mind: {max_failures: 1}", "timeline: [{at: 30h, agent: [0, 1], do: message, with: {content: There is flu in town}}]"), studytest.On(server))
 	r.Want("SELECT step, agent, action, reason FROM events WHERE world = 'epidemic' AND action != 'no_answer'", "9|0|stay_home|Better safe.; 9|1|stay_home|Better safe.")
 	r.Want("SELECT step, count(*) FROM events WHERE action = 'no_answer' GROUP BY 1", "14|2")
-	near(t, "staying home without an answer", last(r, "staying_home"), 0.1, 0)
+	studytest.Near(t, "staying home without an answer", last(r, "staying_home"), 0.1, 0)
 	if first, final := prompts[0], prompts[len(prompts)-1]; !strings.Contains(first, "There is flu in town") || !strings.Contains(first, "10 days") || !strings.Contains(final, "9 days") {
 		t.Errorf("the prompts were:\n%s\n\n%s", first, final)
 	}

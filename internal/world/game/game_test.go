@@ -70,7 +70,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 
 func TestRoundingKeepsTheMean(t *testing.T) {
 	r := play(t, "type: dictator, endowment: 1, fairness: 0.5", "population: {builtin: us-adults, size: 2000}")
-	if given := column[float64](r, metric("given"))[0]; math.Abs(given-0.25) > 0.04 {
+	if given := column[float64](r, metric("given"))[0]; !(math.Abs(given-0.25) <= 0.04) {
 		t.Errorf("gave %v on average, want about 0.25", given)
 	}
 }

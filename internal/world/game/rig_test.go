@@ -120,7 +120,7 @@ func (r results) wantLevels(want map[string]float64) {
 		got[l.Outcome] = l.Estimate
 	}
 	for outcome, value := range want {
-		if estimate, ok := got[outcome]; !ok || math.Abs(estimate-value) > 1e-6 {
+		if estimate, ok := got[outcome]; !ok || !(math.Abs(estimate-value) <= 1e-6) {
 			r.Errorf("%s: want %v, in %v", outcome, value, got)
 		}
 	}

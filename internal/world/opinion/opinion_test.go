@@ -31,13 +31,6 @@ func last(r studytest.Results, metric string) float64 {
 	return r.Number("SELECT value FROM metrics WHERE name = ? ORDER BY step DESC LIMIT 1", metric)
 }
 
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if math.Abs(got-want) > within {
-		t.Errorf("%s is %g; want %g", what, got, want)
-	}
-}
-
 var stanceOf = map[string]int{"disagree": -1, "neutral": 0, "agree": 1}
 
 // naive plays the rounds one meeting at a time, from the stored start. A listener
@@ -101,10 +94,10 @@ func TestRoundsEqualANaiveModel(t *testing.T) {
 			t.Errorf("activation %g: the %d events differ from the naive %d", activation, len(got), len(events))
 		}
 		for name, want := range metrics {
-			near(t, name, last(r, "opinion."+name), want, 1e-9)
+			studytest.Near(t, name, last(r, "opinion."+name), want, 1e-9)
 		}
 		r.Want("SELECT sum(count) FROM transitions", fmt.Sprint(len(events)))
-		near(t, "the speakers in a round", r.Number("SELECT avg(speakers) FROM rounds"), 20*activation, 8*(1-activation))
+		studytest.Near(t, "the speakers in a round", r.Number("SELECT avg(speakers) FROM rounds"), 20*activation, 8*(1-activation))
 	}
 }
 
@@ -124,18 +117,18 @@ func TestSeedingSetsTheInfluencersAlone(t *testing.T) {
 		r := run(t, "worlds.opinion.seeding="+seeding, "population.size=5000", "steps=1", "worlds.opinion.influencers=0.4")
 		r.Want("SELECT sum(influencer) FROM stances", "2000")
 		for i, stance := range []string{"agree", "neutral", "disagree"} {
-			near(t, seeding+": influencers who "+stance, r.Number("SELECT avg(stance = ?) FROM stances WHERE influencer", stance), want[i], 0.04)
-			near(t, seeding+": listeners who "+stance, r.Number("SELECT avg(stance = ?) FROM stances WHERE NOT influencer", stance), 0.33, 0.04)
+			studytest.Near(t, seeding+": influencers who "+stance, r.Number("SELECT avg(stance = ?) FROM stances WHERE influencer", stance), want[i], 0.04)
+			studytest.Near(t, seeding+": listeners who "+stance, r.Number("SELECT avg(stance = ?) FROM stances WHERE NOT influencer", stance), 0.33, 0.04)
 		}
 	}
 }
 
 func TestRulesMoveListenersByOpennessTimesForce(t *testing.T) {
-	near(t, "the usual persuasion", last(run(t), "opinion.persuasion"), 0.25, 0.05)
+	studytest.Near(t, "the usual persuasion", last(run(t), "opinion.persuasion"), 0.25, 0.05)
 	r := run(t, "worlds.opinion.rules={openness: 0.4, force: agent % 2 * 2}")
 	const moved = "SELECT avg(data ->> 'stance' != data ->> 'held') FROM events WHERE data ->> 'heard' != data ->> 'held' AND target % 2 = ?"
-	near(t, "that of speakers with no force", r.Number(moved, 0), 0, 0)
-	near(t, "that of the forceful", r.Number(moved, 1), 0.8, 0.06)
+	studytest.Near(t, "that of speakers with no force", r.Number(moved, 0), 0, 0)
+	studytest.Near(t, "that of the forceful", r.Number(moved, 1), 0.8, 0.06)
 }
 
 func TestRulesReadTheTopicAsItIsAtEachMeeting(t *testing.T) {
@@ -162,14 +155,14 @@ func TestAStudysTopicIsTheSameOpinionEverywhere(t *testing.T) {
 		"timeline=[{step: 4, agents: agent < 10, do: set, with: {moon: -0.9}}]", "probes.p={ask: Is it?, choices: [y, n], topic: moon}")
 	r.Want("SELECT count(*) FROM stances JOIN agents USING (agent) WHERE stance != iif(profile ->> 'age' > 50, 'agree', 'neutral')", "0")
 	const final = "(SELECT agent, value, max(step) FROM attitudes GROUP BY agent)"
-	near(t, "the share of attitudes that agree", r.Number("SELECT avg(value > 1 / 3.0) FROM "+final), last(r, "opinion.agree"), 1e-9)
-	near(t, "the share that disagree", r.Number("SELECT avg(value < -1 / 3.0) FROM "+final), last(r, "opinion.disagree"), 1e-9)
-	near(t, "the mean attitude", r.Number("SELECT avg(value) FROM "+final), last(r, "moon.mean"), 1e-9)
+	studytest.Near(t, "the share of attitudes that agree", r.Number("SELECT avg(value > 1 / 3.0) FROM "+final), last(r, "opinion.agree"), 1e-9)
+	studytest.Near(t, "the share that disagree", r.Number("SELECT avg(value < -1 / 3.0) FROM "+final), last(r, "opinion.disagree"), 1e-9)
+	studytest.Near(t, "the mean attitude", r.Number("SELECT avg(value) FROM "+final), last(r, "moon.mean"), 1e-9)
 	r.Want("SELECT DISTINCT value FROM "+final+" ORDER BY 1", "-1; -0.9; -0.1; 0; 0.6; 1")
 	r.Want("SELECT DISTINCT a.value FROM answers a JOIN "+final+" f USING (agent) WHERE f.value = 1", "y")
 
 	r = run(t, "worlds.opinion.topic=", "topics.moon=The moon is hollow", "record=metrics")
-	near(t, "the mean of bare stances", last(r, "moon.mean"), last(r, "opinion.agree")-last(r, "opinion.disagree"), 1e-9)
+	studytest.Near(t, "the mean of bare stances", last(r, "moon.mean"), last(r, "opinion.agree")-last(r, "opinion.disagree"), 1e-9)
 }
 
 func TestSharesAreWeighted(t *testing.T) {
@@ -179,8 +172,8 @@ network: {file: edges.csv}
 topics: {moon: {statement: It is hollow, initial: "agent == 0 ? 1 : 0"}}
 worlds: {opinion: {activation: 1, rules: {openness: keen}}}`,
 		"people.csv", "w,keen\n1,0\n1,0\n8,1\n1,0\n1,1\n", "edges.csv", "follower,followee\n1,0\n2,0\n3,0\n"), studytest.Sets())
-	near(t, "the share who agree", last(r, "opinion.agree"), 9.0/12, 1e-9)
-	near(t, "resistance", last(r, "opinion.resistance"), 2.0/10, 1e-9)
+	studytest.Near(t, "the share who agree", last(r, "opinion.agree"), 9.0/12, 1e-9)
+	studytest.Near(t, "resistance", last(r, "opinion.resistance"), 2.0/10, 1e-9)
 }
 
 func TestAModelIsToldBothSidesInItsLanguage(t *testing.T) {

@@ -135,7 +135,7 @@ timeline: [{step: 0, agent: 0, do: create_post, with: {content: Hello}}]
 // wantMetric checks a metric's last value.
 func wantMetric(t *testing.T, r studytest.Results, name string, want float64) {
 	t.Helper()
-	if got := r.Number("SELECT value FROM metrics WHERE name = ? ORDER BY step DESC LIMIT 1", name); math.Abs(got-want) > 1e-6 {
+	if got := r.Number("SELECT value FROM metrics WHERE name = ? ORDER BY step DESC LIMIT 1", name); !(math.Abs(got-want) <= 1e-6) {
 		t.Errorf("%s is %g, want %g", name, got, want)
 	}
 }

@@ -297,7 +297,7 @@ func TestPromotionReachesItsAudienceUntilTheBudgetIsSpent(t *testing.T) {
 
 func TestADelayOfPartOfAStepCrossesIntoTheNextThatOften(t *testing.T) {
 	r := inTown(t, "steps: 2\ntimeline: [{step: 1, world: twitter, do: set, with: {activation: 0}}]", "delay=15", "bias={create_post: 1}")
-	if late := r.Number("SELECT avg(step) FROM posts"); math.Abs(late-0.25) > 0.08 {
+	if late := r.Number("SELECT avg(step) FROM posts"); !(math.Abs(late-0.25) <= 0.08) {
 		t.Errorf("%.2f of posts that take a quarter of a step come in the next", late)
 	}
 }

@@ -161,7 +161,7 @@ func TestActivationWeightsAndHours(t *testing.T) {
 	} {
 		r := studytest.Run(t, study, studytest.Sets("worlds.twitter."+set))
 		for step, want := range want {
-			if got := r.Number("SELECT count(*) FROM events WHERE step = ?", step); math.Abs(got-want) > 3*math.Sqrt(want) {
+			if got := r.Number("SELECT count(*) FROM events WHERE step = ?", step); !(math.Abs(got-want) <= 3*math.Sqrt(want)) {
 				t.Errorf("%s: %g visits in step %d, want about %g", set, got, step, want)
 			}
 		}
@@ -170,7 +170,7 @@ func TestActivationWeightsAndHours(t *testing.T) {
 
 func TestPostTreatmentsAreDealtAndShown(t *testing.T) {
 	r := studytest.Run(t, "rumour", studytest.Sets("worlds.twitter.treatments={plain: {weight: 3}, liked: {score: 1000}}", "worlds.twitter.activation=0.3"))
-	if share := r.Number("SELECT avg(treatment = 'liked') FROM posts WHERE kind = 'post'"); math.Abs(share-0.25) > 0.1 {
+	if share := r.Number("SELECT avg(treatment = 'liked') FROM posts WHERE kind = 'post'"); !(math.Abs(share-0.25) <= 0.1) {
 		t.Errorf("%.2f of posts got the treatment with weight 1 in 4", share)
 	}
 	r.Want("SELECT DISTINCT treatment, score >= 1000 FROM impressions JOIN posts USING (post) WHERE kind = 'post' ORDER BY 1", "liked|1; plain|0")

@@ -75,7 +75,7 @@ func expect(t *testing.T, startHour, hours int, observed string, want map[string
 		t.Fatal(err)
 	}
 	for name, value := range want {
-		if found, ok := got[name]; !ok || math.Abs(found-value) > 1e-9 {
+		if found, ok := got[name]; !ok || !(math.Abs(found-value) <= 1e-9) {
 			t.Errorf("from %d:00 for %d hours, %s is %g (%t), not %g", startHour, hours, name, found, ok, value)
 		}
 	}

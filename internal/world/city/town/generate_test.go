@@ -113,7 +113,7 @@ func TestOnlyThreeBridgesCrossTheRiver(t *testing.T) {
 	}
 	for mode, n := range town.Streets {
 		two, three := reached(n, false, bridges[:2]...), reached(n, false, bridges...)
-		if two != len(n.Nodes) || math.Abs(float64(three)/float64(two)-0.5) > 0.05 {
+		if two != len(n.Nodes) || !(math.Abs(float64(three)/float64(two)-0.5) <= 0.05) {
 			t.Errorf("mode %d: of %d nodes, %d are reached over one bridge and %d over none", mode, len(n.Nodes), two, three)
 		}
 	}

@@ -27,7 +27,7 @@ func line(name string, points ...town.Point) town.Line {
 func arrives(t *testing.T, b *Buses, from, to town.Point, at, want float64) Journey {
 	t.Helper()
 	j, ok := b.Plan(from, to, at)
-	if ok != (want != none) || ok && math.Abs(j.Arrive-want) > 0.01 {
+	if ok != (want != none) || ok && !(math.Abs(j.Arrive-want) <= 0.01) {
 		t.Errorf("from %v to %v at %v: got %v, %+v; want to arrive at %v", from, to, at, ok, j, want)
 	}
 	return j
@@ -210,7 +210,7 @@ func TestPlansAgreeWithANaiveSearch(t *testing.T) {
 					n.riders[stretch{&trip.times[0], r.day, i}]++
 				}
 			}
-			if j.Legs > 0 && (math.Abs(at+j.Walking+j.Waiting+riding-j.Arrive) > 0.01 || firstRide(b, j).Board < at+walkSeconds(from, boardsAt(firstRide(b, j)), 900)-0.01) {
+			if j.Legs > 0 && (!(math.Abs(at+j.Walking+j.Waiting+riding-j.Arrive) <= 0.01) || firstRide(b, j).Board < at+walkSeconds(from, boardsAt(firstRide(b, j)), 900)-0.01) {
 				t.Fatalf("seed %d: %+v does not add up from %v", seed, j, at)
 			}
 		}
