@@ -83,10 +83,16 @@ var usAdults = sync.OnceValue(func() (f frequencyNetwork) {
 	return f
 })
 
-// loadBuiltin draws the same profiles for every study.
 func (p *Pool) loadBuiltin() {
-	f := usAdults()
 	p.rows, p.weights = synthetic, slices.Repeat([]float64{1}, synthetic)
+	for k, n := range usAdults().Nodes {
+		p.columns = append(p.columns, &column{Column: n.describe(), cells: slices.Clone(builtinCells()[k])})
+	}
+}
+
+// builtinCells are the profiles that every study draws from, by node.
+var builtinCells = sync.OnceValue(func() (columns [][]any) {
+	f := usAdults()
 	values := make([][]int, synthetic)
 	for i := range values {
 		values[i] = make([]int, len(f.Nodes))
@@ -98,16 +104,17 @@ func (p *Pool) loadBuiltin() {
 				cells[i] = *code
 			}
 		}
-		c := &column{Column: n.describe(), cells: make([]any, synthetic)}
+		drawn := make([]any, synthetic)
 		draws, parents := sim.NewDraws(0, "us-adults", n.Column), f.parents(n)
 		for i, own := range values {
 			r := draws.For(sim.Agent(i), 0)
 			own[k] = r.Pick(n.Shares[f.row(parents, own)])
-			c.cells[i] = cells[own[k]]
+			drawn[i] = cells[own[k]]
 		}
-		p.columns = append(p.columns, c)
+		columns = append(columns, drawn)
 	}
-}
+	return columns
+})
 
 // tidy takes the interviewers' remarks and a typing error out of an ANES label.
 func tidy(label string) string {

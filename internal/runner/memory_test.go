@@ -1,4 +1,4 @@
-package memory_test
+package runner_test
 
 import (
 	"encoding/json"
@@ -76,7 +76,7 @@ probes:
 	}
 }
 
-const town = `population:
+const remembering = `population:
   add:
   - {name: Ann, role: nurse, past: "You nearly drowned as a child.|You once lived in Peru."}
   - {name: Bob, role: miner}
@@ -117,7 +117,7 @@ func interview(t *testing.T, r studytest.Results, server *llmtest.Server, s ask.
 
 func TestASecretStaysInItsArmAndAfterItsStep(t *testing.T) {
 	const tell = "timeline+: [{step: 5, do: message, agent: Ann, with: {content: The password is swordfish}}]"
-	study := studytest.Write(t, town+"arms:\n  before: {}\n  told: {"+tell+"}\n  late: {from_step: 4, "+tell+"}\n  after: {from_step: 4, mind.temperature: 0.1}")
+	study := studytest.Write(t, remembering+"arms:\n  before: {}\n  told: {"+tell+"}\n  late: {from_step: 4, "+tell+"}\n  after: {from_step: 4, mind.temperature: 0.1}")
 	for _, sets := range [][]string{nil, {embeddings}, {"mind.model=rules"}} {
 		server := llmtest.New(t, llmtest.Options{})
 		options := studytest.On(server, sets...)
@@ -198,14 +198,14 @@ func TestRunsRepeatAndEmbedByTheBatch(t *testing.T) {
 	}
 }
 
-func TestSettingsReachPromptsAndInterviews(t *testing.T) {
+func TestMemorySettingsReachPromptsAndInterviews(t *testing.T) {
 	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
 		if strings.Contains(string(r.Schema), `"memories"`) {
 			return `{"memories": ["0", "In 1990 I won a goat.", "One memory too many."]}`
 		}
 		return llmtest.Valid(r)
 	}})
-	r := studytest.Run(t, studytest.Write(t, town), studytest.On(server, "language=Welsh", "culture=A mining valley", "memory.context=The vote is on Friday.",
+	r := studytest.Run(t, studytest.Write(t, remembering), studytest.On(server, "language=Welsh", "culture=A mining valley", "memory.context=The vote is on Friday.",
 		"memory.formative={roles: {miner: You survived a cave-in.}, column: past, generate: 1}", "components.self={ask: Who am I?, inputs: [memories]}"))
 	for text, want := range map[string]string{"cave-in": "1; 2", "(long ago) You once lived in Peru.": "0", "won a goat": "0; 1; 2", "too many": ""} {
 		r.Want("SELECT agent FROM calls WHERE purpose = 'probes.belief' AND instr(request, ?) ORDER BY agent", want, text)
@@ -221,7 +221,7 @@ func TestSettingsReachPromptsAndInterviews(t *testing.T) {
 
 func TestReflectionRevisesAttitudesOnlyByAnAnswer(t *testing.T) {
 	const changes = "SELECT step, round(value, 3) FROM attitudes WHERE step > 0"
-	study := studytest.Write(t, town)
+	study := studytest.Write(t, remembering)
 	r := studytest.Run(t, study, runner.Options{})
 	r.Want(changes, "1|0.15; 3|0.252") // 0.15 + 0.85 × 0.15 × 0.8
 	r.Want("SELECT step, agent FROM memories WHERE kind = 'insight'", "3|0")
@@ -246,7 +246,7 @@ func TestReflectionRevisesAttitudesOnlyByAnAnswer(t *testing.T) {
 	}
 }
 
-func TestBadSettingsAreRefused(t *testing.T) {
+func TestBadMemorySettingsAreRefused(t *testing.T) {
 	for set, want := range map[string]string{
 		"memory={relevance: 0, recency: 0, importance: 0}": "nothing ranks memories",
 		"memory.half_life=0s":                              "memory.half_life",
@@ -257,7 +257,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		`memory.context=[" "]`:                             "0 characters",
 		`language=" "`:                                     "language: a text has 0 characters",
 	} {
-		if _, err := studytest.Try(t, studytest.Write(t, town), studytest.Sets(set)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := studytest.Try(t, studytest.Write(t, remembering), studytest.Sets(set)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", set, err, want)
 		}
 	}
@@ -293,7 +293,7 @@ probes: {cats: {ask: Are cats best?, choices: [yes, no], topic: cats}}`)
 	}
 }
 
-func TestEachRankingKeyChangesPrompts(t *testing.T) {
+func TestEachRankingKeyOfMemoryChangesPrompts(t *testing.T) {
 	study := studytest.Write(t, `population: {add: [{name: Eve}]}
 steps: 12
 memory: {short_term: 1, recall: 3, half_life: 4h, reflect_every: 6h}

@@ -1,4 +1,4 @@
-package people_test
+package runner_test
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 	"github.com/throng/throng/internal/studytest"
 )
 
-const town = `
+const fishingTown = `
 population:
   margins: margins.csv
   size: 40
@@ -23,7 +23,7 @@ probes: {mood: {ask: Are you well?, choices: [well, unwell]}}
 arms: {control: {}, other: {probes.mood.ask: Are you happy?}}
 `
 
-const townMargins = "column,value,share\ngender,female,0.5\ngender,male,0.5\njob,fisher,0.8\njob,spy,0.2\n"
+const fishingMargins = "column,value,share\ngender,female,0.5\ngender,male,0.5\njob,fisher,0.8\njob,spy,0.2\n"
 
 // biographer calls everyone Ann Lee, and will not write about spies.
 func biographer(t *testing.T, lives *atomic.Int64) *llmtest.Server {
@@ -39,7 +39,7 @@ func biographer(t *testing.T, lives *atomic.Int64) *llmtest.Server {
 }
 
 func TestGeneratedLivesReachPromptsAndTheStoredAgents(t *testing.T) {
-	path := studytest.Write(t, town, "margins.csv", townMargins)
+	path := studytest.Write(t, fishingTown, "margins.csv", fishingMargins)
 	r := studytest.Run(t, path, studytest.On(biographer(t, new(atomic.Int64))))
 	const drawn = "SELECT profile ->> 'gender', profile ->> 'job' FROM agents WHERE run = 1 ORDER BY agent"
 	r.Want(drawn, studytest.Run(t, path, studytest.Sets("population.generate=false")).Text(drawn))
@@ -57,7 +57,7 @@ func TestGeneratedLivesReachPromptsAndTheStoredAgents(t *testing.T) {
 
 func TestGeneratingIsEstimatedBudgetedAndResumed(t *testing.T) {
 	var lives atomic.Int64
-	path := studytest.Write(t, town, "margins.csv", strings.Replace(townMargins, "spy", "cook", 1))
+	path := studytest.Write(t, fishingTown, "margins.csv", strings.Replace(fishingMargins, "spy", "cook", 1))
 	server := biographer(t, &lives)
 	options := studytest.On(server, "mind.budget.calls=15")
 	plan, err := runner.Load(t.Context(), path, runner.Options{Sets: options.Sets, BaseURLs: options.BaseURLs})
@@ -89,7 +89,7 @@ func TestGeneratingIsEstimatedBudgetedAndResumed(t *testing.T) {
 }
 
 func TestRulesGivePlainDistinctLives(t *testing.T) {
-	r := studytest.Run(t, studytest.Write(t, town, "margins.csv", townMargins), studytest.Sets("population.size=2000", "arms="))
+	r := studytest.Run(t, studytest.Write(t, fishingTown, "margins.csv", fishingMargins), studytest.Sets("population.size=2000", "arms="))
 	r.Want("SELECT count(DISTINCT lower(name)), sum(profile ->> 'life_source' = 'rules'), sum(persona LIKE '%You grew up%') FROM agents", "2001|2000|2000")
 	r.Want("SELECT DISTINCT profile ->> 'gender' FROM agents WHERE name LIKE 'Maria %'", "female")
 }
@@ -109,7 +109,7 @@ func TestGeneratingKeepsGivenNamesAndRefusesWhatCannotHold(t *testing.T) {
 }
 
 func TestLivesAreGeneratedInTheStudysLanguageAndCulture(t *testing.T) {
-	r := studytest.Run(t, studytest.Write(t, town, "margins.csv", strings.Replace(townMargins, "spy", "cook", 1)),
+	r := studytest.Run(t, studytest.Write(t, fishingTown, "margins.csv", strings.Replace(fishingMargins, "spy", "cook", 1)),
 		studytest.On(biographer(t, new(atomic.Int64)), "population.size=3", "arms=", "arms={plain: {}, welsh: {language: Welsh, culture: A chapel village}}"))
 	r.Want(`SELECT arm, count(*), sum(request LIKE '%story in Welsh%'), sum(request LIKE '%A chapel village%') FROM calls JOIN runs USING (run)
 		WHERE purpose = 'population.generate' GROUP BY run`, "plain|3|0|0; welsh|3|3|3")
