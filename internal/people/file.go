@@ -37,6 +37,11 @@ func (p *Pool) readSurvey(c Config, read reader) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range []string{"name", "persona", "username", "bio", "id"} {
+		if table.Find(t.Rows[0], name) >= 0 && t.Column(name) < 0 {
+			return nil, t.Errorf(0, "this row seems to name the columns, as it holds %q; delete what is above it", name)
+		}
+	}
 	s := &survey{Table: t, pool: p}
 	if c.Codebook != "" {
 		s.codebook, err = p.readCodebook(c.Codebook, read, t)

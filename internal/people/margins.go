@@ -3,7 +3,6 @@ package people
 import (
 	"math"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,13 +28,11 @@ type level struct {
 	row       int     // of the margins file
 }
 
-var numberRange = regexp.MustCompile(`^(-?\d[\d.,]*)\s*(?:\+|(?:-|–|to)\s*(-?\d[\d.,]*))$`)
-
 func parseLevel(t *table.Table, name string) (low, high float64) {
 	if x, ok := t.Parse(name); ok {
 		return x, x
 	}
-	ends := numberRange.FindStringSubmatch(name)
+	ends := table.Range.FindStringSubmatch(name)
 	if ends == nil {
 		return math.NaN(), math.NaN()
 	}

@@ -202,6 +202,8 @@ func TestBadInput(t *testing.T) {
 		{bad, "name,activity_level_frequency\nA,[1]\n", "bad.csv:2: "},
 		{coded, "column,code\nclass,1\n", `bad.csv:1: no column is named "label"`},
 		{coded, "column,code,label\nclass,1,A\nclass,1.0,B\n", "bad.csv:3: code 1 of class already"},
+		{bad, "Residents,Wave two\nName,town\nA,Ely\n", "bad.csv:2: this row seems to name the columns"},
+		{bad, "My people\n\npersona\nYou are shy.\n", "bad.csv:3: this row seems to name the columns"},
 		{coded, "column,code,label\nklass,1,A\n", "bad.csv:2: the population has no column"},
 		{raked, margins + "town,Ely,0.5\ntown,Rye,0.3\n", "bad.csv:2: the shares of town add up to 0.8"},
 		{raked, margins + "town,Ely,0.5\ntown,Ryde,0.5\n", `bad.csv:3: nobody in the population has town "Ryde"; did you mean "Rye"`},

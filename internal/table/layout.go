@@ -1,13 +1,11 @@
 package table
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 )
-
-var total = regexp.MustCompile(`(?i)^((grand )?totals?|sum|totale|totaal|summe|(ins)?gesamt|итого|合计|合計):?$`)
 
 // fill finds the header and rows among a file's records. The separator is 0 for
 // a workbook, whose rows may stop short and whose numbers have one spelling.
@@ -40,14 +38,11 @@ func (t *Table) fill(records []record, separator rune, isHeader func(first, last
 		r.cells = append(r.cells, make([]string, max(0, len(t.Header)-len(r.cells)))...)
 		t.Rows, t.lines = append(t.Rows, r.cells[:len(t.Header)]), append(t.lines, r.line)
 	}
-	if len(t.Rows) > 1 && total.MatchString(last.cells[0]) {
-		return nil, t.errorAt(last.line, "this looks like a row of totals; delete it")
-	}
 	t.mark = point
 	if separator != 0 {
 		t.findMark(separator)
 	}
-	return t, t.checkHeader()
+	return t, cmp.Or(t.checkHeader(), t.checkStrays())
 }
 
 // compact trims cells, and drops the rows and columns that hold nothing.

@@ -21,6 +21,7 @@ const (
 var (
 	withPoint = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([, ']\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?$`)
 	withComma = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([. ']\d{3})+|\d+)(,\d+)?([eE][-+]?\d+)?$`)
+	thousands = regexp.MustCompile(`\b[1-9]\d{0,2}[.,]\d{3}\b`)
 	ungroup   = map[mark]*strings.Replacer{
 		point: strings.NewReplacer(",", "", " ", "", "'", ""),
 		comma: strings.NewReplacer(".", "", " ", "", "'", "", ",", "."),
@@ -51,37 +52,58 @@ func isNumber(cell string) bool {
 	return ok
 }
 
+// A Range matches 18-24, 18 to 24 and 65+, and captures the ends.
+var Range = regexp.MustCompile(`^(-?\d[\d.,]*)\s*(?:\+|(?:-|–|to)\s*(-?\d[\d.,]*))$`)
+
 // findMark looks for cells that can be read in only one way. The point wins a
 // conflict, which leaves the cells with commas unread rather than misread.
 func (t *Table) findMark(separator rune) {
 	t.mark = unknown
-	either := ""
-	for _, row := range t.Rows {
-		for _, cell := range row {
-			if !strings.ContainsAny(cell, ".,") {
-				continue
-			}
-			_, asPoint := parse(cell, point)
-			_, asComma := parse(cell, comma)
-			switch {
-			case asPoint && asComma:
-				either = cell
-			case asPoint:
-				t.mark = point
-				return
-			case asComma:
-				t.mark = comma
-			}
+	doubts := map[int]string{} // by column, if it does not show its own mark
+	for column := range t.Header {
+		shown, either := t.markOf(column)
+		if shown != unknown && t.mark != point {
+			t.mark = shown
+		} else if shown == unknown && either != "" {
+			doubts[column] = either
+		}
+		if t.mark == point && separator == ',' { // as programs write, so nothing is in doubt
+			return
 		}
 	}
-	switch {
-	case t.mark == comma:
+	if t.mark == comma {
 		t.note("a comma in a number was read as its decimal mark")
-	case separator == ';': // as spreadsheets write where the decimal mark is a comma
+	} else if t.mark == unknown && separator == ';' { // as spreadsheets write where the decimal mark is a comma
 		t.mark = doubtful
-	case separator == '\t' && strings.Contains(either, "."):
-		t.note("the point in numbers such as %s was read as a decimal mark, not as separating thousands", either)
 	}
+	for column, name := range t.Header {
+		if x, ok := t.Parse(doubts[column]); ok && (separator != ',' || t.mark == comma) {
+			t.note("in column %s, %s was read as %g; if that is wrong, write thousands with no separator", brief(name), doubts[column], x)
+		}
+	}
+}
+
+// markOf returns the mark that a column shows, and a number in it that has two readings.
+func (t *Table) markOf(column int) (shown mark, either string) {
+	for _, row := range t.Rows {
+		cell := row[column]
+		if !strings.ContainsAny(cell, ".,") {
+			continue
+		}
+		_, asPoint := parse(cell, point)
+		_, asComma := parse(cell, comma)
+		switch {
+		case asPoint && asComma:
+			either = cell
+		case asPoint:
+			return point, ""
+		case asComma:
+			shown = comma
+		case either == "" && Range.MatchString(cell):
+			either = thousands.FindString(cell)
+		}
+	}
+	return shown, either
 }
 
 // Parse reads a text, such as a cell or one end of a range, as the file writes its numbers.

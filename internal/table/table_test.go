@@ -76,32 +76,39 @@ func TestFormsOfOneTable(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                          "f:1: the file is empty",
-		"a,b\nZo\xeb,1":             "f:2: this is not UTF-8",
-		"a\x00,\x00b\x00":           "f:1: this line holds a NUL",
-		"1,2\n3,4":                  "f:1: this row holds numbers",
-		"a,a\n1,2":                  "f:1: two columns",
-		"a,,c\n1,2,3":               "f:1: column 2 has no name",
-		"a,,c\nx,2,z\nx,3,z":        "f:1: column 2 has no name",
-		"a,b\n1,2\nEly, UK,3":       "f:3: this row has 3 cells",
-		"a,b\n1,2\n3":               "f:3: this row, which starts",
-		"a,b\n\"x,1\ny,2":           "f:2: a quoted cell",
-		"a,b\nx,1\nTotal,1":         "f:3: this looks like a row of totals",
-		"[{\"a\": 1},\n{\"a\": x}]": "f:2: the JSON",
-		`[{"a": 1}`:                 "f:1: the JSON",
-		`{"rows": [{"a": 1}]}`:      "f:1: the rows are wrapped",
-		"PK\x03\x04":                "f: cannot read it as a workbook",
-		"a\n1\nabout 40\n3":         `f:3: column "a" holds "about 40"`,
-		"a\n1\n#DIV/0!":             `f:3: column "a" holds "#DIV/0!"`,
-		"a\n1\nInf":                 `f:3: column "a" holds "Inf"`,
-		"a;b\n1,234;x":              `f:2: column "a" holds "1,234", whose separators`,
-		"a;b\n20.000;x":             `f:2: column "a" holds "20.000", whose separators`,
-		"a,b\n5'10\",x\n1,\"y\n2,z": "f:3: a quoted cell",
-		"a,b\nx,1\nGesamt,1":        "f:3: this looks like a row of totals",
-		`[{"a": 1, "a": 2}]`:        `f:1: the JSON is not a list of objects (this one gives "a" twice)`,
-		"<stata_dta><header>":       "f: Stata files cannot be read; in Stata",
-		"$FL2@(#) SPSS DATA FILE":   "f: SPSS files cannot be read; in SPSS",
-		"a;b\n1.5;x\n2,5;y":         `f:3: column "a" holds "2,5", whose separators`,
+		"":                            "f:1: the file is empty",
+		"a,b\nZo\xeb,1":               "f:2: this is not UTF-8",
+		"a\x00,\x00b\x00":             "f:1: this line holds a NUL",
+		"1,2\n3,4":                    "f:1: this row holds numbers",
+		"a,a\n1,2":                    "f:1: two columns",
+		"a,,c\n1,2,3":                 "f:1: column 2 has no name",
+		"a,,c\nx,2,z\nx,3,z":          "f:1: column 2 has no name",
+		"a,b\n1,2\nEly, UK,3":         "f:3: this row has 3 cells",
+		"a,b\n1,2\n3":                 "f:3: this row, which starts",
+		"a,b\n\"x,1\ny,2":             "f:2: a quoted cell",
+		"a,b\nx,1\nTotal,1":           "f:3: this looks like a row of totals",
+		"[{\"a\": 1},\n{\"a\": x}]":   "f:2: the JSON",
+		`[{"a": 1}`:                   "f:1: the JSON",
+		`{"rows": [{"a": 1}]}`:        "f:1: the rows are wrapped",
+		"PK\x03\x04":                  "f: cannot read it as a workbook",
+		"a\n1\nabout 40\n3":           `f:3: column "a" holds "about 40"`,
+		"a\n1\n#DIV/0!":               `f:3: column "a" holds "#DIV/0!"`,
+		"a\n1\nInf":                   `f:3: column "a" holds "Inf"`,
+		"a;b\n1,234;x":                `f:2: column "a" holds "1,234", whose separators`,
+		"a;b\n20.000;x":               `f:2: column "a" holds "20.000", whose separators`,
+		"a,b\n5'10\",x\n1,\"y\n2,z":   "f:3: a quoted cell",
+		"a,b\nx,1\nGesamt,1":          "f:3: this looks like a row of totals",
+		"a,b\nx,1\nTotal (n=1),1":     "f:3: this looks like a row of totals",
+		"a,b\nx,1\nMean,1":            "f:3: this looks like a row of totals or averages",
+		"a,b\nx,1\nSource: a survey,": "f:3: this looks like a note",
+		"a\nx\n* estimated":           "f:3: this looks like a note",
+		"a,b\nx,1\n,\nFrom a survey,": "f:4: this looks like a note",
+		"a,b\nx,y\na,b\nx,z":          "f:3: this row repeats the names",
+		"a,b\nName,Town\n\"{\"\"ImportId\"\":1}\",x": "f:3: this is one of Qualtrics's",
+		`[{"a": 1, "a": 2}]`:                         `f:1: the JSON is not a list of objects (this one gives "a" twice)`,
+		"<stata_dta><header>":                        "f: Stata files cannot be read; in Stata",
+		"$FL2@(#) SPSS DATA FILE":                    "f: SPSS files cannot be read; in SPSS",
+		"a;b\n1.5;x\n2,5;y":                          `f:3: column "a" holds "2,5", whose separators`,
 	} {
 		table, err := Read("f", []byte(text))
 		for row := 0; err == nil && row < len(table.Rows) && table.Numeric(0, func(string) bool { return false }); row++ {
@@ -113,6 +120,29 @@ func TestRefusals(t *testing.T) {
 	}
 	if _, err := Read("f.DTA", nil); !strings.Contains(fmt.Sprint(err), "in Stata") {
 		t.Error(err)
+	}
+}
+
+func TestGuessesAreNoted(t *testing.T) {
+	for text, want := range map[string]string{
+		"a;b\n45.000;2.1":            `in column "a", 45.000 was read as 45;`,
+		"a,b\n\"45,000\",\"1,2\"":    `in column "a", 45,000 was read as 45;`,
+		"a;b\n45.000;2,1":            `in column "a", 45.000 was read as 45000;`,
+		"a\tb\n0-24.999\t1":          `in column "a", 24.999 was read as 24.999;`,
+		"a,b\nx,1\nFrom a survey,":   `line 3 holds only "From a survey"`,
+		"a;b\n45.000;x\n2.5;y":       "",
+		"a\nAverage\nPoor\nAverage":  "",
+		"a,b\n1.234,x":               "",
+		"a,b\nAl,\nBo,1\n\nCy,":      "",
+		"a,b\nTotal,1\nThe Swan,2\n": "",
+	} {
+		table, err := Read("f", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(table.Notes, "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got the notes %q, want %q", text, got, want)
+		}
 	}
 }
 
