@@ -218,6 +218,8 @@ func decodeScalar(text string, v reflect.Value, tag reflect.StructTag) (err erro
 	switch {
 	case v.CanFloat():
 		v.SetFloat(number)
+	case pointGrouped.MatchString(text):
+		return fmt.Errorf("%s can be read in two ways; write a whole number with no point, as in 10000", text)
 	case number != math.Trunc(number):
 		return fmt.Errorf("%s is not a whole number", text)
 	case math.Abs(number) < 1<<53 && v.CanInt() && !v.OverflowInt(int64(number)):

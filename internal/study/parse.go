@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -46,6 +45,10 @@ func parse(data []byte, where func(line int) string) (*node, error) {
 		return nil, &Error{At: where(t.Position.Line), Message: excess}
 	}
 	lost := lostHashtag(text, tokens) // before the parser changes the tokens
+	if comma := splitNumber(tokens); comma != nil {
+		return nil, &Error{At: where(comma.Position.Line), Message: fmt.Sprintf(
+			`%s,%s would be split at its comma; put text in "quotes", write a number with no separator, or put a space after a comma between items`, comma.Prev.Value, comma.Next.Value)}
+	}
 	file, err := parser.Parse(tokens, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, &Error{At: where(syntax.GetToken().Position.Line), Message: "not valid YAML: " + syntax.GetMessage() +
@@ -72,22 +75,6 @@ func parse(data []byte, where func(line int) string) (*node, error) {
 	}
 	_, err = root.measure()
 	return root, err
-}
-
-var hashtag = regexp.MustCompile(`^[\pL\pN_]`)
-
-// lostHashtag finds a comment that reads as a hashtag and cuts unquoted text short.
-func lostHashtag(text string, tokens token.Tokens) *token.Token {
-	lines := strings.Split(text, "\n")
-	for _, t := range tokens {
-		if t.Type != token.CommentType || !hashtag.MatchString(t.Value) || t.Prev == nil || t.Prev.Type != token.StringType {
-			continue
-		}
-		if i := t.Position.Line - 1; i < len(lines) && !strings.HasPrefix(strings.TrimSpace(lines[i]), "#") {
-			return t
-		}
-	}
-	return nil
 }
 
 type converter struct {

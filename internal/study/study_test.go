@@ -52,8 +52,13 @@ func TestFaultsNameTheirLineAndRemedy(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 8))
 	}
 	for text, want := range map[string]string{
-		"stepz: 3":                             `s.yaml:3: unknown key "stepz"; did you mean "steps"?`,
-		"mind:\n  budget:\n    dollars: 5":     `s.yaml:5: mind.budget: unknown key "dollars"; use one of: calls, usd`,
+		"stepz: 3":                         `s.yaml:3: unknown key "stepz"; did you mean "steps"?`,
+		"mind:\n  budget:\n    dollars: 5": `s.yaml:5: mind.budget: unknown key "dollars"; use one of: calls, usd`,
+		"steps: 10.000":                    "s.yaml:3: steps: 10.000 can be read in two ways",
+		"probes: {p: {ask: A, choices: [Under $5,500, More]}}":                           "s.yaml:3: Under $5,500 would be split",
+		"probes: {p: {ask: A, number: [0, 1,000]}}":                                      "s.yaml:3: 1,000 would be split",
+		"probes: {p: {ask: A, choices: [1,500 or more, Less]}}":                          "s.yaml:3: 1,500 or more would be split",
+		"probes: {p: {ask: A, number: [1,500], choices: [a1,200,\"$1,000\"]}}\nsteps: x": "s.yaml:4: steps",
 		"steps: 2.5":                           "s.yaml:3: steps: 2.5 is not a whole number",
 		"steps: 0":                             "s.yaml:3: steps: 0 is too small; the least is 1",
 		"seed: -1":                             "s.yaml:3: seed: -1 is out of range",
