@@ -106,3 +106,23 @@ func TestADamagedForeignOrNewerFileIsRefusedAndLeftUntouched(t *testing.T) {
 		t.Errorf("the folder held %v, and now holds %v", before, after)
 	}
 }
+
+func TestReplayFindsRowsThatWereChanged(t *testing.T) {
+	u := newUser(t)
+	sound, err := os.ReadFile(studytest.Run(t, u.path("study.yaml"), studytest.Sets()).Path)
+	u.check(err)
+	for change, want := range map[string]string{
+		"VACUUM": "every hash matches",
+		"UPDATE metrics SET value = value + 0.4 WHERE step = 1":                        "in table metrics",
+		"DELETE FROM answers WHERE rowid = 2":                                          "in table answers",
+		"INSERT INTO events SELECT * FROM events LIMIT 1":                              "in table events",
+		"UPDATE _texts SET text = 'Other' WHERE id IN (SELECT content_id FROM _posts)": "in table posts",
+	} {
+		u.check(os.WriteFile(u.path("changed.throng"), u.altered(sound, change), 0o600))
+		var out bytes.Buffer
+		status := cli.Main([]string{"replay", u.path("changed.throng")}, &out, &out, nil)
+		if !strings.Contains(out.String(), want) || (status == 0) != (change == "VACUUM") {
+			t.Errorf("after %s: status %d, want %q: %s", change, status, want, &out)
+		}
+	}
+}

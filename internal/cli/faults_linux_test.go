@@ -9,15 +9,18 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
+	"github.com/throng/throng/internal/commandtest"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/shareddata"
@@ -57,17 +60,25 @@ func TestEveryExampleSurvivesFaults(t *testing.T) {
 		names = []string{"rumour", "trust"}
 	}
 	var group errgroup.Group
+	var tried, fullDisks atomic.Int64
 	group.SetLimit(6) // more than there are cores, since they mostly wait
 	for _, name := range names {
 		group.Go(func() error {
-			t.Run(name, func(t *testing.T) { survivesFaults(t, name) })
+			t.Run(name, func(t *testing.T) {
+				tried.Add(1)
+				fullDisks.Add(survivesFaults(t, name))
+			})
 			return nil
 		})
 	}
 	_ = group.Wait() // each reports its own failure
+	if tried.Load() > 1 && fullDisks.Load() == 0 {
+		t.Error("no process met a full disk")
+	}
 }
 
-func survivesFaults(t *testing.T, example string) {
+// survivesFaults returns how often a full disk paused the run.
+func survivesFaults(t *testing.T, example string) (fullDisks int64) {
 	const replies = "SELECT hex(key), status, reply FROM _calls WHERE key NOT NULL ORDER BY 1"
 	sets := strings.Fields("replicates=1 mind.concurrency=8 " + cmp.Or(shrunk[example], "population.size=12"))
 	calm := llmtest.New(t, llmtest.Options{Answer: sometimesRubbish})
@@ -119,6 +130,8 @@ func survivesFaults(t *testing.T, example string) {
 			continue // it appears whole or not at all
 		} else if status != 0 && status != -1 && status != 3 {
 			t.Errorf("round %d ended with status %d: %s", round, status, &p.err)
+		} else if status == 3 && strings.Contains(p.err.String(), "cannot write to") {
+			fullDisks++
 		}
 		recorded = u.stillHas(recorded, replies)
 	}
@@ -127,6 +140,7 @@ func survivesFaults(t *testing.T, example string) {
 	if got := u.stillHas(recorded, replies); !slices.Equal(got, plain.Rows(replies)) {
 		t.Errorf("its %d replies are not the %d of an undisturbed run", len(got), len(plain.Rows(replies)))
 	}
+	u.throng(0, "replay", "out.throng")
 	r := u.results("out.throng")
 	for _, query := range []string{"SELECT status, hash FROM runs ORDER BY run", "SELECT count(*) FROM metrics", "SELECT count(*) FROM events", "SELECT count(*) FROM agents"} {
 		r.Want(query, plain.Text(query))
@@ -135,6 +149,7 @@ func survivesFaults(t *testing.T, example string) {
 	if t.Logf("%d calls were needed and %d made; the exit statuses were %v", calm.Requests(), server.Requests(), stops); stops[-1] == 0 {
 		t.Error("no kill fell on a running process")
 	}
+	return fullDisks
 }
 
 // stillHas opens the file as a fault left it, and returns a query's rows, which must include those before.
@@ -235,4 +250,12 @@ func (s *storm) respond(w http.ResponseWriter, r llmtest.Request) bool {
 		trouble(w)
 	}
 	return troubled
+}
+
+func TestAStudyThatOutgrowsUlimitIsRefused(t *testing.T) {
+	check := exec.CommandContext(t.Context(), "/bin/sh", "-c", `ulimit -v 4000000 && exec "$@"`, "sh", os.Args[0], "check", "million", "--set", "population.size=2e7", "--set", "record=metrics")
+	check.Env = commandtest.Env()
+	if out, _ := check.CombinedOutput(); check.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "of memory, and there is") {
+		t.Errorf("status %d: %.300s", check.ProcessState.ExitCode(), out)
+	}
 }

@@ -82,7 +82,7 @@ func (r *runCommand) suggestModels(c *console, name string, decisions int) {
 	write("\nRules are a baseline: what they show follows from their assumptions. To run this study on a language model:")
 	write("  local:   %s", line("run", local, "--out", name+"-local.throng"))
 	write("  hosted:  OPENAI_API_KEY=... %s", line("run", hosted, "--out", name+"-hosted.throng"))
-	write("That takes about %s, which mind.budget can cap. See the cost first: %s", count(decisions, "call"), line("estimate", hosted))
+	write("That is about %s, whose calls mind.budget can cap. Count them first: %s", count(decisions, "decision"), line("estimate", hosted))
 }
 
 type resumeCommand struct {
@@ -169,6 +169,6 @@ func (r *replayCommand) Run(c *console) error {
 	for _, run := range summary.Runs {
 		c.say("%s  %s, seed %d", cmp.Or(run.Hash, "(not started)"), analysis.Cell{Arm: run.Arm, Factors: string(run.Factors)}.Label(), run.Seed)
 	}
-	c.say("Replayed %s offline; every hash matches.", count(session.Progress().Total, "step"))
+	c.say("Replayed %s offline; every hash matches, and so do the stored rows.", count(session.Progress().Total, "step"))
 	return nil
 }

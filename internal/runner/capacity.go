@@ -20,10 +20,10 @@ import (
 // capacity is the bytes that the machine has room for.
 type capacity struct{ memory, disk int64 }
 
-// measureCapacity heeds a container's limit and GOMEMLIMIT. What it cannot
-// measure, such as the disk when folder is empty, is unlimited.
+// measureCapacity heeds a container's limit, ulimit -v and GOMEMLIMIT. What it
+// cannot measure, such as the disk when folder is empty, is unlimited.
 func measureCapacity(folder string) capacity {
-	c := capacity{debug.SetMemoryLimit(-1), math.MaxInt64}
+	c := capacity{min(debug.SetMemoryLimit(-1), addressSpace()), math.MaxInt64}
 	if system, err := mem.VirtualMemory(); err == nil {
 		c.memory = min(c.memory, int64(system.Total))
 	}

@@ -2,4 +2,8 @@
 
 package runner
 
+import "math"
+
 func expectHeap(int64) {}
+
+func addressSpace() int64 { return math.MaxInt64 }

@@ -153,6 +153,9 @@ func (j *job) keep(record sim.Record) error {
 		if record.Hash != j.hashes[record.Step] {
 			return j.diverged(record.Step, "has another hash")
 		}
+		if j.session.replay {
+			j.session.replayed.Add(j.ID, record)
+		}
 		return nil
 	}
 	err := j.flush()

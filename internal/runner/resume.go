@@ -20,7 +20,7 @@ func Resume(ctx context.Context, path string, options Options) (*Session, error)
 }
 
 // Replay opens a results file to run its finished steps again from recorded
-// answers, with no writes or calls, and compare their hashes.
+// answers, with no writes or calls, and compare their hashes and rows.
 func Replay(ctx context.Context, path string, options Options) (*Session, error) {
 	return reopen(ctx, path, options, true)
 }

@@ -196,8 +196,17 @@ func (r *review) noteRules(in *instance) {
 	if twin := r.readable[readable]; twin == nil {
 		r.readable[readable] = c
 	} else if twin.Fingerprint() != c.Fingerprint() {
-		r.caution(fmt.Sprintf("%s and %s differ only in text or settings that rules cannot read, so their comparison says nothing; run it on a model", twin.Label(), c.Label()))
+		worth := "their comparison says nothing"
+		if slices.ContainsFunc(in.worlds, matchesWords) {
+			worth = "a difference between them shows only how the feed matches words, and not which persuades"
+		}
+		r.caution(fmt.Sprintf("%s and %s differ only in text or settings that rules cannot read, so %s; run it on a model", twin.Label(), c.Label(), worth))
 	}
+}
+
+func matchesWords(w sim.NamedWorld) bool {
+	platform, ok := w.World.(*social.World)
+	return ok && strings.Contains(platform.Feed, "interest") // the feed of that name, or post.interest in a formula
 }
 
 // noteMemory says where memory and language do less than a user might expect.

@@ -23,6 +23,7 @@ type Session struct {
 	servers  servers
 	jobs     []*job
 	replay   bool
+	replayed store.Checksums
 	pace     pace
 	assign   func(context.Context, *Assignment) error // nil if runs are made here
 	watch    func(store.Run, sim.Record)
@@ -85,10 +86,13 @@ func (s *Session) Run(ctx context.Context) error {
 		drive = s.delegateAll
 	}
 	failures := slices.DeleteFunc(drive(ctx), func(err error) bool { return err == nil || errors.Is(err, errSiblingStopped) })
-	if len(failures) == 0 {
-		return nil
+	if len(failures) > 0 {
+		return failures[max(slices.IndexFunc(failures, func(err error) bool { return !IsPause(err) }), 0)]
 	}
-	return failures[max(slices.IndexFunc(failures, func(err error) bool { return !IsPause(err) }), 0)]
+	if err := s.File.Verify(&s.replayed); err != nil {
+		return &InputError{err}
+	}
+	return nil
 }
 
 // driveAll returns how each job ended.
