@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/internal/distill"
 	"github.com/throng/throng/internal/shareddata"
+	"github.com/throng/throng/internal/studytest"
 	"github.com/throng/throng/internal/table"
 )
 
