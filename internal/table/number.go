@@ -52,7 +52,7 @@ func isNumber(cell string) bool {
 	return ok
 }
 
-// A Range matches 18-24, 18 to 24 and 65+, and captures the ends.
+// Range matches 18-24, 18 to 24 and 65+, and captures the ends.
 var Range = regexp.MustCompile(`^(-?\d[\d.,]*)\s*(?:\+|(?:-|–|to)\s*(-?\d[\d.,]*))$`)
 
 // findMark looks for cells that can be read in only one way. The point wins a
