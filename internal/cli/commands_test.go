@@ -222,10 +222,10 @@ func TestAFileTakesCorrectedHumansAndNewArms(t *testing.T) {
 	u.results("study.throng").Want("SELECT count(*), (SELECT instr(content, 'unlikely') > 0 FROM inputs) FROM runs", "2|1")
 }
 
-func TestTheSummaryLeadsWithOutcomesAndGapsAndCountsTheCalls(t *testing.T) {
+func TestTheSummaryLeadsWithOutcomesAndGapsAndCountsTheDecisions(t *testing.T) {
 	u := newUser(t)
 	u.sees(&u.throng(0, "run", "trust", "--set", "factors={population.size: [50, 100]}", "--set", "replicates=2").out,
-		"50 to 100 agents", "people: 5.02", " vs ", "about 3,300 calls", "throng estimate trust")
+		"50 to 100 agents", "people: 5.02", " vs ", "about 3,300 decisions", "throng estimate trust")
 }
 
 func TestDoctor(t *testing.T) {

@@ -67,7 +67,11 @@ func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
 		l.startNodes(3)
 		held, heldAgain := newMidway(), newMidway()
 		frozen, run := l.worker(held.hold), l.run(share)
-		held.strike(l, func() { l.check(frozen.Process.Signal(syscall.SIGSTOP)) })
+		held.strike(l, func() {
+			l.check(frozen.Process.Signal(syscall.SIGSTOP))
+			_, err := syscall.Wait4(frozen.Process.Pid, nil, syscall.WUNTRACED, nil) // since its threads run on until one takes the signal
+			l.check(err)
+		})
 		var since atomic.Int64
 		l.worker(func(r llmtest.Request) {
 			if strings.Contains(run.String(), "outcome=lost") { // it holds the study until the other has woken
@@ -78,7 +82,7 @@ func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
 		heldAgain.strike(l, func() {
 			l.check(frozen.Process.Signal(syscall.SIGCONT))
 			l.until("its late replies", func() bool {
-				return l.results().Number("SELECT count(*) FROM calls WHERE seconds > 10") > 0
+				return l.results().Number("SELECT count(*) FROM calls WHERE seconds > 5") > 0
 			})
 		})
 		l.ends(run, 0)

@@ -26,7 +26,7 @@ var (
 type tables map[string]string
 
 var sample = tables{
-	"stops.txt":          "stop_id,stop_lat,stop_lon\na,0,0\nb,0,0.02\nc,0,0.08\nd,0,0.1\nfar,0,1\nstairs,,\n",
+	"stops.txt":          "stop_id,stop_lat,stop_lon\na,0,0\nb,0,0.02\nc,0,0.08\nd,0,0.1\nstairs,,\nfar,0,1\n",
 	"routes.txt":         "route_id,route_short_name,route_long_name\n1,X1,\n2,,Night bus\n3,Coach,\n",
 	"trips.txt":          "route_id,service_id,trip_id\n1,week,day\n2,week,night\n3,week,coach\n",
 	"calendar.txt":       "service_id,monday,tuesday,wednesday,thursday,friday,saturday,sunday,start_date,end_date\nweek,1,1,1,1,1,0,0,20260101,20260331\n",
