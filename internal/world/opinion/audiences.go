@@ -1,10 +1,12 @@
 package opinion
 
 import (
+	"math"
 	"math/bits"
 	"runtime/debug"
 	"slices"
 
+	"github.com/throng/throng/internal/vec"
 	"github.com/throng/throng/sim"
 )
 
@@ -46,7 +48,7 @@ func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audience
 		}
 	})
 	err = w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
-		ties = r.keepTo(1, r.keepFrom(ties))
+		ties = r.keep(r.keep(ties, follower, influencing), followee, influencing)
 		if notes = appendReversed(notes, ties); mutual {
 			notes = append(notes, ties...)
 		}
@@ -64,7 +66,7 @@ func findAudiences(s *sim.Step, society sim.Society, influencers int) (*audience
 	err = w.sweep(func(notes []note, ties [][2]sim.Agent) []note {
 		// Whether a listener's followee is an influencer is quicker to look up once sorted.
 		if notes, ties = r.split(notes, ties); mutual {
-			notes = append(notes, r.keepTo(0, ties)...)
+			notes = append(notes, r.keep(ties, followee, listening)...)
 		}
 		return notes
 	}, func(notes []note) { r.enrol(notes, starts[1:], listeners) }, between(0.45, 1))
@@ -81,44 +83,58 @@ func tidy(agents int) {
 	}
 }
 
-// The functions below take most of a large network's time. They filter by
-// arithmetic, since a branch on a role would be mispredicted.
+// The ends of a tie, and what turns a mask of influencers into one of a role.
+const (
+	follower, followee     = 0, 1
+	influencing, listening = 0, math.MaxUint64
+)
 
-// keepFrom keeps, in place, the ties whose follower is an influencer.
-func (r roles) keepFrom(ties [][2]sim.Agent) [][2]sim.Agent {
-	kept := 0
-	for _, tie := range ties {
-		ties[kept] = tie
-		kept += r.bit(tie[0])
+// match has a bit for each of up to 64 pairs, which is set if the agent at one end has a role. The functions
+// below, which take most of a large network's time, filter by it: a branch on a role would be mispredicted,
+// and in a loop that writes nothing the waits for memory overlap.
+func (r roles) match(pairs [][2]sim.Agent, end int, role uint64) (mask uint64) {
+	for i := len(pairs) - 1; i >= 0; i-- {
+		mask = 2*mask + uint64(r.bit(pairs[i][end&1]))
 	}
-	return ties[:kept]
+	return mask ^ role>>(64-len(pairs))
 }
 
-// keepTo keeps those whose followee's [roles.bit] is as given. Followees lie far apart,
-// so they are looked up in a loop of their own, where the waits for memory overlap.
-func (r roles) keepTo(bit int, ties [][2]sim.Agent) [][2]sim.Agent {
-	var members [256]uint32
+// keep keeps, in place, the pairs that match.
+func (r roles) keep(pairs [][2]sim.Agent, end int, role uint64) [][2]sim.Agent {
 	kept := 0
-	for some := range slices.Chunk(ties, len(members)) {
-		for i, tie := range some {
-			members[i] = r[tie[1]/perWord].members
-		}
-		for i, tie := range some {
-			ties[kept] = tie
-			kept += 1 ^ bit ^ int(members[i]>>(tie[1]%perWord)&1)
-		}
+	for some := range slices.Chunk(pairs, 64) {
+		kept += pick(pairs[kept:], some, r.match(some, end, role))
 	}
-	return ties[:kept]
+	return pairs[:kept]
+}
+
+func pick(into, pairs [][2]sim.Agent, mask uint64) (picked int) {
+	for ; mask != 0; mask &= mask - 1 {
+		into[picked] = pairs[bits.TrailingZeros64(mask)]
+		picked++
+	}
+	return picked
 }
 
 // split appends listeners' ties to notes, reversed, and keeps influencers' in place.
 func (r roles) split(notes []note, ties [][2]sim.Agent) (_ []note, kept [][2]sim.Agent) {
-	added, influencers := resize(notes, len(notes)+len(ties)), 0
-	for i, tie := range ties {
-		added[len(notes)+i-influencers], ties[influencers] = note{tie[1], tie[0]}, tie
-		influencers += r.bit(tie[0])
+	added, influencers := len(notes), 0
+	notes = resize(notes, added+len(ties))
+	for some := range slices.Chunk(ties, 64) {
+		mask := r.match(some, follower, listening)
+		added += pickReversed(notes[added:], some, mask)
+		influencers += pick(ties[influencers:], some, mask^uint64(listening)>>(64-len(some)))
 	}
-	return added[:len(added)-influencers], ties[:influencers]
+	return notes[:added], ties[:influencers]
+}
+
+func pickReversed(into, pairs [][2]sim.Agent, mask uint64) (picked int) {
+	for ; mask != 0; mask &= mask - 1 {
+		pair := &pairs[bits.TrailingZeros64(mask)]
+		into[picked][0], into[picked][1] = pair[1], pair[0]
+		picked++
+	}
+	return picked
 }
 
 func appendReversed(notes []note, ties [][2]sim.Agent) []note {
@@ -138,16 +154,17 @@ func (r roles) discount(notes []note, sizes []uint32) {
 // enrol adds each note's listener to the audience of the one it is to, if that is
 // an influencer. next holds where each audience's next listener goes.
 func (r roles) enrol(notes []note, next []uint32, listeners []sim.Agent) {
-	kept := 0
-	for _, n := range notes {
-		notes[kept] = note{sim.Agent(r.rank(n[0])), n[1]}
-		kept += r.bit(n[0])
+	notes = r.keep(notes, 0, influencing)
+	for i := range notes {
+		notes[i][0] = sim.Agent(r.rank(notes[i][0]))
 	}
-	for i, n := range notes[:kept] {
-		notes[i][0] = sim.Agent(next[n[0]])
-		next[n[0]]++
+	for i := range notes {
+		place := &next[notes[i][0]]
+		notes[i][0] = sim.Agent(*place)
+		vec.Prefetch(&listeners[*place])
+		*place++
 	}
-	for _, n := range notes[:kept] {
-		listeners[n[0]] = n[1]
+	for i := range notes {
+		listeners[notes[i][0]] = notes[i][1]
 	}
 }
