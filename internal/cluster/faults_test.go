@@ -82,7 +82,7 @@ func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
 		heldAgain.strike(l, func() {
 			l.check(frozen.Process.Signal(syscall.SIGCONT))
 			l.until("its late replies", func() bool {
-				return l.results().Number("SELECT count(*) FROM calls WHERE seconds > 5") > 0
+				return l.results().Number("SELECT count(*) FROM calls WHERE seconds > 10") > 0
 			})
 		})
 		l.ends(run, 0)
