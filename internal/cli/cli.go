@@ -39,26 +39,27 @@ const (
 type commands struct {
 	Progress time.Duration `default:"5s" placeholder:"TIME" help:"How often to print a line of progress, off a terminal."`
 
-	Run      runCommand      `cmd:"" help:"Run a study, and write its results file."`
-	Resume   resumeCommand   `cmd:"" help:"Go on after a pause or a crash."`
-	Recover  recoverCommand  `cmd:"" help:"Accept that a results file has lost its -wal file, so that it can go on."`
-	Replay   replayCommand   `cmd:"" help:"Run again from recorded answers, offline, and compare hashes."`
-	Init     initCommand     `cmd:"" help:"Write a study file to start from."`
-	Examples examplesCommand `cmd:"" help:"List the built-in studies, or print one."`
-	Check    checkCommand    `cmd:"" help:"Find a study's faults without running it."`
-	Estimate estimateCommand `cmd:"" help:"Work out a study's calls, tokens, dollars and time, without making a call."`
-	Doctor   doctorCommand   `cmd:"" help:"Test that a model can be reached and can follow a schema."`
-	Distill  distillCommand  `cmd:"" help:"Train a small, fast surrogate on a model's answers, and measure its error."`
-	Ground   groundCommand   `cmd:"" help:"Turn documents, or real posts and news, into a study."`
-	Ask      askCommand      `cmd:"" help:"Have an analyst answer a question from the results, or interview agents."`
-	Code     codeCommand     `cmd:"" help:"Have a model label the texts of a results file by a codebook."`
-	Themes   themesCommand   `cmd:"" help:"Have a model propose a codebook from a sample of the texts."`
-	Trace    traceCommand    `cmd:"" help:"Find the versions of a claim in the texts, and follow them as it is retold."`
-	Serve    serveCommand    `cmd:"" help:"Serve the dashboard and its API, to set up, watch and question studies in a browser."`
-	Worker   workerCommand   `cmd:"" help:"Do the work of studies that are run on a cluster."`
-	Report   reportCommand   `cmd:"" help:"Write a results file's findings as one page, with figures."`
-	Export   exportCommand   `cmd:"" help:"Write a results file's tables as CSV, Parquet, an OASIS database or GEXF."`
-	SQL      sqlCommand      `cmd:"" name:"sql" help:"Query a results file."`
+	Run       runCommand       `cmd:"" help:"Run a study, and write its results file."`
+	Resume    resumeCommand    `cmd:"" help:"Go on after a pause or a crash."`
+	Recover   recoverCommand   `cmd:"" help:"Accept that a results file has lost its -wal file, so that it can go on."`
+	Replay    replayCommand    `cmd:"" help:"Run again from recorded answers, offline, and compare hashes."`
+	Init      initCommand      `cmd:"" help:"Write a study file to start from."`
+	Examples  examplesCommand  `cmd:"" help:"List the built-in studies, or print one."`
+	Check     checkCommand     `cmd:"" help:"Find a study's faults without running it."`
+	Estimate  estimateCommand  `cmd:"" help:"Work out a study's calls, tokens, dollars and time, without making a call."`
+	Calibrate calibrateCommand `cmd:"" help:"Fit a study's numbers to observations, and give the range of values that fit."`
+	Doctor    doctorCommand    `cmd:"" help:"Test that a model can be reached and can follow a schema."`
+	Distill   distillCommand   `cmd:"" help:"Train a small, fast surrogate on a model's answers, and measure its error."`
+	Ground    groundCommand    `cmd:"" help:"Turn documents, or real posts and news, into a study."`
+	Ask       askCommand       `cmd:"" help:"Have an analyst answer a question from the results, or interview agents."`
+	Code      codeCommand      `cmd:"" help:"Have a model label the texts of a results file by a codebook."`
+	Themes    themesCommand    `cmd:"" help:"Have a model propose a codebook from a sample of the texts."`
+	Trace     traceCommand     `cmd:"" help:"Find the versions of a claim in the texts, and follow them as it is retold."`
+	Serve     serveCommand     `cmd:"" help:"Serve the dashboard and its API, to set up, watch and question studies in a browser."`
+	Worker    workerCommand    `cmd:"" help:"Do the work of studies that are run on a cluster."`
+	Report    reportCommand    `cmd:"" help:"Write a results file's findings as one page, with figures."`
+	Export    exportCommand    `cmd:"" help:"Write a results file's tables as CSV, Parquet, an OASIS database or GEXF."`
+	SQL       sqlCommand       `cmd:"" name:"sql" help:"Query a results file."`
 
 	Schema     schemaCommand     `cmd:"" help:"Print the study file's JSON Schema, for editors."`
 	Completion completionCommand `cmd:"" help:"Print a script that completes commands in bash, zsh or fish."`

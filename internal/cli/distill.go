@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/engine"
 	"github.com/throng/throng/internal/llm/task"
 	"github.com/throng/throng/internal/mind/surrogate"
 	"github.com/throng/throng/internal/runner"
@@ -56,7 +57,11 @@ func (d *distillCommand) Run(c *console) (err error) {
 		return d.learnTable(c)
 	}
 	start, options := time.Now(), c.options(d.serverFlags, nil)
-	job, err := design.LoadDistillation(c.ctx, d.Study, d.sets(), options.Engine())
+	loaded, err := engine.Load(d.Study, d.sets()...)
+	if err != nil {
+		return badInput(err)
+	}
+	job, err := design.NewDistillation(c.ctx, loaded, options.Engine())
 	if err != nil {
 		return err
 	}
@@ -65,7 +70,7 @@ func (d *distillCommand) Run(c *console) (err error) {
 	if err := d.mayWrite(d.Out); err != nil {
 		return badInput(err)
 	}
-	job.Samples, job.HeldOut, job.Only = *cmp.Or(d.Samples, new(2000)), *cmp.Or(d.HeldOut, new(500)), d.Only
+	job.Samples, job.HeldOut, job.Only = *cmp.Or(d.Samples, &job.Samples), *cmp.Or(d.HeldOut, &job.HeldOut), d.Only
 	if err := errors.Join(c.teach(job, teacher), teacher.Close()); err != nil {
 		return resumable(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -19,7 +20,7 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// A Distillation makes a surrogate for a study's decisions. Set its sizes, and call Prepare, Teach and Save.
+// A Distillation makes a surrogate for a study's decisions. Call Prepare, Teach and Save.
 type Distillation struct {
 	Teacher *study.Study // whose mind answers
 	// Samples and HeldOut are how many answers each question needs.
@@ -34,17 +35,16 @@ type Distillation struct {
 	readings map[string]map[string]sim.Reading
 }
 
-// LoadDistillation reads and checks a study. Its first cell's model is the
+// The usual sizes of a [Distillation].
+const usualSamples, usualHeldOut = 2000, 500
+
+// NewDistillation checks a study, which it changes. Its first cell's model is the
 // teacher, and whatever else would answer in its runs is ignored.
-func LoadDistillation(ctx context.Context, name string, sets []string, options engine.Options) (_ *Distillation, err error) {
+func NewDistillation(ctx context.Context, design *study.Design, options engine.Options) (_ *Distillation, err error) {
 	defer study.BlameInput(ctx, &err)
 	options.Teaching = true
-	design, err := engine.Load(name, sets...)
-	if err != nil {
-		return nil, err
-	}
 	first, shrunk := design.Base.Mind, engine.Shrink(design, engine.Oversize)
-	d := &Distillation{Teacher: new(*design.Base)}
+	d := &Distillation{Teacher: new(*design.Base), Samples: usualSamples, HeldOut: usualHeldOut}
 	d.Teacher.Mind = study.Mind{Config: first.Config, Budget: first.Budget, MaxFailures: first.MaxFailures, Learn: true}
 	for _, c := range design.Cells {
 		for _, s := range []*study.Study{c.Before, c.Study} {
@@ -66,6 +66,31 @@ func LoadDistillation(ctx context.Context, name string, sets []string, options e
 		return d, nil
 	}
 	return d, d.plan.Ready()
+}
+
+// KeepToBudget lowers the sizes to what the teacher's budget pays for, at the dear end of the study's estimate.
+func (d *Distillation) KeepToBudget(ctx context.Context) error {
+	budget, calls := d.Teacher.Mind.Budget, math.Inf(1)
+	if budget.Calls != nil {
+		calls = float64(*budget.Calls)
+	}
+	if budget.USD != nil {
+		e, err := EstimateStudy(ctx, d.plan, 0)
+		if err != nil {
+			return err
+		}
+		if e.CostUSD != nil && e.CostUSD.High > 0 {
+			calls = min(calls, *budget.USD*e.Calls.Low/e.CostUSD.High)
+		}
+	}
+	const spare = 0.15 // for reading texts, and for replies that are asked for again
+	kinds := max(len(d.plan.Conditions[0].Asked), 1)
+	share := min(calls*(1-spare)/float64(kinds*(d.Samples+d.HeldOut)), 1)
+	if d.Samples, d.HeldOut = int(share*float64(d.Samples)), int(share*float64(d.HeldOut)); d.HeldOut < surrogate.FewestExamples {
+		least := float64(kinds*surrogate.FewestExamples) * (usualSamples + usualHeldOut) / usualHeldOut / (1 - spare)
+		return &study.InputError{Err: fmt.Errorf("mind.budget pays for about %.0f calls, and a surrogate for this study needs %.0f; raise it", calls, math.Ceil(least))}
+	}
+	return nil
 }
 
 func (d *Distillation) note(format string, args ...any) {

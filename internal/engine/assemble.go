@@ -179,7 +179,7 @@ func (a *assembly) add(name string, world sim.World) {
 // each from then on.
 func (a *assembly) addPeople() error {
 	s, r := a.condition.Study, a.Run
-	ties, err := a.condition.source.network.Draw(a.seed, a.people, a.people.Follows())
+	ties, err := a.condition.network.Draw(a.seed, a.people, a.people.Follows())
 	if err != nil {
 		return s.Blame("network", err)
 	}

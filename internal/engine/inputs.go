@@ -99,18 +99,21 @@ func ExampleFile(name string) ([]byte, error) {
 	return examples.Files.ReadFile(name)
 }
 
-// FromDisk reads the files that a design names, beside the study or, for those typed
-// as flags, in the working folder. root, if set, is the one folder that they may be in.
+// PathOf is where a file that a design names is: beside the study or, if it was typed as a flag, in the working folder.
+func PathOf(design *study.Design, name string) string {
+	if strings.HasPrefix(name, ExamplePrefix) || filepath.IsAbs(name) || slices.Contains(design.Typed, name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(design.Source.Name), name)
+}
+
+// FromDisk reads the files that a design names. root, if set, is the one folder that they may be in.
 func FromDisk(design *study.Design, root *os.Root) func(string) ([]byte, error) {
 	return func(name string) ([]byte, error) {
 		if frame, handed := strings.CutPrefix(name, framePrefix); handed && root == nil {
 			return readFrame(frame)
 		}
-		builtIn := strings.HasPrefix(name, ExamplePrefix)
-		if !builtIn && !filepath.IsAbs(name) && !slices.Contains(design.Typed, name) {
-			name = filepath.Join(filepath.Dir(design.Source.Name), name)
-		}
-		if root == nil || builtIn {
+		if name = PathOf(design, name); root == nil || strings.HasPrefix(name, ExamplePrefix) {
 			return ReadInput(name)
 		} else if !Visible(name) {
 			return nil, fmt.Errorf("%s is hidden, or outside the folder that is served; put a copy beside the study", name)

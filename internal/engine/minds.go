@@ -149,11 +149,11 @@ func (r *Run) mix(s *study.Study) (_ sim.Mind, err error) {
 		if err != nil {
 			return nil, s.Blame(given.Key(), err)
 		}
-		if m.Routes = append(m.Routes, route); r.condition.readers[s] == given.Key() {
+		if m.Routes = append(m.Routes, route); r.condition.readers[s.Written()] == given.Key() {
 			m.Reader = route.To
 		}
 	}
-	if r.condition.readers[s] == mindName {
+	if r.condition.readers[s.Written()] == mindName {
 		m.Reader = m.Teacher
 	}
 	return m, nil

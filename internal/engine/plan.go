@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/throng/throng/internal/agent/network"
 	"github.com/throng/throng/internal/agent/people"
 	"github.com/throng/throng/internal/engine/measure"
 	"github.com/throng/throng/internal/llm"
@@ -40,6 +41,8 @@ type Options struct {
 	Elsewhere bool   // other machines call the models, so this one needs no key or address
 	Teaching  bool   // the runs teach a surrogate, which other runs of the study will use
 	Folder    string // whose disk must have room for the results; empty if none are to be written
+	// Draws, unless it is nil, takes the place of the study's fit. If it is empty, runs have the values that are written.
+	Draws [][]string
 }
 
 // A Plan is a study that has been checked: each condition has been built once, so
@@ -53,6 +56,7 @@ type Plan struct {
 	Actions  []Action // of the first condition
 
 	inputs  *inputs
+	draws   [][]string // of the fitted values, if it has been calibrated
 	sources map[string]*source
 	remote  world.Remote // or nil
 	room    capacity
@@ -81,7 +85,8 @@ type Condition struct {
 
 	plan       *Plan
 	source     *source
-	memory     int64 // bytes that a run holds
+	network    *network.Plan // the source's, unless its settings are fitted
+	memory     int64         // bytes that a run holds
 	level      sim.Level
 	triggers   string              // if set, replaces the "when" of each timeline entry that has one
 	recordings []measure.Recording // that the outcomes need
@@ -101,6 +106,9 @@ func Check(ctx context.Context, design *study.Design, fetch func(name string) ([
 	p.Analysis = analysis.Plan{Name: base.Name, About: base.About, Humans: base.Humans, Graph: base.Graph}
 	for i := range base.Replicates {
 		p.Analysis.Seeds = append(p.Analysis.Seeds, base.Seed+uint64(i))
+	}
+	if err := p.readFit(); err != nil {
+		return nil, err
 	}
 	clients, review := p.NewClients(), &review{Plan: p, underRules: map[string]*Condition{}}
 	for i, cell := range design.Cells {
@@ -132,17 +140,21 @@ func (p *Plan) addCondition(ctx context.Context, cell *study.Cell, clients *Clie
 	if err != nil {
 		return nil, err
 	}
-	c := &Condition{Cell: cell, plan: p, source: source, level: cell.Study.Level()}
+	c := &Condition{Cell: cell, plan: p, source: source, network: source.network, level: cell.Study.Level()}
 	p.Conditions = append(p.Conditions, c)
 	r, err := c.build(ctx, p.Design.Base.Seed, Mind{Clients: clients}, Sink{}, c.reserve)
 	if err != nil {
 		return nil, err
 	}
+	settings := c.Fingerprint() + source.key
+	if len(p.draws) > 0 {
+		settings += fmt.Sprint(p.draws)
+	}
 	if err := p.useForWorlds(r); err != nil {
 		return nil, err
 	}
 	maps.Copy(p.inputs.whole, r.used)
-	c.Manifest = p.digest(c.Fingerprint()+source.key, r.used)
+	c.Manifest = p.digest(settings, r.used)
 	return r, p.findRemote(r)
 }
 

@@ -81,6 +81,10 @@ type Sink struct {
 
 // Build returns a run of the condition, ready for its first step. It is safe for concurrent use.
 func (c *Condition) Build(ctx context.Context, seed uint64, mind Mind, sink Sink) (*Run, error) {
+	c, err := c.drawn(seed)
+	if err != nil {
+		return nil, err
+	}
 	return c.build(ctx, seed, mind, sink, nil)
 }
 

@@ -39,6 +39,7 @@ func (c *Clients) For(s *study.Study, on study.Server) (*llm.Client, error) {
 	if c.made == nil {
 		c.made = map[clientKey]*llm.Client{}
 	}
+	s = s.Written()
 	key := clientKey{s, on.Key}
 	if c.made[key] == nil {
 		client, err := connect.Client(c.Hub, s, on)

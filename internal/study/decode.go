@@ -23,7 +23,11 @@ type Error struct {
 	At      string // "FILE:LINE", or a flag
 	Key     string
 	Message string
+
+	cause error // of a value that could not be read
 }
+
+func (e *Error) Unwrap() error { return e.cause }
 
 func (e *Error) Error() string {
 	if e.Key == "" {
@@ -33,7 +37,7 @@ func (e *Error) Error() string {
 }
 
 func fault(n *node, path, format string, args ...any) error {
-	return &Error{n.at, path, fmt.Sprintf(format, args...)}
+	return &Error{At: n.at, Key: path, Message: fmt.Sprintf(format, args...)}
 }
 
 func join(path, key string) string { return strings.Trim(path+"."+key, ".") }
@@ -109,7 +113,7 @@ func decode(n *node, path string, v reflect.Value, tag reflect.StructTag) error 
 		return fault(n, path, `expected one value, not a list or keys; put text that holds : [ or { in "quotes"`)
 	default:
 		if err := decodeScalar(n.text, v, tag); err != nil {
-			return fault(n, path, "%v", err)
+			return &Error{At: n.at, Key: path, Message: err.Error(), cause: err}
 		}
 	}
 	return nil
@@ -235,7 +239,7 @@ func decodeScalar(text string, v reflect.Value, tag reflect.StructTag) (err erro
 	case pointGrouped.MatchString(text):
 		return fmt.Errorf("%s can be read in two ways; write a whole number with no point, as in 10000", text)
 	case number != math.Trunc(number):
-		return fmt.Errorf("%s is not a whole number", text)
+		return fmt.Errorf("%s %w", text, ErrFraction)
 	case math.Abs(number) < 1<<53 && v.CanInt() && !v.OverflowInt(int64(number)):
 		v.SetInt(int64(number))
 	case number < 1<<53 && number >= 0 && v.CanUint() && !v.OverflowUint(uint64(number)):

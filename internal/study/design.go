@@ -34,6 +34,8 @@ type Design struct {
 	// Typed holds the values given as flags: paths among them are relative to
 	// the working folder, not to the study.
 	Typed []string
+	// Parameters are the keys that calibrate fits, in the order written.
+	Parameters []Parameter
 
 	root *node // before any arm or factor
 }
@@ -47,12 +49,14 @@ type Cell struct {
 	Before   *Study
 	FromStep int
 
+	arm          arm
+	levels       combination
 	armOverrides []override
 	shared       *node // the timeline before the arm changed it, or nil
 }
 
 // wholeDesign lists the keys that no arm or factor can vary.
-var wholeDesign = []string{"name", "about", "seed", "replicates", "outcomes", "humans", "codes", "graph", "arms", "factors", "mind.budget"}
+var wholeDesign = []string{"name", "about", "seed", "replicates", "outcomes", "humans", "codes", "calibrate", "graph", "arms", "factors", "mind.budget"}
 
 // Load parses, checks and expands a study.
 func Load(source Source) (*Design, error) {
@@ -132,7 +136,7 @@ func expand(source Source) (*Design, error) {
 	}
 	d.assignPrices(written, root)
 	d.Base = d.Cells[0].Study
-	return d, nil
+	return d, d.readParameters(slices.Concat(leaves(sets), arms[0].overrides, leaves(combinations[0].overrides)))
 }
 
 func (n *node) scalars() []string {
@@ -264,7 +268,10 @@ func newCell(root *node, name string, a arm, levels combination) (*Cell, error) 
 	if err != nil {
 		return nil, err
 	}
-	cell := &Cell{Arm: a.name, Factors: levels.labels.String(), armOverrides: slices.Concat(a.overrides, a.added), shared: common.child("timeline")}
+	cell := &Cell{
+		Arm: a.name, Factors: levels.labels.String(), arm: a, levels: levels,
+		armOverrides: slices.Concat(a.overrides, a.added), shared: common.child("timeline"),
+	}
 	if cell.Study, err = decodeStudy(after, name); err != nil {
 		return nil, err
 	}

@@ -61,10 +61,13 @@ type Study struct {
 	// Outcomes are what arms are compared on. The default is the probes' and the study's own metrics, or else every metric.
 	Outcomes []Outcome
 	Humans   []Humans // real people's answers to hold probes against
+	// Calibrate fits keys to observations. Once `throng calibrate` has run, each replicate draws their values from the fit.
+	Calibrate *Calibrate
 	// Record is how much the results keep: all; events, which leaves out the most detailed tables; or metrics, which holds no agents.
 	Record string `oneof:"all events metrics"`
 
-	root *node
+	root    *node
+	written *Study // that it was made from, if it has fitted values
 }
 
 // Group names the agents who pass a filter at the start.

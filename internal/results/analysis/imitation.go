@@ -23,6 +23,8 @@ type imitation struct {
 	perEvent float64
 	// feedback is how many times more of that error agents' influence on each other is taken to add.
 	feedback float64
+	// calibrated says that seeds differ in their fitted values too. All of the variance between seeds may then be doubt about those, which does not average out.
+	calibrated bool
 }
 
 // betweenCells is the error in a difference from another cell. Trees understate what sets an arm apart, and where agents
@@ -36,7 +38,7 @@ func (im imitation) betweenCells(c Cell) imitation {
 
 // imitation takes the worst of the worlds' kinds of decision, and adds the metric's own probe. Other probes change nothing.
 func (all learned) imitation(p Plan, cell int, m sim.Metric) imitation {
-	im, ofProbe := imitation{metric: m}, 0.0
+	im, ofProbe := imitation{metric: m, calibrated: p.Calibrated}, 0.0
 	for _, l := range all {
 		asked := m.World == probe.Name && l.measuredBy(m)
 		unrelated := strings.HasPrefix(l.Purpose, probe.Name+".") && !asked && !mayReadProbes(m, p.Cells[cell])
@@ -102,6 +104,9 @@ func widen(in Interval, terms ...term) Interval {
 	for _, t := range terms {
 		variance, isKnown := t.variance(t.column)
 		ofSpread, least, known = max(ofSpread, t.ofSpread), least+t.weight*t.weight*variance, known && isKnown
+		if t.calibrated {
+			ofSpread = 1
+		}
 	}
 	if in.Low == nil || ofSpread == 0 {
 		return in

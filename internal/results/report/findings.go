@@ -110,9 +110,8 @@ func (r *Report) effectFinding(e analysis.Effect) Finding {
 		f.Evidence += when(*e.Low == 0 && *e.High == 0, " The two were exactly equal.")
 		f.Evidence += around(" ", toSettle(e), when(splitsRespondents(e), " in each group")+
 			" would have an 80% chance of detecting a difference of this size.")
-		f.Evidence += when(e.NeedsBudget, either(len(r.plan.Codes) == 0 || r.results.Learned(),
-			" The surrogate’s error would hide a difference of this size, so it would take a larger budget to detect one.",
-			" The error of coding would hide a difference of this size, so it would take more labelled texts to detect one."))
+		cause, remedy := r.lastingError()
+		f.Evidence += when(e.NeedsBudget, " "+cause+" would hide a difference of this size, so it would take "+remedy+" to detect one.")
 	}
 	f.Evidence += when(e.Association, " "+associationWords)
 	f.Evidence += when(e.Low == nil && r.results.Learned(), " The surrogate’s error is unknown; replicates would give it.")
@@ -281,4 +280,15 @@ func (r *Report) cautions() (all []string) {
 		all = append(all, stopped(count(len(runs), "run")+" "+runs[0].Status+": "+runs[0].Error))
 	}
 	return append(all, r.results.Warnings...)
+}
+
+// lastingError names the error that more replicates would not shrink, and what would.
+func (r *Report) lastingError() (cause, remedy string) {
+	switch {
+	case r.plan.Calibrated:
+		return "The spread between runs with other fitted values", "a closer fit or more agents"
+	case len(r.plan.Codes) == 0 || r.results.Learned():
+		return "The surrogate’s error", "a larger budget"
+	}
+	return "The error of coding", "more labelled texts"
 }

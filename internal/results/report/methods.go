@@ -142,6 +142,11 @@ func (r *Report) estimation() string {
 	}
 	if byRun {
 		why := when(interact, "Because agents influence each other, the") + when(!interact, "The")
+		if r.plan.Calibrated {
+			parts = append(parts, "Each replicate drew its fitted values from a calibration. Doubt about them does not average out, "+
+				"so the variance between replicates was added in full to that of their mean.")
+			why = "The"
+		}
 		if byRespondent {
 			why = "For the other outcomes the"
 		}

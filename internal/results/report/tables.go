@@ -54,12 +54,12 @@ func probability(p *float64) string {
 
 func (r *Report) effectTable(effects []analysis.Effect) Table {
 	t := newTable("Outcome", "Comparison", "Condition", "#Difference", "#95% interval", "#n", "#p", "#Holm p", "Verdict", "#n to settle", "Caution")
+	_, remedy := r.lastingError()
 	for _, e := range effects {
 		t.add(join(", ", e.Measure, groupWords(e.Slice)), when(e.Within != "", treatmentOf(e)+": ")+e.Arm+" vs "+e.Baseline,
 			r.setting(e), spell(e.Interval).signed, spell(e.Interval).limits(), whole(e.N),
 			probability(e.P), when(!e.Placebo, probability(e.AdjustedP)), when(e.Placebo, "placebo: ")+verdictWords(e),
-			when(e.Needed >= analysis.MostNeeded, ">")+when(e.Needed > 0, whole(e.Needed))+
-				when(e.NeedsBudget, either(r.results.Learned(), "a larger budget", "more labels too")),
+			when(e.Needed >= analysis.MostNeeded, ">")+when(e.Needed > 0, whole(e.Needed))+when(e.NeedsBudget, remedy),
 			when(starred(e), e.Caution))
 	}
 	return t

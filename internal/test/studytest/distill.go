@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/engine"
 	"github.com/throng/throng/internal/llm/task"
 	"github.com/throng/throng/internal/mind/surrogate"
 	"github.com/throng/throng/internal/runner"
@@ -22,7 +23,9 @@ func Distill(tb testing.TB, name string, options runner.Options, taught, heldOut
 		}
 	}
 	path := filepath.Join(tb.TempDir(), "taught.surrogate")
-	d, err := design.LoadDistillation(tb.Context(), name, options.Sets, options.Engine())
+	loaded, err := engine.Load(name, options.Sets...)
+	must(err)
+	d, err := design.NewDistillation(tb.Context(), loaded, options.Engine())
 	must(err)
 	d.Samples, d.HeldOut = taught, heldOut
 	_, err = d.Prepare(tb.Context())

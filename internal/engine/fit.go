@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/throng/throng/internal/agent/network"
+	"github.com/throng/throng/sim"
+)
+
+// FitFormat is the version of a fit's file.
+const FitFormat = 1
+
+// A Fit is the part of a calibration's file that runs read.
+type Fit struct {
+	Format int `json:"format"`
+	// Question is a digest of the parameters and the observations.
+	Question string `json:"question"`
+	// Settings has a digest of each top-level key of the study that was fitted.
+	Settings map[string]string `json:"settings"`
+	// Draws are equally likely sets of values, in the parameters' order. A run takes the one that its seed gives.
+	Draws [][]string `json:"draws"`
+}
+
+// NewFit returns a fit of the plan's study with no draws.
+func (p *Plan) NewFit() (Fit, error) {
+	base := p.Design.Base
+	question := sha256.New()
+	for i, t := range base.Calibrate.Targets {
+		if t.File == "" {
+			continue
+		}
+		content, err := p.Read(t.File)
+		if err != nil {
+			return Fit{}, base.Blame("calibrate.targets", sim.Blame(strconv.Itoa(i), err))
+		}
+		question.Write(content)
+	}
+	if err := json.NewEncoder(question).Encode([]any{p.Design.Parameters, base.Calibrate.Targets}); err != nil {
+		return Fit{}, err
+	}
+	settings := p.Design.Fitted()
+	for key, text := range settings {
+		settings[key] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(text)))
+	}
+	return Fit{Format: FitFormat, Question: fmt.Sprintf("%.16x", question.Sum(nil)), Settings: settings}, nil
+}
+
+// Read returns a file that the study names, and has it stored with the results.
+func (p *Plan) Read(name string) ([]byte, error) { return p.inputs.reader(map[string]bool{})(name) }
+
+// readFit finds the values that the plan's runs draw from, if it has any.
+func (p *Plan) readFit() error {
+	base := p.Design.Base
+	if p.draws = p.Options.Draws; base.Calibrate == nil || p.draws != nil {
+		return nil
+	}
+	wanted, err := p.NewFit()
+	if err != nil {
+		return err
+	}
+	name := base.FitFile()
+	content, err := p.Read(name)
+	if err != nil {
+		p.note("the study has not been calibrated, since " + name + " cannot be read; it runs with its values as they are written until `throng calibrate` has fitted it")
+		return nil
+	}
+	var fit Fit
+	misshapen := func(draw []string) bool { return len(draw) != len(p.Design.Parameters) }
+	switch err := json.Unmarshal(content, &fit); {
+	case err == nil && fit.Format == FitFormat && fit.Question != wanted.Question:
+		return base.Blame("calibrate", sim.BadSetting("", "%s was fitted with other parameters or observations; run `throng calibrate` again", name))
+	case err != nil || fit.Format != FitFormat || len(fit.Draws) == 0 || slices.ContainsFunc(fit.Draws, misshapen):
+		return base.Blame("calibrate", sim.BadSetting("", "%s is damaged, or is not a fit that this build can read; run `throng calibrate` again", name))
+	}
+	p.draws, p.Analysis.Calibrated = fit.Draws, true
+	p.note("each replicate draws its fitted values from " + name + ", the same in every arm, so intervals include the spread between single runs")
+	keys := slices.Concat(slices.Collect(maps.Keys(fit.Settings)), slices.Collect(maps.Keys(wanted.Settings)))
+	changed := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(keys))), func(key string) bool { return fit.Settings[key] == wanted.Settings[key] })
+	if len(changed) > 0 {
+		p.note(name + " was fitted with other settings under " + strings.Join(changed, ", ") + ", so these runs may not match the observations; calibrate again")
+	}
+	return nil
+}
+
+// drawn returns the condition with the fitted values of a seed.
+func (c *Condition) drawn(seed uint64) (*Condition, error) {
+	draws := c.plan.draws
+	if len(draws) == 0 || c.Study.Written() != c.Study {
+		return c, nil
+	}
+	return c.With(draws[seed%uint64(len(draws))])
+}
+
+// With returns a copy of the condition that has these values for the study's parameters, whatever its seed.
+func (c *Condition) With(values []string) (_ *Condition, err error) {
+	with := *c
+	if with.Cell, err = c.plan.Design.With(c.Cell, values); err != nil {
+		return nil, err
+	}
+	if s := with.Study; s.Network.File == "" && s.Part("network") != c.Study.Part("network") {
+		if with.network, err = network.Load(s.Network, nil); err != nil {
+			return nil, s.Blame("network", err)
+		}
+	}
+	return &with, nil
+}
