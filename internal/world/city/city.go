@@ -35,6 +35,7 @@ type World struct {
 
 	Signs    []Sign      // by name: what residents see in passing
 	Shelters []string    // places to shelter in, besides those of that category
+	Counters []Counter   // by name: roads whose traffic is counted
 	Observed string      // a table of measured travel to compare with
 	Rules    Assumptions `needs:"rules"`
 
@@ -56,6 +57,7 @@ func New() sim.World {
 	return &World{
 		Represents: 1, BusSeats: 60, Needs: usualNeeds, Lifts: true, Weather: "clear", Talk: 0.15,
 		Prices: Prices{Fare: 2, FuelKm: 0.15, Parking: 1, Taxi: 3, TaxiKm: 1.8, SharedKm: 0.6},
+		Rules:  Assumptions{Reluctance: usualReluctance},
 	}
 }
 
@@ -83,6 +85,7 @@ type city struct {
 	stepsStart float64
 	diary      *mobility.Diary
 	measures   measures
+	counters   []counter
 }
 
 // Start reads the town and settles its residents.
@@ -104,7 +107,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	if c.diary, err = mobility.Start(env, w.Observed); err != nil {
 		return err
 	}
-	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.findEconomy, c.startDepartures, c.startDays} {
+	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.startCounters, c.findEconomy, c.startDepartures, c.startDays} {
 		if err := start(env); err != nil {
 			return err
 		}

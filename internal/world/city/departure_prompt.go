@@ -77,7 +77,7 @@ func (c *city) travelKind() *sim.Kind[tripView, tripChoice] {
 			{Name: "reason", Type: sim.Text, About: "your thought, in one short sentence"},
 			{Name: "by", Type: sim.Text, Choices: wayNames[:]},
 		},
-		Show: c.showTrip, Rule: chooseWay,
+		Show: c.showTrip, Rule: c.chooseWay,
 		At: func(v *tripView) time.Time { return c.clock.Start.Add(duration(v.Now)) },
 		Others: func(v *tripView) []sim.Agent {
 			if (v.has(wayGiveLift) || v.has(wayTakeLift)) && !slices.Contains(v.With, v.Lift.Other) {

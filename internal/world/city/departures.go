@@ -203,7 +203,7 @@ func (d *departures) ask(s *sim.Step, turn func(*outset) bool) error {
 		q, o := &decisions[i], d.inBatch[decisions[i].Agent]
 		if o.factor = float64(max(d.asked, 1)) / float64(max(d.answered, 1)); q.Status != sim.OK {
 			s.NoAnswer(q.Agent, q.Status, q.Call)
-			q.Answer, o.factor = chooseWay(&q.View, s.Draws(d.kind.Name).For(q.Agent, q.N)), 0
+			q.Answer, o.factor = c.chooseWay(&q.View, s.Draws(d.kind.Name).For(q.Agent, q.N)), 0
 		}
 		o.chosen, o.reason, o.call = wayNamed(q.Answer.By), sim.Line(q.Answer.Reason, textLength), q.Call
 		c.discount(o.agent, o.factor)

@@ -192,6 +192,7 @@ func (c *city) measure(s *sim.Step, now float64) {
 		m.revenue[i], m.stepRevenue[i] = m.revenue[i]+m.stepRevenue[i]/residents, 0
 		put("revenue."+name, m.revenue[i])
 	}
+	c.measureCounts(s)
 	c.recordFrame(s, now)
 	if c.diary.Step(s, c.weight); s.Index == 0 {
 		c.recordResidents(s)

@@ -53,11 +53,26 @@ var (
 
 func wayNamed(name string) way { return way(slices.Index(wayNames[:], name)) }
 
-// For the rule: what a mode costs, in minutes, besides its time and price; and how much a minute
+// Reluctance is in minutes.
+type Reluctance struct {
+	Walk   float64 // to walk
+	Bike   float64 // to cycle
+	Car    float64 // to drive
+	Bus    float64 // to take the bus
+	Taxi   float64 // to take a taxi
+	Shared float64 // to take a shared ride
+	Lift   float64 // to take a lift
+}
+
+func (r *Reluctance) of(m mode) float64 {
+	return [modes]float64{walk: r.Walk, bike: r.Bike, car: r.Car, bus: r.Bus, taxi: r.Taxi, shared: r.Shared, lift: r.Lift}[m]
+}
+
+// For the rule: the reluctance to use each mode, and how much a minute
 // of it counts. These are assumptions, and docs/worlds/city-travel.md says what they were tuned to.
 var (
-	reluctance = [modes]float64{walk: 0, bike: 22, car: 3, bus: 6, taxi: 11, shared: 15, lift: 6}
-	strain     = [modes]float64{walk: 1.3, bike: 1.3, car: 1, bus: 0.7, taxi: 0.8, shared: 0.9, lift: 0.8}
+	usualReluctance = Reluctance{Bike: 22, Car: 3, Bus: 6, Taxi: 11, Shared: 15, Lift: 6}
+	strain          = [modes]float64{walk: 1.3, bike: 1.3, car: 1, bus: 0.7, taxi: 0.8, shared: 0.9, lift: 0.8}
 	// exposure multiplies the strain of walking and cycling.
 	exposure = map[string]float64{"clear": 1, "rain": 1.5, "heat": 1.4, "snow": 1.8, "storm": 3}
 )
@@ -65,7 +80,7 @@ var (
 const taste = 7.0 // minutes: the scale of the logit
 
 // chooseWay is the rule: a logit over modes. A driver takes the route that costs it less, and may then offer a lift.
-func chooseWay(v *tripView, r sim.Rand) tripChoice {
+func (c *city) chooseWay(v *tripView, r sim.Rand) tripChoice {
 	var best [modes]way
 	var weights [modes]float64
 	for m := range weights {
@@ -75,7 +90,7 @@ func chooseWay(v *tripView, r sim.Rand) tripChoice {
 	withLift, total := math.Inf(1), 0.0
 	for i := range v.Ways {
 		t := &v.Ways[i]
-		if m, burden := modeOf[t.Way], v.burden(t, effort); t.Way == wayGiveLift {
+		if m, burden := modeOf[t.Way], v.burden(t, effort, &c.w.Rules.Reluctance); t.Way == wayGiveLift {
 			withLift = burden
 		} else if burden < weights[m] {
 			best[m], weights[m] = t.Way, burden
@@ -99,7 +114,7 @@ func chooseWay(v *tripView, r sim.Rand) tripChoice {
 }
 
 // burden is what a way costs in minutes. Effort multiplies the strain of walking and cycling.
-func (v *tripView) burden(t *terms, effort float64) float64 {
+func (v *tripView) burden(t *terms, effort float64, reluctance *Reluctance) float64 {
 	m := modeOf[t.Way]
 	minutes, price := t.Seconds/minute*strain[m], t.Bill.total()
 	price += t.Later.total() - t.Later.Fuel // which stands against the other ways' later fares
@@ -113,5 +128,5 @@ func (v *tripView) burden(t *terms, effort float64) float64 {
 	case wayDrive, wayDriveRound, wayTaxi:
 		price *= either(v.InCompany, 0.5, 1)
 	}
-	return reluctance[m] + minutes + price/v.Worth
+	return reluctance.of(m) + minutes + price/v.Worth
 }

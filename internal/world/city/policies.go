@@ -95,22 +95,29 @@ func (c *city) prepareClosure(args roadArguments, closing bool) (decree, error) 
 	}, nil
 }
 
-// prepareToll spreads the price over the road.
-func (c *city) prepareToll(args tollArguments) (decree, error) {
-	ways, err := c.town.FindWays(args.Road)
-	if err != nil {
-		return nil, sim.Blame("road", err)
+// findRoad returns a road's ways, and the cars' edges along them.
+func (c *city) findRoad(name string) (ways, edges []int32, err error) {
+	if ways, err = c.town.FindWays(name); err != nil {
+		return nil, nil, sim.Blame("road", err)
 	}
-	edges := c.town.Streets[town.Car].Edges
-	var tolled []int32
-	for i, e := range edges {
+	for i, e := range c.town.Streets[town.Car].Edges {
 		if slices.Contains(ways, e.Way) {
-			tolled = append(tolled, int32(i))
+			edges = append(edges, int32(i))
 		}
 	}
-	if len(tolled) == 0 {
-		return nil, sim.BadSetting("road", "no car drives on %s; name a road that they use", args.Road)
+	if len(edges) == 0 {
+		return nil, nil, sim.BadSetting("road", "no car drives on %s; name a road that they use", name)
 	}
+	return ways, edges, nil
+}
+
+// prepareToll spreads the price over the road.
+func (c *city) prepareToll(args tollArguments) (decree, error) {
+	ways, tolled, err := c.findRoad(args.Road)
+	if err != nil {
+		return nil, err
+	}
+	edges := c.town.Streets[town.Car].Edges
 	metres := lengthOneWay(&c.town.Streets[town.Car], tolled)
 	name := c.roadName(args.Road, ways[0])
 	n := notice{about: fmt.Sprint("toll ", ways), news: "There is no longer a toll on " + name + "."}

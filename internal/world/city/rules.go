@@ -12,6 +12,8 @@ type Assumptions struct {
 	Heed   string // a formula for the chance of leaving on a warning, however often it is heard; the default is 0.4
 	Tell   string // a formula for the chance of messaging family and friends about a warning; the default is 0.2
 	Attend string // a formula for the chance of going to a gathering that it hears of; the default is 0.4
+	// Reluctance is what each mode is taken to cost, in minutes, besides its time and its price. These are what to fit to a town's mode shares.
+	Reluctance Reluctance
 }
 
 const (

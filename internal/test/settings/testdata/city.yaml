@@ -15,7 +15,10 @@ cases:
   - given: [/population.size=200, /steps=5, talk=0, residents.employed=1, residents.bicycle=0, residents.savings=0, prices.fare=0,
       prices.fuel_km=0, prices.parking=0, "/mind.routes={days: {kind: city.plan, model: rules}}"] # for a rush hour
     each: [lifts=false, bus_seats=1]
-  - {given: [ride_sharing=true], each: [prices.shared_km=0]}
+  - {given: [ride_sharing=true], each: [prices.shared_km=0, rules.reluctance.shared=-100]}
+  - each: [rules.reluctance.walk=-100, rules.reluctance.bike=-100, rules.reluctance.car=100, rules.reluctance.bus=-100, rules.reluctance.taxi=-100]
+  - {given: [/population.size=200, residents.bicycle=0], each: [rules.reluctance.lift=100]}
+  - {given: ["counters={main: High Street}", "/mind.routes={days: {kind: city, model: rules}}"], each: [counters.main.road=Town Bridge]}
   - given: ["/worlds.economy={}"]
     each: [economy.jobs=false, economy.spending=false, economy.cars=false]
   - given: ["/worlds.economy={households: {wealth: 300}}", "/worlds.epidemic={initial: 15, publish: true}", /steps=48]

@@ -1,0 +1,190 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng/internal/design/calibrate"
+	"github.com/throng/throng/internal/llm/llmtest"
+	"github.com/throng/throng/internal/test/studytest"
+)
+
+// In a large population, an attack rate of 0.797 takes an r0 of 2. Who falls ill makes no difference, since nobody reacts.
+const outbreakToFit = `
+population: {builtin: us-adults, size: 500}
+step_length: 10d
+steps: 12
+worlds: {epidemic: {initial: 10, latent: 0h, infectious: 3d, behaviour: false}}
+outcomes: [epidemic.attack_rate]
+calibrate:
+  parameters: {worlds.epidemic.r0: [1, 6], worlds.epidemic.symptomatic: [0, 1]}
+  targets: [{metric: epidemic.attack_rate, value: 0.8, sd: 0.02}]
+`
+
+// fresh is newUser for a test that needs several folders.
+func fresh(t *testing.T, study string, files ...string) *user {
+	return userIn(t, filepath.Dir(studytest.Write(t, small, append(files, "flu.yaml", study)...)))
+}
+
+func (u *user) calibrated(args ...string) (r calibrate.Result) {
+	u.Helper()
+	if err := json.Unmarshal(u.throng(0, append([]string{"calibrate", "flu.yaml", "--json"}, args...)...).out.Bytes(), &r); err != nil {
+		u.Fatal(err)
+	}
+	return r
+}
+
+func (u *user) write(name string, content []byte) {
+	if err := os.WriteFile(u.path(name), content, 0o600); err != nil {
+		u.Fatal(err)
+	}
+}
+
+func TestCalibrateFindsWhatTheDataPinDownAndRunsDrawFromIt(t *testing.T) {
+	u := newUser(t, "flu.yaml", outbreakToFit+"arms: {control: {}, same: {worlds.epidemic.disease: cold}, milder: {worlds.epidemic.r0: 0}}")
+	u.sees(&u.throng(0, "run", "flu.yaml", "--out", "before.throng").err, "has not been calibrated")
+	fit := u.calibrated("--trials", "700")
+	r0, symptomatic := fit.Parameters[0], fit.Parameters[1]
+	if studytest.Near(t, "r0", r0.Estimate, 2, 0.15); r0.Low > 1.95 || r0.High < 2.05 || r0.High-r0.Low > 0.8 || !r0.Identified || symptomatic.Identified {
+		t.Errorf("%+v", fit.Parameters)
+	}
+
+	const replicates = 40
+	p := u.throng(0, "run", "flu.yaml", "--set", fmt.Sprint("replicates=", replicates), "--set", "record=metrics")
+	u.sees(&p.err, "draws its fitted values from flu.fit")
+	results := u.results("flu.throng")
+	levels := results.Analyse().Levels
+	studytest.Near(t, "the fitted attack rate", levels[0].Estimate, 0.8, 0.03)
+	if !slices.Equal(levels[0].Values, levels[1].Values) {
+		t.Error("two arms drew different values under one seed")
+	}
+	studytest.Near(t, "the attack rate in an arm with its own r0", levels[2].Estimate, 0.02, 1e-9)
+	// The observation's own error alone is 0.04 either way, and replicates do not lessen it.
+	if half := (*levels[0].High - *levels[0].Low) / 2; half < 0.04 || half > 0.2 {
+		t.Errorf("the interval is %.3f either way", half)
+	}
+	ill := results.Rows("SELECT max(value) FROM metrics JOIN runs USING (run) WHERE name = 'epidemic.cases' AND arm = 'control' GROUP BY run ORDER BY 1")
+	if !(len(ill[0]) < 3 && ill[replicates-1] > "300") {
+		t.Errorf("replicates do not span the range of a key that was not pinned down: %v", ill)
+	}
+
+	if err := os.Remove(u.path("flu.fit")); err != nil {
+		t.Fatal(err)
+	}
+	u.throng(0, "replay", "flu.throng")
+}
+
+func TestCalibrateGoesOnFromItsTrials(t *testing.T) {
+	u := newUser(t, "flu.yaml", outbreakToFit)
+	u.calibrated("--trials", "400", "--workers", "1")
+	whole, log := u.read("flu.fit"), u.read("flu.fit.trials")
+	u.write("flu.fit.trials", log[:len(log)*5/8-3]) // as a crash leaves it
+	u.sees(&u.throng(0, "calibrate", "flu.yaml", "--trials", "400").err, "Going on from 24")
+	if !bytes.Equal(u.read("flu.fit"), whole) || len(u.read("flu.fit.trials")) != len(log) {
+		t.Error("going on gave another fit, or made trials again")
+	}
+	if p := u.throng(0, "calibrate", "flu.yaml", "--trials", "300", "--set", "worlds.epidemic.initial=20"); strings.Contains(p.err.String(), "Going on") {
+		t.Error("it took the trials of another study")
+	}
+	u.sees(&u.throng(0, "check", "flu.yaml").out, "fitted with other settings under worlds")
+	u.sees(&u.throng(2, "run", "flu.yaml", "--set", "calibrate.targets.0.value=0.5").err, "flu.yaml:", "other parameters or observations")
+	u.write("flu.fit", whole[:len(whole)/2])
+	u.sees(&u.throng(2, "run", "flu.yaml").err, "flu.fit is damaged")
+}
+
+func TestCalibrateFitsWholeNumbersAndTimesAndNeverWhatIsHeldOut(t *testing.T) {
+	// 40 cases who infect nobody recover at a rate of one in 4 days.
+	series := func(later float64) string {
+		rows := "step,value\n"
+		for step := range 10 {
+			share := 0.4 * math.Exp(-float64(step+1)/4)
+			if step > 5 {
+				share += later
+			}
+			rows += fmt.Sprintf("%d,%.4f\n", step, share)
+		}
+		return rows
+	}
+	const study = `
+population: {builtin: us-adults, size: 100}
+step_length: 1d
+steps: 10
+worlds: {epidemic: {r0: 0, behaviour: false}}
+calibrate:
+  parameters: {worlds.epidemic.initial: [1, 100], worlds.epidemic.infectious: [12h, 2w]}
+  targets: [{metric: epidemic.infectious, file: ill.csv, until: 5}]`
+	fit := fresh(t, study, "ill.csv", series(0)).calibrated("--trials", "800")
+	initial, infectious, score := fit.Parameters[0], fit.Parameters[1], fit.Targets[0]
+	studytest.Near(t, "the first cases", initial.Estimate, 40, 6)
+	studytest.Near(t, "the days infectious", infectious.Estimate/86400, 4, 1)
+	if initial.Estimate != math.Trunc(initial.Estimate) || score.HeldOut.Observations != 4 || score.HeldOut.Error > score.HeldOut.Before/3 {
+		t.Errorf("%+v, %+v", initial, score.HeldOut)
+	}
+	other := fresh(t, study, "ill.csv", series(0.5)).calibrated("--trials", "800")
+	if studytest.Near(t, "the error on other held-out rows", other.Targets[0].HeldOut.Error, 0.5, 0.03); fmt.Sprint(other.Draws) != fmt.Sprint(fit.Draws) {
+		t.Error("rows that were held out changed the fit")
+	}
+}
+
+func TestCalibrateSaysWhenNothingFits(t *testing.T) {
+	u := newUser(t, "flu.yaml", strings.Replace(outbreakToFit, "[1, 6]", "[0, 1.3]", 1))
+	u.sees(&u.throng(0, "calibrate", "flu.yaml", "--trials", "600").out, "miss most of the observations", "Nothing was held out")
+}
+
+// Under the model everyone who has heard stays home, which halves their contacts or better. So the same outbreak takes a higher r0 than if nobody did.
+func TestCalibrateUnderAModelFitsTheModelsSocietyWithinItsBudget(t *testing.T) {
+	study := strings.NewReplacer("behaviour: false", "publish: true, at_home: 0.5", "10d", "1d", "steps: 12", "steps: 14", "size: 500", "size: 60",
+		"value: 0.8", "value: 0.6", "[1, 6]", "[0.5, 12]", ", worlds.epidemic.symptomatic: [0, 1]", "").Replace(outbreakToFit)
+	estimates := map[string]float64{}
+	for _, choice := range []string{"go_out", "stay_home"} {
+		server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+			if r.IsProbe() {
+				return llmtest.Valid(r)
+			}
+			return fmt.Sprintf(`{"reason": "I will", "fear": 5, "choice": %q}`, choice)
+		}})
+		u, flags := fresh(t, study), on(server, "--set", "mind.budget.calls=150", "--trials", "300")[2:]
+		estimates[choice] = u.calibrated(flags...).Parameters[0].Estimate
+		calls := server.Requests()
+		if u.calibrated(flags...); calls < 100 || calls > 150 || server.Requests() != calls {
+			t.Errorf("%d calls, and %d after a second calibration", calls, server.Requests())
+		}
+		if p := u.throng(0, append([]string{"run", "flu.yaml"}, on(server)[2:]...)...); strings.Contains(p.err.String(), "other settings") {
+			t.Error(p.err.String())
+		}
+		u.sees(&u.throng(0, "check", "flu.yaml").out, "fitted with other settings under mind")
+	}
+	if estimates["stay_home"] < 1.5*estimates["go_out"] {
+		t.Error(estimates)
+	}
+}
+
+func TestCalibrateNamesWhatIsWrong(t *testing.T) {
+	const r0, target = "worlds.epidemic.r0: [1, 6]", "metric: epidemic.attack_rate, value: 0.8, sd: 0.02"
+	for _, c := range []struct{ from, to, table, says string }{
+		{r0, "worlds.epidemic.r0: [6, 1]", "", "flu.yaml:8: calibrate.parameters.worlds.epidemic.r0: expected the least"},
+		{r0, "worlds.epidemic.r0: [1, 600]", "", "flu.yaml:8: worlds.epidemic.r0: 600 is too large"},
+		{r0, "worlds.epidemic.ro: [1, 6]", "", `unknown key "ro"`},
+		{r0, "worlds.epidemic.latent: [1, 6]", "", "not a length of time"},
+		{r0, "population.size: [10, 60]", "", "cannot be fitted"},
+		{"outcomes:", "arms: {a: {worlds.epidemic.r0: 2}}\noutcomes:", "", "calibrate fits this key"},
+		{"attack_rate, value", "atack_rate, value", "", "epidemic.attack_rate"},
+		{"value: 0.8", "value: 80", "", "is a share, so it cannot be 80"},
+		{"sd: 0.02", "hold_out: true", "", "every observation is held out"},
+		{target, "file: t.csv", "step,value\n1,0.2\n", "t.csv:1: nothing says what was measured"},
+		{target, "file: t.csv", "metric,step,value\nepidemic.peak,12,0.2\n", "t.csv:2: there is no step 12"},
+		{target, "file: t.csv, metric: epidemic.peak", "day,value\n1,0.2\n2,0.3\n", "t.csv:3: epidemic.peak is given twice"},
+		{target, "file: gone.csv", "", "there is no file gone.csv"},
+		{"calibrate:", "calibrate:\n  file: t.csv", "mine", "t.csv is not a fit"},
+	} {
+		u := fresh(t, strings.Replace(outbreakToFit, c.from, c.to, 1), "t.csv", c.table)
+		u.sees(&u.throng(2, "calibrate", "flu.yaml").err, c.says)
+	}
+}
