@@ -48,6 +48,7 @@ type commands struct {
 	Check    checkCommand    `cmd:"" help:"Find a study's faults without running it."`
 	Estimate estimateCommand `cmd:"" help:"Work out a study's calls, tokens, dollars and time, without making a call."`
 	Doctor   doctorCommand   `cmd:"" help:"Test that a model can be reached and can follow a schema."`
+	Validate validateCommand `cmd:"" help:"Score how near a model's answers come to real people's."`
 	Distill  distillCommand  `cmd:"" help:"Train a small, fast surrogate on a model's answers, and measure its error."`
 	Ground   groundCommand   `cmd:"" help:"Turn documents, or real posts and news, into a study."`
 	Ask      askCommand      `cmd:"" help:"Have an analyst answer a question from the results, or interview agents."`

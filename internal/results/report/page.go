@@ -24,7 +24,7 @@ var (
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
 		functions := template.FuncMap{"count": count, "and_list": and, "next": func(i int) int { return i + 1 }}
-		return template.Must(template.New("page").Funcs(functions).Parse(pageHTML))
+		return template.Must(template.New("page").Funcs(functions).Parse(pageHTML + scorecardHTML))
 	})
 )
 
@@ -70,6 +70,7 @@ type page struct {
 	Rules       bool
 	Models      []string
 	Surrogates  []string
+	Citations   string
 
 	Unsupported     *analysis.Shortfall
 	Sharing         string
@@ -98,7 +99,7 @@ func (r *Report) Page() ([]byte, error) {
 	balance, balanceSummary := r.balanceTable()
 	p := page{
 		Name: r.plan.Name, About: r.plan.About, Style: template.CSS(pageCSS), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
-		Notice: r.plan.Notice(), Narrative: r.narrative(),
+		Notice: r.plan.Notice(), Narrative: r.narrative(), Citations: r.citations(),
 		Facts: r.facts(), Rules: r.uses(analysis.Rules),
 		Models: only(r.results.Minds, analysis.IsModel), Surrogates: only(r.results.Minds, analysis.IsSurrogate),
 		Unsupported: r.results.Unsupported, Sharing: r.results.Sharing(),

@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/results/analysis"
 	"github.com/throng/throng/internal/results/analyst"
 	"github.com/throng/throng/internal/results/figure"
+	"github.com/throng/throng/internal/results/scorecard"
 	"github.com/throng/throng/internal/results/store"
 )
 
@@ -29,6 +30,8 @@ type Report struct {
 	codes    []codePart
 	sections []gallery // of the worlds
 	focus    int       // the cell that a dashboard shows, or everyCell
+
+	scorecards []scorecard.Card // of its models
 }
 
 const everyCell = -1
@@ -40,6 +43,7 @@ func New(file *store.File, results *analysis.Results) (*Report, error) {
 		return nil, err
 	}
 	r := Brief(results)
+	r.scorecards = scorecard.Beside(file.Path, only(results.Minds, analysis.IsModel))
 	if r.voices, err = r.readVoices(file); err != nil {
 		return nil, err
 	}
