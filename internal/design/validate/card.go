@@ -28,8 +28,7 @@ func Score(file *store.File) (scorecard.Card, error) {
 		} {
 			m.card.Parts = append(m.card.Parts, scorecard.Part{Name: p[0], Title: p[1], Source: people().Sources[p[0]]})
 		}
-		err := errors.Join(m.addOpinions(), m.addAmounts())
-		m.addMeans()
+		err := errors.Join(m.addOpinions(), m.addAmounts(), m.addMeans())
 		m.addExperiments()
 		return err
 	})
@@ -102,17 +101,23 @@ func (m *marker) addAmounts() error {
 	return nil
 }
 
-func (m *marker) addMeans() {
-	const middle, widthInErrors = 0.5, 2 * 1.96
+// addMeans counts each agent once, by the mean of its answers.
+func (m *marker) addMeans() error {
+	const middle = 0.5
 	for _, known := range people().Means {
+		shares, err := store.All[float64](m.File, `SELECT avg(value / coalesce(data ->> ?, ?)) FROM events JOIN runs USING (run)
+			WHERE arm = ? AND action = ? AND ok GROUP BY agent`, cmp.Or(known.Of, "nothing"), known.Range, known.Arm, known.Action)
+		if err != nil {
+			return err
+		}
 		var figures []scorecard.Figure
-		for _, l := range m.results.Levels {
-			if span := cmp.Or(known.Range, 1); l.Arm == known.Arm && l.Outcome == known.Metric && l.Low != nil {
-				figures = append(figures, scorecard.Figure{Label: "mean", People: known.Value, Agents: l.Estimate / span, Error: (*l.High - *l.Low) / widthInErrors / span})
-			}
+		if n := float64(len(shares)); n > 1 {
+			mean, deviation := stat.MeanStdDev(shares, nil)
+			figures = append(figures, scorecard.Figure{Label: "mean", People: known.Value, Agents: mean, Error: stat.StdErr(deviation, n)})
 		}
 		m.add(estimates(m.test("games", known.Name, known.Title), middle, figures))
 	}
+	return nil
 }
 
 func (m *marker) addExperiments() {

@@ -24,8 +24,8 @@ type known struct {
 		Counts                   []float64
 	}
 	Means []struct {
-		Name, Title, Arm, Metric string
-		Range, Value             float64
+		Name, Title, Arm, Action, Of string
+		Range, Value                 float64
 	}
 	Experiments []struct {
 		Name, Part, Title string

@@ -112,12 +112,13 @@ amounts:
       8, 5, 0, 0, 0, 12, 1, 3, 3, 2, 2, 1, 0, 2, 2, 7, 1, 1, 1, 3, 1, 0, 1, 2, 18,
       70]
 
-# In what follows, a value is a share of the range, which is 1 unless it is given.
+# Each value is a share of a range, or of a detail of the event.
 means:
-  - {name: trust_sent, title: Share sent in trust, arm: trust, metric: game.sent, range: 10, value: 0.502}
-  - {name: trust_returned, title: Share returned in trust, arm: trust, metric: game.returned_share, value: 0.372}
+  - {name: trust_sent, title: Share sent in trust, arm: trust, action: send, range: 10, value: 0.502}
+  - {name: trust_returned, title: Share returned in trust, arm: trust, action: return, of: received, value: 0.372}
 
-# Each is named as its probe. A value is an effect on the mean or the first choice, against the attribute's first level.
+# Each is named as its probe. A value is an effect on the mean or the first choice, against the attribute's first level,
+# as a share of the range.
 experiments:
   - name: conjoint
     part: conjoint

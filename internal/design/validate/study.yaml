@@ -3,6 +3,7 @@ name: validation
 about: Surveys, games and experiments whose results among people are known.
 population: {builtin: us-adults, size: {{.Size}}}
 mind: {max_failures: 0.5}
+outcomes: [tax_rich.favor] # or else every arm would be compared on every question; the scorecard reads the answers themselves
 arms:
   opinions:
     survey: {page: 5, recall: false}
