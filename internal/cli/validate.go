@@ -24,7 +24,7 @@ import (
 type validateCommand struct {
 	Study    string   `arg:"" optional:"" help:"A study of your own that has the key humans, to take the place of the built-in tests."`
 	Model    []string `required:"" sep:"none" placeholder:"PROVIDER/NAME" help:"The model to score. Repeat it to set several side by side."`
-	Size     *int     `placeholder:"N" help:"How many agents answer. The built-in tests have 400, and make about 18 calls for each."`
+	Size     *int     `placeholder:"N" help:"How many agents answer. The built-in tests have 400, and make about 17 calls for each."`
 	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"Override a key of the study, as in mind.budget.usd=1, which holds for each model."`
 	Out      string   `placeholder:"DIR" help:"The folder for results files, cards and pages. The default is scorecards, or scorecards/STUDY."`
 	Force    bool     `help:"Ask afresh, and replace the results files that are there."`
@@ -94,6 +94,9 @@ func (v *validateCommand) Run(c *console) error {
 func (v *validateCommand) options(c *console, model string) runner.Options {
 	options := c.options(v.serverFlags, slices.Concat(v.Set, []string{"mind.model=" + model}))
 	options.Out, options.Force = scorecard.Path(v.Out, model, ".throng"), v.Force
+	if model == analysis.Rules && len(v.Model) > 1 { // any address is for the others
+		options.BaseURLs, options.AllowHosts = nil, nil
+	}
 	if v.Study != "" && v.Size != nil {
 		options.Sets = append(options.Sets, fmt.Sprint("population.size=", *v.Size))
 	}
