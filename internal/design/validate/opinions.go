@@ -2,7 +2,6 @@ package validate
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -15,17 +14,26 @@ import (
 // A poll is one arm's answers: for each item and agent, the index of a choice in the people's order, or -1 for none.
 type poll map[string][]int
 
+// choicesOf gives each item's choices, in the order of people's shares.
+func choicesOf(plan analysis.Plan) (map[string][]string, error) {
+	choices, first := map[string][]string{}, plan.Cells[0]
+	for _, item := range people().Items {
+		asked, _ := first.Probe(item.Name)
+		if choices[item.Name] = asked.Choices; first.Arm != "opinions" || len(asked.Choices) != len(item.Shares[everyone]) {
+			return nil, &study.InputError{Err: errors.New("the built-in tests need the arm opinions and its questions; leave it as it is")}
+		}
+	}
+	return choices, nil
+}
+
 func (m *marker) addOpinions() error {
-	run, society, err := m.runOf("opinions")
+	choices, err := choicesOf(m.Plan)
 	if err != nil {
 		return err
 	}
-	choices := map[string][]string{}
-	for _, item := range people().Items {
-		asked, _ := m.Plan.Cells[run.Cell].Probe(item.Name)
-		if choices[item.Name] = asked.Choices; society == nil || len(asked.Choices) != len(item.Shares[everyone]) {
-			return &study.InputError{Err: fmt.Errorf("the tests need the question %s of the arm opinions; leave it as it is", item.Name)}
-		}
+	_, society, err := m.runOf("opinions")
+	if err != nil {
+		return err
 	}
 	answers, err := m.readPoll("opinions", choices)
 	if err != nil {
@@ -88,7 +96,7 @@ func groupsOf(society *analysis.Society) (map[string][]int, error) {
 	for name, where := range people().Groups {
 		member, err := society.Scope.Compile(where, nil)
 		if err != nil {
-			return nil, &study.InputError{Err: errors.Join(errors.New("the tests need the columns of us-adults; leave the population as it is"), err)}
+			return nil, err
 		}
 		for _, agent := range groups[everyone] {
 			if is, err := member.True(agent); err != nil {

@@ -35,11 +35,18 @@ func BuiltIn(ctx context.Context, size int, options runner.Options) (*runner.Pla
 	if err != nil {
 		return nil, &study.InputError{Err: err}
 	}
-	if design.Base.Replicates > 1 || design.Base.Record == "metrics" {
+	switch base := design.Base; {
+	case base.Replicates > 1 || base.Record == "metrics":
 		return nil, &study.InputError{Err: errors.New("the built-in tests read each agent's answers in one replicate; " +
 			"leave replicates and record as they are, and for more answers raise --size")}
+	case base.Population.File != "":
+		return nil, &study.InputError{Err: errors.New("the built-in tests are of us-adults; to test other people, name a study that has the key humans")}
 	}
-	return check(runner.Check(ctx, design, options))
+	plan, err := check(runner.Check(ctx, design, options))
+	if err == nil {
+		_, err = choicesOf(plan.Analysis)
+	}
+	return plan, err
 }
 
 // Own checks a user's study, whose key humans says what people answered.

@@ -111,6 +111,15 @@ func TestRefusalsAndRemovedArmsAreMissingAndNotScored(t *testing.T) {
 	}
 }
 
+func TestSettingsThatCannotBeScoredAreRefusedBeforeAnyCall(t *testing.T) {
+	t.Parallel()
+	for set, want := range map[string]string{"replicates=2": "--size", "arms.opinions=": "the arm opinions"} {
+		if _, err := BuiltIn(t.Context(), 10, studytest.Sets(set)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v", set, err)
+		}
+	}
+}
+
 func TestTheTestsCostUnderADollarOnASmallHostedModel(t *testing.T) {
 	t.Parallel()
 	plan, err := BuiltIn(t.Context(), DefaultSize, runner.Options{Sets: []string{"mind.model=" + llm.HostedModel}})

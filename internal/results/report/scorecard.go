@@ -130,6 +130,9 @@ func testFigures(tests [][]scorecard.Test) (figures []figure.Figure) {
 	if singles != nil {
 		figures = append(figures, chart(join("; ", singleTitles...), tests[0], singles)...)
 	}
+	if len(figures) == 1 {
+		figures[0].Wide = true
+	}
 	return figures
 }
 
