@@ -35,9 +35,11 @@ func fresh(t *testing.T, study string, files ...string) *user {
 
 func (u *user) calibrated(args ...string) (r calibrate.Result) {
 	u.Helper()
-	if err := json.Unmarshal(u.throng(0, append([]string{"calibrate", "flu.yaml", "--json"}, args...)...).out.Bytes(), &r); err != nil {
+	p := u.throng(0, append([]string{"calibrate", "flu.yaml", "--json"}, args...)...)
+	if err := json.Unmarshal(p.out.Bytes(), &r); err != nil {
 		u.Fatal(err)
 	}
+	u.Logf("%+v", r.Parameters)
 	return r
 }
 
@@ -138,10 +140,10 @@ func TestCalibrateSaysWhenNothingFits(t *testing.T) {
 	u.sees(&u.throng(0, "calibrate", "flu.yaml", "--trials", "600").out, "miss most of the observations", "Nothing was held out")
 }
 
-// Under the model everyone who has heard stays home, which halves their contacts or better. So the same outbreak takes a higher r0 than if nobody did.
+// Under the model everyone who has heard stays home, which cuts their contacts. So the same outbreak takes a higher r0 than if nobody did.
 func TestCalibrateUnderAModelFitsTheModelsSocietyWithinItsBudget(t *testing.T) {
-	study := strings.NewReplacer("behaviour: false", "publish: true, at_home: 0.5", "10d", "1d", "steps: 12", "steps: 14", "size: 500", "size: 60",
-		"value: 0.8", "value: 0.6", "[1, 6]", "[0.5, 12]", ", worlds.epidemic.symptomatic: [0, 1]", "").Replace(outbreakToFit)
+	study := strings.NewReplacer("behaviour: false", "publish: true, at_home: 0.3", "10d", "1d", "steps: 12", "steps: 8", "size: 500", "size: 50",
+		"value: 0.8", "value: 0.6", "[1, 6]", "[0.5, 6]", ", worlds.epidemic.symptomatic: [0, 1]", "").Replace(outbreakToFit)
 	estimates := map[string]float64{}
 	for _, choice := range []string{"go_out", "stay_home"} {
 		server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {

@@ -124,7 +124,7 @@ func Runs(trials int) int { return trials/laterRound*laterRound + checks }
 func (c *Calibration) Fit(ctx context.Context, trials int, log *Log) (*Result, error) {
 	s := newSampler(len(c.parameters), c.Plan.Design.Base.Seed)
 	var made []trial
-	var best, halfway *posterior
+	var best *posterior
 	for len(made)+laterRound <= trials {
 		round, err := c.try(ctx, s.propose(best), len(made), log)
 		if err != nil {
@@ -134,16 +134,14 @@ func (c *Calibration) Fit(ctx context.Context, trials int, log *Log) (*Result, e
 		if best, err = s.closest(made, c.distances(made, len(round))); err != nil {
 			return nil, &study.InputError{Err: err}
 		}
-		if halfway == nil || len(made) <= trials/2 {
-			halfway = best
-		}
 	}
 	draws := best.resample(s.draws("draws"))
 	fresh, err := c.try(ctx, draws[:checks], firstCheck, nil)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Fit: c.blank, Trials: len(made), Parameters: c.estimates(best, halfway), Targets: c.scores(made[:firstRound], fresh)}
+	result := &Result{Fit: c.blank, Trials: len(made), Parameters: c.estimates(best), Targets: c.scores(made[:firstRound], fresh)}
+	result.Settled = float64(best.fromLatest) <= mostAccepted*laterRound
 	for _, at := range draws {
 		result.Draws = append(result.Draws, c.values(at))
 	}

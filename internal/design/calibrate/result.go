@@ -15,7 +15,9 @@ type Result struct {
 	Parameters []Estimate `json:"parameters"`
 	Targets    []Score    `json:"targets"`
 	Trials     int        `json:"trials"`
-	Warnings   []string   `json:"warnings"`
+	// Settled says that the last round found few closer trials, so that more would narrow the ranges little.
+	Settled  bool     `json:"settled"`
+	Warnings []string `json:"warnings"`
 	engine.Fit
 }
 
@@ -30,8 +32,7 @@ type Estimate struct {
 	Identified bool `json:"identified"`
 	// TradesWith lists the parameters that can make up for it.
 	TradesWith []string `json:"trades_with,omitempty"`
-	AtEdge     bool     `json:"at_edge"`   // the values that fit crowd at an end of the study's range
-	Narrowing  bool     `json:"narrowing"` // the later half of the trials still narrowed it
+	AtEdge     bool     `json:"at_edge"` // the values that fit crowd at an end of the study's range
 }
 
 // A Score holds fresh runs with fitted values against a target. Errors are root mean squares, of the runs' median.
@@ -67,17 +68,16 @@ const (
 	widestIdentified, edge = 0.6, 0.05
 	// tradeOff is the least correlation at which two parameters are said to make up for each other.
 	tradeOff = 0.8
-	// stillNarrowing is the share of its width halfway that a range must have fallen under.
-	stillNarrowing = 0.75
+	// mostAccepted is the share of the last round that may be among the closest trials, in a fit that has settled (Lenormand and others 2013).
+	mostAccepted = 0.15
 )
 
-func (c *Calibration) estimates(best, halfway *posterior) (all []Estimate) {
+func (c *Calibration) estimates(best *posterior) (all []Estimate) {
 	spread := best.covariance()
 	for d, p := range c.parameters {
 		low, median, high := best.quantile(d, tail), best.quantile(d, 0.5), best.quantile(d, 1-tail)
 		e := Estimate{Key: p.Key, Estimate: valueAt(p, median), Low: valueAt(p, low), High: valueAt(p, high), Identified: high-low < widestIdentified}
 		e.AtEdge = min(median, 1-median) < edge && min(low, 1-high) < (high-low)/10
-		e.Narrowing = high-low < stillNarrowing*(halfway.quantile(d, 1-tail)-halfway.quantile(d, tail))
 		if p.Duration {
 			e.Unit = "seconds"
 		}
@@ -140,7 +140,7 @@ func warnings(r *Result) []string {
 		}
 	}
 	for i, e := range r.Parameters {
-		warn(!e.Identified, "The observations do not pin down %s: most of its range fits.", e.Key)
+		warn(!e.Identified && r.Settled, "The observations do not pin down %s: most of its range fits.", e.Key)
 		warn(e.AtEdge, "The values of %s that fit lie at an end of its range. Widen the range, if it can go further.", e.Key)
 		for _, later := range r.Parameters[i+1:] {
 			warn(slices.Contains(e.TradesWith, later.Key), "%s and %s can make up for each other, so the observations say more of the pair than of either.", e.Key, later.Key)
@@ -153,6 +153,6 @@ func warnings(r *Result) []string {
 	}
 	warn(!slices.ContainsFunc(r.Targets, func(s Score) bool { return s.HeldOut != nil }),
 		"Nothing was held out, so the fit is untested. Give another target with hold_out: true, or a series.")
-	warn(slices.ContainsFunc(r.Parameters, func(e Estimate) bool { return e.Narrowing }), "The ranges were still narrowing, so more trials would narrow them further.")
+	warn(!r.Settled, "The fit has not settled, so its ranges may be wider than they need be; give more trials.")
 	return all
 }

@@ -38,6 +38,8 @@ type proposal struct {
 type posterior struct {
 	points  []point
 	weights []float64
+	// fromLatest counts the points that the latest round added.
+	fromLatest int
 }
 
 func newSampler(dimensions int, seed uint64) *sampler {
@@ -92,6 +94,7 @@ func (s *sampler) closest(trials []trial, distances []float64) (*posterior, erro
 			}
 		}
 		p.points, p.weights = append(p.points, t.at), append(p.weights, 1/density)
+		p.fromLatest += sim.Class(i >= len(trials)-laterRound)
 	}
 	if len(p.points) < kept/5 {
 		return nil, errors.New("in nearly every trial, a target's metric had no value yet at an observed step; observe later steps, or narrow the ranges")
