@@ -14,7 +14,7 @@ type Config struct {
 	// File is an edge list, of follower then followee, or an adjacency matrix.
 	File string
 	// Generate names a generator, which draws a new network for each seed.
-	Generate string `oneof:"barabasi-albert small-world blocks roles"`
+	Generate string `oneof:"barabasi-albert small-world blocks roles audiences"`
 	// Mutual makes each tie hold both ways. It is the default for `barabasi-albert`, `small-world` and `blocks`.
 	Mutual *bool
 	// M is how many earlier agents each agent follows under `barabasi-albert`, chosen by degree. The default is 3.
@@ -34,6 +34,12 @@ type Config struct {
 	// Follow gives, for `roles`, the probability of a follow by the follower's role and then the followee's.
 	// An agent without a role is a `person`, and a pair that is left out has 0.
 	Follow map[string]map[string]float64
+	// Followers is an account's mean number of followers under `audiences`. The default is 0.7.
+	Followers *float64 `min:"0"`
+	// Spread is how unequal those audiences are: the standard deviation of their natural logarithm. The default is 2.
+	Spread *float64 `min:"0" max:"5"`
+	// Hub is the share of all agents who follow agent 0 under `audiences`. By default its audience is drawn like any other.
+	Hub *float64 `min:"0" max:"1"`
 }
 
 // A Plan is a checked network that has yet to meet a seed and a population.
@@ -78,7 +84,7 @@ func Load(c Config, read func() (*Ties, error)) (*Plan, error) {
 	if err := c.checkUnused(); err != nil {
 		return nil, err
 	}
-	p := &Plan{mutual: or(c.Mutual, c.Generate != "" && c.Generate != "roles")}
+	p := &Plan{mutual: or(c.Mutual, c.Generate != "" && c.Generate != "roles" && c.Generate != "audiences")}
 	if c.Generate == "" {
 		return p, p.loadTies(c, read)
 	}
@@ -86,12 +92,17 @@ func Load(c Config, read func() (*Ties, error)) (*Plan, error) {
 	if !known {
 		return nil, sim.BadSetting("generate", "there is no generator %q; %s", c.Generate, suggest.Hint(c.Generate, slices.Sorted(maps.Keys(generators))))
 	}
+	if c.Generate == "audiences" && (c.Followers == nil || c.Spread == nil) {
+		p.notes = []string{fittedAudiences}
+	}
 	var err error
 	p.draw, err = newGenerator(c)
 	return p, err
 }
 
-var generators = map[string]func(Config) (generator, error){"barabasi-albert": barabasiAlbert, "small-world": smallWorld, "blocks": blocks, "roles": roles}
+var generators = map[string]func(Config) (generator, error){
+	"barabasi-albert": barabasiAlbert, "small-world": smallWorld, "blocks": blocks, "roles": roles, "audiences": audiences,
+}
 
 func (p *Plan) loadTies(c Config, read func() (*Ties, error)) (err error) {
 	if p.ties = new(Ties); c.File == "" {
@@ -124,6 +135,9 @@ func (c Config) checkUnused() error {
 		{"within", "blocks", c.Within != nil},
 		{"between", "blocks", c.Between != nil},
 		{"follow", "roles", c.Follow != nil},
+		{"followers", "audiences", c.Followers != nil},
+		{"spread", "audiences", c.Spread != nil},
+		{"hub", "audiences", c.Hub != nil},
 	} {
 		if key.set && c.Generate != key.generator {
 			return sim.BadSetting(key.name, "has an effect only with generate: %s; remove it, or use that generator", key.generator)
@@ -139,7 +153,7 @@ func or[T any](given *T, otherwise T) T {
 	return otherwise
 }
 
-// Notes returns what a user should be told about how the file was read.
+// Notes returns what a user should be told about how the file was read, or what a generator's defaults rest on.
 func (p *Plan) Notes() []string { return p.notes }
 
 // partSize is about how many ties a part holds.

@@ -46,6 +46,7 @@ func (w *World) build(env *sim.Env) (err error) {
 		return err
 	}
 
+	p.pull = vs.activity.Pull(env, p.site, w.Attention)
 	declareCounts(env)
 	p.feeds, p.cascades = feed.New(env, p.site, influence, p.images.wordsOf), measure.NewCascades(env, p.site, ByPostTreatment)
 	env.Metrics(measure.Count("visits", "visits", " so far", ""), measure.Count("promoted", "paid impressions", " so far", ""),

@@ -23,7 +23,10 @@ func (w *World) Check(env *sim.Env, study sim.Setup) sim.Behaviour {
 		TextArguments: []string{"content", "quote_content", "message", "prompt", "report_reason", "image", "alt"},
 	}
 	b.Contact.Views, b.Contact.Secrets = w.Speech()
-	if w.visits.terms.Actions&site.Looks != 0 && w.Rounds > 1 {
+	switch {
+	case w.Attention != nil:
+		b.Caveat = "Real answers decide how many posts are made, and so how many visits they draw, so the totals may lie outside these ranges."
+	case w.visits.terms.Actions&site.Looks != 0 && w.Rounds > 1:
 		b.Caveat = "Real answers decide how often a visit goes on to another page, such as a thread or a search, so the totals may lie outside these ranges."
 	}
 	if !study.Scripts("interview", "from_table") {

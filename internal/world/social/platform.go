@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"github.com/throng/throng/internal/world/social/activity"
 	"github.com/throng/throng/internal/world/social/feed"
 	"github.com/throng/throng/internal/world/social/hosted"
 	"github.com/throng/throng/internal/world/social/measure"
@@ -23,7 +24,8 @@ type platform struct {
 	profiles *site.Profiles
 	feeds    *feed.Feeds
 	cascades *measure.Cascades
-	link     *hosted.Link // nil unless it is connected to a real server
+	pull     *activity.Pull // nil without attention
+	link     *hosted.Link   // nil unless it is connected to a real server
 
 	inbox       *inbox
 	images      *images

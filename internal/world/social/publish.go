@@ -80,6 +80,7 @@ func (p *platform) published(s *sim.Step, m *move) {
 		p.images.attach(s, id, m.image)
 	}
 	p.feeds.Add(id)
+	p.pull.Add(s, made)
 	for _, to := range site.Mentions(made.Text, p.profiles.Called) {
 		p.inbox.notify(to, notice{site.Mentioned, m.Agent, int64(id)})
 	}

@@ -34,7 +34,7 @@ func (w *World) byRule() (decided []string) {
 		made bool
 		what string
 	}{
-		{w.Activation > 0 || w.PostsPerDay != "", "who visits " + w.preset.name + ", and when"},
+		{w.Activation > 0 || w.PostsPerDay != "" || w.Attention != nil, "who visits " + w.preset.name + ", and when"},
 		{terms.Suggestible != 0, "what some visitors came to do" + on + ", though not whether they did it"},
 		{w.Delay != "", "how long agents waited before acting" + on},
 		{w.Stories > 0 && w.toldElsewhere(), "whether what had happened to a visitor elsewhere was on its mind" + on},

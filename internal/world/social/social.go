@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/world/social/activity"
 	"github.com/throng/throng/internal/world/social/feed"
 	"github.com/throng/throng/internal/world/social/measure"
 	"github.com/throng/throng/internal/world/social/site"
@@ -49,6 +50,8 @@ type World struct {
 	ActiveHours string    // the column that lists the hours in which each agent visits and acts, as in [9, 10, 11]
 	Delay       string    // a formula: the minutes from deciding to acting. Looking is never delayed.
 	WhenFree    bool      `study:"live"` // with a city, keeps agents away while they sleep, work, study, drive or cycle
+	// Attention has each new post draw its author's followers to visit, soon or late. With {}, their waits are those of real cascades on Twitter.
+	Attention *activity.Attention
 	// Stories is the chance that the last thing that a visitor lived through in another world is on its mind.
 	// Rules then post it. A model is told what happened, and chooses for itself.
 	Stories   float64 `study:"live" min:"0" max:"1"`
@@ -181,6 +184,7 @@ func (w *World) noteIdleSettings(env *sim.Env) {
 		}
 	}
 	env.Needs("when_free", w.visits.schedule != nil, "a city")
+	env.Needs("attention", w.platform.site.Follows.Initial > 0 || w.visits.terms.Actions.Has(site.Follow), "followers; add a network")
 	env.Needs("rounds", w.visits.terms.Actions&site.Looks != 0, "an action that leads to another page; add one such as refresh to actions")
 	env.Needs("rules.label_effect", w.Moderation.Label != "", "a label under moderation")
 }
@@ -209,6 +213,11 @@ func (w *World) reserve(env *sim.Env) error {
 		ties *= 2
 	}
 	perStep := w.Activation * float64(agents)
+	if w.Attention != nil { // the lists of followers, and a visit on its way for each follow
+		if err := env.Reserve(agents*24+ties*40, nil); err != nil {
+			return err
+		}
+	}
 	visits := int64(min(perStep*float64(env.Clock.Steps), 1e15))
 	return env.Reserve(agents*200+ties*16+visits*150+int64(perStep)*900+int64(min(perStep, visitorsAtOnce))*1500, map[sim.Level]int64{
 		sim.RecordEvents: ties*8 + visits*120,

@@ -109,7 +109,7 @@ func (vs *visits) decide(s *sim.Step, round int, pages []page) ([]choice, error)
 // arrive draws the visitors, and builds their first pages.
 func (vs *visits) arrive(s *sim.Step) ([]page, error) {
 	writers := vs.activity.Writers(s)
-	visitors := slices.Concat(vs.activity.Visitors(s, vs.Activation), writers, vs.summoned)
+	visitors := slices.Concat(vs.activity.Visitors(s, vs.Activation), writers, vs.pull.Visitors(s, vs.feeds.Eligible), vs.summoned)
 	vs.summoned = nil
 	slices.Sort(visitors)
 	visitors = slices.DeleteFunc(slices.Compact(visitors), func(a sim.Agent) bool {

@@ -27,6 +27,7 @@ cases:
     after: [{step: 0, agents: agent < 4, do: like_post, with: {post_id: 1}}, {step: 0, agents: agent > 12, do: dislike_post, with: {post_id: 1}},
       {step: 0, agents: all, do: create_post, with: {content: Hello, score: 2}}, {step: 0, agent: 9, do: like_post, with: {post_id: 2}}]
     each: [controversy=50]
+  - {given: ["attention={}"], each: [attention.minutes=200, attention.spread=0, attention.share=0.2]}
   - {after: [{step: 0, agent: 0, do: like_post, with: {post_id: 1}}], each: [self_votes=false]}
   - given: ["roles={clerk: {actions: [like_post, repost]}}"]
     each: ["roles.clerk.actions=[create_post]", "roles.clerk.bias={repost: 0.9}"]

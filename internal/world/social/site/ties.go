@@ -12,6 +12,7 @@ type Follows struct {
 
 	followees [][]sim.Agent // sorted
 	followers []uint32
+	audiences [][]sim.Agent // each account's followers, sorted; nil until one is asked for
 	changed   []sim.Agent
 }
 
@@ -52,6 +53,19 @@ func (f *Follows) Followees(a sim.Agent) []sim.Agent { return f.followees[a] }
 // Followers is how many follow an agent.
 func (f *Follows) Followers(a sim.Agent) int { return int(f.followers[a]) }
 
+// Audience lists, in order, those who follow an agent. It is valid until the next change, and is not for concurrent use.
+func (f *Follows) Audience(a sim.Agent) []sim.Agent {
+	if f.audiences == nil {
+		f.audiences = make([][]sim.Agent, len(f.followees))
+		for follower, followees := range f.followees {
+			for _, followee := range followees {
+				f.audiences[followee] = append(f.audiences[followee], sim.Agent(follower))
+			}
+		}
+	}
+	return f.audiences[a]
+}
+
 // Has reports whether one agent follows another.
 func (f *Follows) Has(follower, followee sim.Agent) bool {
 	_, found := slices.BinarySearch(f.followees[follower], followee)
@@ -60,18 +74,27 @@ func (f *Follows) Has(follower, followee sim.Agent) bool {
 
 // Set makes or breaks a follow.
 func (f *Follows) Set(follower, followee sim.Agent, follows bool) {
-	list := f.followees[follower]
-	switch i, found := slices.BinarySearch(list, followee); {
-	case found == follows:
+	switch {
+	case f.Has(follower, followee) == follows:
 		return
 	case follows:
-		f.followees[follower] = slices.Insert(list, i, followee)
 		f.followers[followee]++
 	default:
-		f.followees[follower] = slices.Delete(list, i, i+1)
 		f.followers[followee]--
 	}
+	if f.followees[follower] = toggle(f.followees[follower], followee); f.audiences != nil {
+		f.audiences[followee] = toggle(f.audiences[followee], follower)
+	}
 	f.changed = append(f.changed, follower)
+}
+
+// toggle takes an agent out of a sorted list, or puts it in if it is absent.
+func toggle(list []sim.Agent, a sim.Agent) []sim.Agent {
+	i, found := slices.BinarySearch(list, a)
+	if found {
+		return slices.Delete(list, i, i+1)
+	}
+	return slices.Insert(list, i, a)
 }
 
 // Replace gives an agent a sorted list of followees, which it keeps.
@@ -82,7 +105,7 @@ func (f *Follows) Replace(follower sim.Agent, followees []sim.Agent) {
 	for _, a := range followees {
 		f.followers[a]++
 	}
-	f.followees[follower] = followees
+	f.followees[follower], f.audiences = followees, nil
 }
 
 // TakeChanged lists, in order, the agents whose followees were set since the last call.
