@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -33,9 +32,6 @@ var scoredMinutes = []int{20, 30, 45, 60, 90, 120, horizon}
 // were chosen on the cascades with even ids. Those with odd ids are only scored.
 func BenchmarkCascades(b *testing.B) {
 	fitted, heldOut := realCascades(b)
-	if os.Getenv("CASC_FIT") != "" {
-		heldOut = fitted
-	}
 	var bank []cascade
 	for b.Loop() {
 		bank = simulateCascades(b)
@@ -54,13 +50,6 @@ func BenchmarkCascades(b *testing.B) {
 	for _, class := range [][2]float64{{0, 100}, {100, 200}, {200, 400}, {400, 800}, {800, math.Inf(1)}} {
 		outside := func(c cascade) bool { return c.size[horizon] <= class[0] || c.size[horizon] > class[1] }
 		compareShapes(b, fmt.Sprintf("sizes %g to %g", class[0], class[1]), slices.DeleteFunc(slices.Clone(heldOut), outside), bank)
-	}
-	if os.Getenv("CASC_FIT") != "" {
-		for _, m := range []int{5, 10, 30, 60, 150} {
-			g := func(c cascade) float64 { return c.size[m] / c.size[15] }
-			fmt.Printf("%d: %.2f %.2f; ", m, medianOf(fitted, g), medianOf(bank, g))
-		}
-		fmt.Println(medianOf(bank, func(c cascade) float64 { return c.size[150] }))
 	}
 }
 
@@ -98,15 +87,13 @@ func realCascades(b *testing.B) (even, odd []cascade) {
 // simulateCascades runs the example over a grid of the two things that differ between cascades: the author's audience, and the pace.
 // Each takes evenly spaced quantiles of a lognormal distribution.
 func simulateCascades(b *testing.B) (bank []cascade) {
-	levels, seeds := 25, 5
-	mm, ps := 18.0, 0.9
-	fmt.Sscan(os.Getenv("CASC_M"), &mm, &ps, &levels, &seeds)
+	const levels, seeds = 20, 5
 	level := func(i int, median, spread float64) float64 {
-		return distuv.LogNormal{Mu: math.Log(median), Sigma: spread}.Quantile((float64(i) + 0.5) / float64(levels))
+		return distuv.LogNormal{Mu: math.Log(median), Sigma: spread}.Quantile((float64(i) + 0.5) / levels)
 	}
 	for i := range levels * levels {
-		design, err := engine.Load("cascade", append(strings.Fields(os.Getenv("CASC_SETS")), "arms=", "record=metrics",
-			fmt.Sprint("network.hub=", level(i/levels, 0.05, 1)), fmt.Sprint("worlds.twitter.attention.minutes=", level(i%levels, mm, ps)))...)
+		design, err := engine.Load("cascade", "arms=", "calibrate=", "record=metrics",
+			fmt.Sprint("network.hub=", level(i/levels, 0.05, 1)), fmt.Sprint("worlds.twitter.attention.minutes=", level(i%levels, 18, 0.9)))
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -46,13 +46,26 @@ func (l levels) rise(metric string, places ...string) {
 	}
 }
 
+func TestCascadeIsABroadcastThatFadesAndALabelHoldsItBack(t *testing.T) {
+	r, l := run(t, "cascade", "record=metrics")
+	l.rise("twitter.cascade_size", "labelled", "nothing")
+	if size, breadth := l.of("twitter.cascade_size", "nothing"), l.of("twitter.cascade_breadth", "nothing"); breadth < size/2 || breadth > size-2 {
+		t.Errorf("the widest level holds %g of %g accounts", breadth, size)
+	}
+	const reposts = "SELECT sum(value) FROM metrics JOIN runs USING (run) WHERE arm = 'nothing' AND name = 'twitter.reposts' AND step = ?"
+	if first, last := r.Number(reposts, 2), r.Number(reposts, 29)-r.Number(reposts, 26); first < 5*last {
+		t.Errorf("there are %g reposts in the first 15 minutes, and %g in the last", first, last)
+	}
+}
+
 func TestCascadeErrorIsAgainstTheObservedCurve(t *testing.T) {
-	r, l := run(t, "cascade", "population.file="+shareddata.Path(t, "oasis/cascade_users.csv"), "population.size=", "network=", "timeline=",
-		"worlds.twitter.observed=", "worlds.twitter.observed.file="+shareddata.Path(t, "oasis/cascade_truth.json"), "arms.idle.worlds.twitter.activation=0",
-		"topics.story=A web grocer will buy every corner shop")
+	r, l := run(t, "cascade", "population=", "population.file="+shareddata.Path(t, "oasis/cascade_users.csv"), "network=", "timeline=", "calibrate=",
+		"worlds.twitter.activation=0.1", "worlds.twitter.observed.file="+shareddata.Path(t, "oasis/cascade_truth.json"),
+		"arms={busy: {}, idle: {worlds.twitter.activation: 0, worlds.twitter.attention.share: 0}}", "topics.story=A web grocer will buy every corner shop")
 	r.Want("SELECT DISTINCT agent, source FROM posts WHERE post = 1", "32|earlier")
-	l.rise("twitter.error_size", "interest", "idle")
-	if size := r.Number("SELECT count(DISTINCT agent) FROM posts WHERE run = 1"); size < 5 || size != r.Number("SELECT value FROM metrics WHERE run = 1 AND step = 49 AND name = 'twitter.cascade_size'") {
+	l.rise("twitter.error_size", "busy", "idle")
+	size := r.Number("SELECT count(DISTINCT agent) FROM posts WHERE run = 1")
+	if size < 5 || size != r.Number("SELECT value FROM metrics WHERE run = 1 AND step = 29 AND name = 'twitter.cascade_size'") {
 		t.Errorf("%g accounts posted, which is not the cascade's size", size)
 	}
 }

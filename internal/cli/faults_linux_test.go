@@ -35,7 +35,7 @@ var shrunk = map[string]string{
 	"autumn":         "population.size=6 steps=26",
 	"billion":        "population.size=500 steps=10 mind.surrogate=",
 	"bridging":       "population.size=12 steps=26",
-	"cascade":        "steps=6",
+	"cascade":        "population.size=2000 steps=6",
 	"conflict":       "population.size=8 steps=3",
 	"correction":     "population.size=25 probes.intent.sample=5",
 	"election":       "population.size=4",

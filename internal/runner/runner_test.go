@@ -147,7 +147,7 @@ var smaller = map[string]string{
 	"autumn":         "population.size=12 steps=36",
 	"billion":        "steps=5",
 	"bridging":       "population.size=12 steps=26",
-	"cascade":        "steps=10",
+	"cascade":        "population.size=4000",
 	"charge":         "population.size=50",
 	"commute":        "population.size=16",
 	"conflict":       "steps=3",

@@ -36,7 +36,7 @@ type Config struct {
 	Follow map[string]map[string]float64
 	// Followers is an account's mean number of followers under `audiences`. The default is 0.7.
 	Followers *float64 `min:"0"`
-	// Spread is how unequal those audiences are: the standard deviation of their natural logarithm. The default is 2.
+	// Spread is how unequal those audiences are: the standard deviation of their natural logarithm. The default is 2.4.
 	Spread *float64 `min:"0" max:"5"`
 	// Hub is the share of all agents who follow agent 0 under `audiences`. By default its audience is drawn like any other.
 	Hub *float64 `min:"0" max:"1"`

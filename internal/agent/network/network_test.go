@@ -146,6 +146,23 @@ func TestRoles(t *testing.T) {
 	}
 }
 
+func TestAudiences(t *testing.T) {
+	const agents = 20_000
+	n, ties := draw(t, Config{Generate: "audiences", Followers: new(2.0), Spread: new(0.0), Hub: new(0.1)}, agents)
+	near(t, "the hub's followers", count(ties, func(e tie) bool { return e[1] == 0 }), 2000)
+	if n.Mutual {
+		t.Error("the follows are mutual")
+	}
+
+	// An audience is two standard deviations above the median in 2.3% of accounts.
+	n, _ = try(Config{Generate: "audiences", Followers: new(10 * math.Exp(0.5)), Spread: new(1.0)}, "", 1, agents)
+	followers := make([]float64, agents)
+	for _, e := range collect(n) {
+		followers[e[1]]++
+	}
+	near(t, "accounts with a large audience", count(followers, func(k float64) bool { return k > 10*math.Exp(2) }), 0.023*agents)
+}
+
 func TestEdgeLists(t *testing.T) {
 	for _, text := range []string{
 		"0,1\n2,1\n",
