@@ -61,7 +61,8 @@ func TestCascadeIsABroadcastThatFadesAndALabelHoldsItBack(t *testing.T) {
 func TestCascadeErrorIsAgainstTheObservedCurve(t *testing.T) {
 	r, l := run(t, "cascade", "population=", "population.file="+shareddata.Path(t, "oasis/cascade_users.csv"), "network=", "timeline=", "calibrate=",
 		"worlds.twitter.activation=0.1", "worlds.twitter.observed.file="+shareddata.Path(t, "oasis/cascade_truth.json"),
-		"arms={busy: {}, idle: {worlds.twitter.activation: 0, worlds.twitter.attention.share: 0}}", "topics.story=A web grocer will buy every corner shop")
+		"arms={busy: {}, idle: {worlds.twitter.activation: 0, worlds.twitter.attention.share: 0}}",
+		"topics.story=A web grocer will buy every corner shop", "outcomes=[twitter.error_size]")
 	r.Want("SELECT DISTINCT agent, source FROM posts WHERE post = 1", "32|earlier")
 	l.rise("twitter.error_size", "busy", "idle")
 	size := r.Number("SELECT count(DISTINCT agent) FROM posts WHERE run = 1")
