@@ -29,7 +29,7 @@ worlds:
     network_every: 0
 
 timeline:
-  - {step: 0, agent: 0, do: create_post, with: {content: That shop chain is closing all its stores next month}}
+  - {step: 0, agent: 0, do: create_post, with: {content: That shop chain is closing all its stores next month, topic: story, stance: 1}}
 
 calibrate:
   parameters:                   # the two things that differ from one cascade to another
