@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"container/heap"
 	"iter"
 	"time"
@@ -55,7 +54,10 @@ func (h *queueHeap[T]) Push(any)      { panic("sim: Queue.Push appends by itself
 
 func (h *queueHeap[T]) Less(i, j int) bool {
 	a, b := &(*h)[i], &(*h)[j]
-	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.priority, b.priority), cmp.Compare(a.order, b.order)) < 0
+	if a.at != b.at {
+		return a.at < b.at
+	}
+	return a.priority < b.priority || a.priority == b.priority && a.order < b.order
 }
 
 func (h *queueHeap[T]) Pop() any {
