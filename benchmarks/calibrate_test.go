@@ -60,7 +60,7 @@ calibrate:
 population: {builtin: us-adults, size: 100}
 network: {generate: barabasi-albert, m: 3}
 steps: 6
-topics: {tax: {statement: Taxes should rise, initial: "uniform(-1, 1)"}}
+topics: {tax: {statement: Taxes should rise, initial: "2 * random() - 1"}}
 worlds: {twitter: {}}
 calibrate:
   parameters: {worlds.twitter.activation: [0.05, 0.6], worlds.twitter.bias.repost: [0, 0.5]}`, []string{"twitter.impressions", "twitter.reposts"}, 500},
