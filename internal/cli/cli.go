@@ -47,6 +47,8 @@ type commands struct {
 	Examples examplesCommand `cmd:"" help:"List the built-in studies, or print one."`
 	Check    checkCommand    `cmd:"" help:"Find a study's faults without running it."`
 	Estimate estimateCommand `cmd:"" help:"Work out a study's calls, tokens, dollars and time, without making a call."`
+	Power    powerCommand    `cmd:"" help:"Work out from a pilot how many seeds and agents an effect needs, and what they cost."`
+	Search   searchCommand   `cmd:"" help:"Find the best of many arms within a budget, and measure its effect afresh."`
 	Doctor   doctorCommand   `cmd:"" help:"Test that a model can be reached and can follow a schema."`
 	Distill  distillCommand  `cmd:"" help:"Train a small, fast surrogate on a model's answers, and measure its error."`
 	Ground   groundCommand   `cmd:"" help:"Turn documents, or real posts and news, into a study."`

@@ -31,6 +31,8 @@ type storedStudy struct {
 	// BaseURLs were typed once. Read back, they are addresses from a file.
 	BaseURLs   []string
 	Amendments []study.Amendment
+
+	Provisional bool `json:",omitempty"`
 }
 
 // Build names this build of Throng.
@@ -70,6 +72,9 @@ func (p *Plan) Create() (_ *Session, err error) {
 	}
 	if extend {
 		if err = p.checkExtends(file); err == nil {
+			err = p.supersede(file)
+		}
+		if err == nil {
 			err = p.widen(file)
 		}
 		if err == nil {
@@ -131,7 +136,7 @@ func (p *Plan) save(file *store.File) error {
 	if err != nil {
 		return err
 	}
-	stored := storedStudy{source.Name, text, source.Sets, slices.Concat(p.Options.BaseURLs, p.storedURLs), source.Amendments}
+	stored := storedStudy{source.Name, text, source.Sets, slices.Concat(p.Options.BaseURLs, p.storedURLs), source.Amendments, p.options.Provisional}
 	return file.Plan(map[string]any{studyKey: stored, analysis.PlanKey: p.Analysis, ActionsKey: p.Actions}, p.Extracts(), p.runs())
 }
 
@@ -157,6 +162,11 @@ func (p *Plan) indexOf(r store.Run) int {
 const existsRemedy = "choose another file with --out, or replace it with --force"
 
 func (p *Plan) checkExtends(file *store.File) error {
+	if IsProvisional(file) {
+		return nil
+	} else if p.options.Provisional {
+		return fmt.Errorf("%s %w; %s", file.Path, ErrHoldsResults, existsRemedy)
+	}
 	runs, err := file.Runs()
 	if err != nil {
 		return err

@@ -21,6 +21,7 @@ type reply struct {
 	value, weight float64 // the weight is that of all who gave it
 	count         int     // how many people gave it; 0 for an agent's
 	match         string
+	row           int // of the people's file
 }
 
 // CheckHumans reads the files of human answers, so that a bad one is found
@@ -106,7 +107,7 @@ func loadHumans(h study.Humans, plan Plan, read func(string) ([]byte, error), no
 		if h.Match != "" && (seen[r.match] || r.match == "") {
 			return p, nil, t.Errorf(row, "%s %q is blank or was given before; give each person one row", h.Match, r.match)
 		}
-		if seen[r.match] = true; r.weight > 0 {
+		if seen[r.match], r.row = true, row; r.weight > 0 {
 			replies = append(replies, r)
 		}
 	}

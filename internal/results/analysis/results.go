@@ -31,6 +31,7 @@ type Results struct {
 	Slopes     []Effect     `json:"slopes"`
 	Robustness []Robustness `json:"robustness"`
 	Humans     []Comparison `json:"humans"`
+	Fits       []Fit        `json:"fits"` // of agents' answers to those of Humans
 	Codings    []Coding     `json:"codings"`
 	// Conjoint has the marginal means and AMCEs of the probes that have attributes.
 	Conjoint []Component `json:"conjoint"`
@@ -162,7 +163,7 @@ func Analyse(file *store.File) (*Results, error) {
 	}
 	for _, add := range []func(*Reader) error{
 		res.countDecisions, res.addLearning, res.addOutcomes, res.judgeSupport, res.addDrift, res.addHealth, res.addSpending, res.addHumans, res.addCodings, res.warnOfUnrecorded,
-		res.addConjoint,
+		res.addConjoint, res.addFits,
 	} {
 		if err := add(r); err != nil {
 			return nil, err

@@ -108,7 +108,7 @@ func (r *Report) Page() ([]byte, error) {
 		Figures: map[string]fold[plate]{}, Balance: balanceSummary, Voices: r.voices, Codes: r.codes, Methods: r.methods(),
 		Tables: map[string]Table{
 			"effects": r.effectTable(r.results.Effects), "gaps": r.effectTable(r.results.Gaps),
-			"interactions": r.interactionTable(), "doses": r.doseTable(),
+			"interactions": r.interactionTable(), "doses": r.doseTable(), "fits": r.fitTable(), "fitted": r.fittedTable(),
 			"conjoint": r.conjointTable(), "outcomes": r.levelTable(false), "subgroups": r.levelTable(true),
 			"distances": r.distanceTable(), "beside": r.besideTable(), "health": r.healthTable(), "balance": balance,
 			"variation": r.variationTable(), "divergences": r.divergenceTable(), "minds": r.mindTable(), "drift": r.driftTable(),

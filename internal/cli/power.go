@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/throng/throng/internal/design/power"
+	"github.com/throng/throng/internal/results/analysis"
+	"github.com/throng/throng/internal/results/store"
+	"github.com/throng/throng/internal/study"
+)
+
+type powerCommand struct {
+	Study  string   `arg:"" help:"A study file, an example's name, or a results file to take as the pilot."`
+	Effect []string `sep:"none" placeholder:"[OUTCOME=]SIZE" help:"The smallest difference that matters, as in 0.05. The default is the pilot's estimate."`
+	Power  float64  `default:"0.8" placeholder:"CHANCE" help:"The chance of detecting it. The default is 0.8."`
+	Pilot  int      `placeholder:"N" help:"The pilot's seeds, or in a survey its respondents. The default is 8 seeds, or 200 respondents."`
+	Out    string   `placeholder:"FILE" help:"The pilot's results file. The default is NAME.throng, where run will reuse its calls."`
+	Force  bool     `help:"Replace the results file if there is one."`
+	overrideFlags
+	serverFlags
+	engineFlags
+	jsonFlag
+}
+
+func (p *powerCommand) Run(c *console) error {
+	goal, err := p.goal()
+	if err != nil {
+		return badInput(err)
+	}
+	pilot, err := p.pilot(c, goal)
+	if err != nil {
+		return resumableTrial(err, p.Force)
+	}
+	advice, err := pilot.Advise(goal)
+	if err != nil {
+		return err
+	}
+	for _, warning := range advice.Warnings {
+		c.tell("Warning: %s", warning)
+	}
+	if p.JSON {
+		return c.sayJSON(advice)
+	}
+	p.say(c, advice)
+	return nil
+}
+
+func (p *powerCommand) goal() (power.Goal, error) {
+	goal := power.Goal{Effects: map[string]float64{}, Power: p.Power}
+	if p.Pilot < 0 || p.Pilot == 1 {
+		return goal, errors.New("--pilot is at least 2, since one observation shows no spread")
+	}
+	for _, given := range p.Effect {
+		cut := strings.LastIndex(given, "=")
+		size, err := strconv.ParseFloat(strings.TrimSpace(given[cut+1:]), 64)
+		if err != nil {
+			return goal, fmt.Errorf("--effect %s: give a number in the outcome's own unit, as in 0.05 for 5 points of a share, or OUTCOME=0.05", given)
+		}
+		goal.Effects[strings.TrimSpace(given[:max(cut, 0)])] = size
+	}
+	return goal, nil
+}
+
+func (p *powerCommand) fromFile() bool { return filepath.Ext(p.Study) == ".throng" }
+
+func (p *powerCommand) pilot(c *console, goal power.Goal) (pilot *power.Pilot, err error) {
+	if p.fromFile() {
+		if len(p.sets()) > 0 || p.Pilot > 0 || p.Out != "" || p.Force {
+			return nil, badInput(errors.New("a results file is a pilot that has been run; leave out --set, --model, --pilot, --out and --force, or name a study"))
+		}
+		err = withResults(p.Study, func(file *store.File) (err error) {
+			pilot, err = power.Read(c.ctx, file, c.options(p.serverFlags, nil))
+			return err
+		})
+		return pilot, err
+	}
+	plan, err := c.loadTrial(studyFlags{p.Study, p.overrideFlags, p.serverFlags}, p.Workers, p.Out, "", p.Force)
+	if err == nil {
+		err = goal.Check(power.Outcomes(plan.Analysis)) // before anything is paid for
+	}
+	if err != nil {
+		return nil, err
+	}
+	return power.Run(c.ctx, plan, p.Pilot, c.watch)
+}
+
+func sizeWords(s power.Size) string {
+	return count(s.Seeds, "seed") + " of " + count(s.Agents, "agent")
+}
+
+func (p *powerCommand) say(c *console, a power.Advice) {
+	c.say("\nThe pilot, in %s, has %s: %s.\n", a.File, sizeWords(a.Pilot), spendingWords(a.Pilot.Calls, a.Pilot.CostUSD))
+	rows, obstacles := []string{"outcome\tcomparison\t\teffect\tpower as written\tcould detect\tneeds"}, []string{}
+	for _, n := range a.Effects[:min(len(a.Effects), mostRows)] {
+		chance, detectable, needs := "", "", ""
+		if n.Power != nil {
+			chance = fmt.Sprintf("%.0f%%", 100**n.Power)
+		}
+		if n.Detectable != nil {
+			detectable = analysis.Figure(*n.Detectable)
+		}
+		if n.Needed != nil {
+			needs = sizeWords(*n.Needed)
+		} else {
+			if !slices.Contains(obstacles, n.Obstacle) {
+				obstacles = append(obstacles, n.Obstacle)
+			}
+			needs = fmt.Sprintf("see (%d)", slices.Index(obstacles, n.Obstacle)+1)
+		}
+		condition := strings.TrimSpace(study.FactorWords(string(n.Factors)))
+		rows = append(rows, strings.Join([]string{n.Outcome, n.Arm + " vs " + n.Baseline, condition, analysis.Figure(n.Effect), chance, detectable, needs}, "\t"))
+	}
+	c.sayTable(rows, len(a.Effects)+1)
+	for i, obstacle := range obstacles {
+		c.say("(%d) %s", i+1, obstacle)
+	}
+	c.say("\nAs written, the study has %s: %s.", sizeWords(a.Written), spendingWords(a.Written.Calls, a.Written.CostUSD))
+	if a.Needed != nil {
+		c.say("For a power of %s, it needs %s: %s.", percent(a.Power), sizeWords(*a.Needed), spendingWords(a.Needed.Calls, a.Needed.CostUSD))
+		p.sayNext(c, a)
+	}
+	for _, note := range a.Notes {
+		c.say("\n%s", note)
+	}
+}
+
+// sayNext gives the command that runs the study at the size that it needs.
+func (p *powerCommand) sayNext(c *console, a power.Advice) {
+	words, sets := []string{"run", p.Study}, slices.Concat(p.Set, a.Needed.Sets)
+	switch {
+	case p.fromFile() && a.Needed.Seeds <= a.Pilot.Seeds:
+		return
+	case p.fromFile():
+		words[0] = "resume"
+	case p.Out != "":
+		words = append(words, "--out", p.Out)
+	}
+	if p.Model != "" {
+		words = append(words, "--model", p.Model)
+	}
+	for _, set := range sets {
+		words = append(words, "--set", set)
+	}
+	c.say("  %s", commandLine(append(words, p.words()...)...))
+}
