@@ -133,9 +133,9 @@ func BenchmarkSearch(b *testing.B) {
 		target float64
 	}{{"spread", 30, 100, 90}, {"tied", 50, 30, 0}} {
 		need := equalNeed(field.worst)
-		each := func(b *testing.B, picks func(study string, options runner.Options, offerOf func(arm string) float64) string) (percent float64) {
+		each := func(b *testing.B, trials int, picks func(study string, options runner.Options, offerOf func(arm string) float64) string) (percent float64) {
 			server := llmtest.New(b, llmtest.Options{Answer: studytest.Rater})
-			for trial := 1; trial <= field.trials; trial++ {
+			for trial := 1; trial <= trials; trial++ {
 				offers := append([]float64{baseline}, fieldOf(field.worst, rand.New(rand.NewPCG(2, uint64(trial))))...)
 				offerOf := func(arm string) float64 {
 					var i int
@@ -144,16 +144,16 @@ func BenchmarkSearch(b *testing.B) {
 					return offers[i]
 				}
 				if offerOf(picks(studytest.Write(b, studytest.Wordings(need, offers...)), studytest.On(server, fmt.Sprint("seed=", trial*1000)), offerOf)) == 53 {
-					percent += 100 / float64(field.trials)
+					percent += 100 / float64(trials)
 				}
 			}
-			b.ReportMetric(float64(server.Requests())/float64(field.trials), "calls")
+			b.ReportMetric(float64(server.Requests())/float64(trials), "calls")
 			return math.Round(percent)
 		}
 		b.Run(field.name+"/halving", func(b *testing.B) {
 			var fresh, cursed []float64
 			covered := 0.0
-			atLeast(b, each(b, func(study string, options runner.Options, offerOf func(string) float64) string {
+			atLeast(b, each(b, field.trials, func(study string, options runner.Options, offerOf func(string) float64) string {
 				options.Sets = append(options.Sets, fmt.Sprint("mind.budget.calls=", 50*need/3))
 				plan, drive := trialOf(b, study, options)
 				r, err := search.Run(b.Context(), plan, search.Options{Drive: drive})
@@ -169,7 +169,8 @@ func BenchmarkSearch(b *testing.B) {
 			b.ReportMetric(100*covered/float64(field.trials), "%-covered")
 		})
 		b.Run(field.name+"/equal", func(b *testing.B) {
-			b.ReportMetric(each(b, func(study string, options runner.Options, _ func(string) float64) string {
+			const trials = 30 // only a check on equalNeed, with real runs
+			b.ReportMetric(each(b, trials, func(study string, options runner.Options, _ func(string) float64) string {
 				options.Sets = append(options.Sets, "arms.w0=")
 				return slices.MaxFunc(resultsOf(b, study, options).Levels, func(x, y analysis.Level) int { return cmp.Compare(x.Estimate, y.Estimate) }).Arm
 			}), "%-found")

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/design/power"
 	"github.com/throng/throng/internal/results/analysis"
 	"github.com/throng/throng/internal/results/store"
+	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/study"
 )
 
@@ -86,7 +87,14 @@ func (p *powerCommand) pilot(c *console, goal power.Goal) (pilot *power.Pilot, e
 	if err != nil {
 		return nil, err
 	}
-	return power.Run(c.ctx, plan, p.Pilot, c.watch)
+	return power.Run(c.ctx, plan, p.Pilot, func(session *runner.Session) error {
+		pilot, err := analysis.NewReader(session.File)
+		if err != nil {
+			return err
+		}
+		c.tell("A pilot of %s", outline(pilot.Plan))
+		return c.watch(session)
+	})
 }
 
 func sizeWords(s power.Size) string {
@@ -115,7 +123,9 @@ func (p *powerCommand) say(c *console, a power.Advice) {
 		condition := strings.TrimSpace(study.FactorWords(string(n.Factors)))
 		rows = append(rows, strings.Join([]string{n.Outcome, n.Arm + " vs " + n.Baseline, condition, analysis.Figure(n.Effect), chance, detectable, needs}, "\t"))
 	}
-	c.sayTable(rows, len(a.Effects)+1)
+	if c.sayTable(rows, len(rows)); len(a.Effects) > mostRows {
+		c.say("  and %d more, which --json lists", len(a.Effects)-mostRows)
+	}
 	for i, obstacle := range obstacles {
 		c.say("(%d) %s", i+1, obstacle)
 	}

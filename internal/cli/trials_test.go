@@ -55,10 +55,10 @@ func TestSearchNamesTheWinnerAndLeavesAnOrdinaryStudy(t *testing.T) {
 
 func TestAFitToPeopleCorrectsAQuestionThatTheyWereNotAsked(t *testing.T) {
 	// People rate each voucher 10 points lower than the model does, and vary twice as much.
-	random, study, humans, people := rand.New(rand.NewPCG(1, 2)), "population: {builtin: us-adults, size: 40}\nprobes:\n", "humans:\n", make([]string, 13)
+	random, study, humans, people := rand.New(rand.NewPCG(1, 2)), "population: {builtin: us-adults, size: 40}\nsurvey: {page: 1, recall: false}\nprobes:\n", "humans:\n", make([]string, 13)
 	const probes = 16
 	for q := range probes {
-		study += fmt.Sprintf("  q%d: {ask: \"Rate a voucher of $%d.00.\", number: [0, 100], recall: false}\n", q, 50+q)
+		study += fmt.Sprintf("  q%d: {ask: \"Rate a voucher of $%d.00.\", number: [0, 100]}\n", q, 50+q)
 		if q == 0 {
 			continue
 		}

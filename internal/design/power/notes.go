@@ -19,7 +19,8 @@ func (p *Pilot) notes(a Advice, goal Goal) []string {
 	strictest := a.Effects[0].Alpha
 	note(len(goal.Effects) == 0, "This takes each effect to be as large as the pilot's estimate, which is mostly noise in a small pilot. "+
 		"Give the smallest difference that matters with --effect.")
-	note(strictest < analysis.Alpha, "The study tests %.0f effects, so Holm's adjustment may need a p-value below %.2g. Fewer outcomes or arms would need a smaller study.",
+	note(strictest < analysis.Alpha,
+		"The study tests %.0f effects, so Holm's adjustment may need a p-value below %.2g. Fewer outcomes or arms would need a smaller study.",
 		analysis.Alpha/strictest, strictest)
 	note(byRun, "A whole run is one observation, so add seeds. Twice the agents cost as much as twice the seeds, and cannot be counted on to help.")
 	note(byRun && p.ran.Seeds < 2*pilotSeeds, "A pilot of %d seeds leaves the spread uncertain, and the sizes allow for that. A larger pilot usually lowers them.",

@@ -65,7 +65,8 @@ type Need struct {
 	Obstacle string `json:"obstacle,omitempty"`
 }
 
-const nothingCompared = "the study compares nothing, so it has no effect to plan for; give it arms, a treatment with an outcome split by it, or a numeric factor"
+const nothingCompared = "the study compares nothing, so there is no effect to plan for; " +
+	"give it arms, a treatment with an outcome split by it, or a numeric factor"
 
 // The largest studies that are proposed.
 const (

@@ -162,7 +162,7 @@ func (s *searcher) play(ctx context.Context, r *Round) (_ *analysis.Results, _ r
 		}
 	}
 	if len(r.Means) == 0 {
-		return nil, summary, refuse("the outcome %s has no value in any arm, with %d agents and %d seeds; raise the budget, or choose another outcome",
+		return nil, summary, refuse("the outcome %s has no value in any arm, with %d agents and %d seeds; choose another, or raise the budget and give --force",
 			s.outcome.Label(), r.Agents, r.Seeds)
 	}
 	s.noteHealth(results)

@@ -42,9 +42,9 @@ const (
 )
 
 const (
-	fewestToFit   = 10   // people
-	fewestToCarry = 3    // probes of one kind that people answered, before a probe that they did not is corrected
-	mostFitted    = 2000 // people that one row of counts is taken for
+	fewestToFit   = 10     // people
+	fewestToCarry = 3      // probes of one kind that people answered, before a probe that they did not is corrected
+	mostFitted    = 20_000 // people that one row of counts is taken for; larger counts are all scaled down
 )
 
 // A scaled question knows how to put its moments back on its probe's scale.
@@ -139,7 +139,10 @@ func fitOf(all []scaled) (fit Fit, ok bool) {
 		}
 	}
 	alone, fitted := crossValidate(questions)
-	if fit.Gain = overRespondents([][]observation{alone, fitted}, []float64{1, -1}); len(alone) == 0 || fit.Gain.N < fewestToFit {
+	if len(alone) == 0 {
+		return fit, false
+	}
+	if fit.Gain = overRespondents([][]observation{alone, fitted}, []float64{1, -1}); fit.Gain.N < fewestToFit {
 		return fit, false
 	}
 	for i, f := range fitQuestions(questions) {

@@ -92,3 +92,19 @@ func TestOnTwin2KAFitIsNearerEveryoneThanASmallPilotIs(t *testing.T) {
 		}
 	}
 }
+
+func TestAgentsWhoAreFarOffLeaveTheSharesToThePilot(t *testing.T) {
+	p := Probe{Name: "vote", Choices: []string{"yes", "no", "unsure"}}
+	agents := []reply{{value: 2, weight: 1}}
+	fit, ok := fitOf(questionsOf(p, agents, []reply{{value: 0, weight: 60, count: 60}, {value: 1, weight: 40, count: 40, row: 1}}, 0))
+	if !ok || fit.Verdict == BeatsPilot || fit.Gain.N != 100 {
+		t.Fatalf("%+v", fit)
+	}
+	yes, no, unsure := fit.Rows[0].Fitted.Mean, fit.Rows[1].Fitted.Mean, fit.Rows[2].Fitted.Mean
+	if math.Abs(yes-0.6) > 0.02 || math.Abs(yes+no+unsure-1) > 1e-9 {
+		t.Errorf("the shares are %g, %g and %g", yes, no, unsure)
+	}
+	if _, ok := fitOf(questionsOf(p, agents, []reply{{value: 0, weight: 9, count: 9}}, 0)); ok {
+		t.Error("nine people gave a fit")
+	}
+}
