@@ -39,6 +39,15 @@ func (p *Pool) Len() int { return p.sample + p.added }
 // Profiles is the number of distinct profiles that agents can have.
 func (p *Pool) Profiles() int { return p.rows + p.added }
 
+// EffectiveRows is how many people of equal weight the source's rows are worth (Kish).
+func (p *Pool) EffectiveRows() float64 {
+	var total, squares float64
+	for _, weight := range p.weights {
+		total, squares = total+weight, squares+weight*weight
+	}
+	return total * total / squares
+}
+
 // Follows returns the one-way ties of an OASIS file, as the rows of the follower and the followee.
 func (p *Pool) Follows() (ties [][2]sim.Agent) { return p.follows }
 

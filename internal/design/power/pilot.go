@@ -28,7 +28,9 @@ type Pilot struct {
 	written Size // of the study that is being planned
 	// resize says that the study is to grow by agents. Otherwise it grows by seeds.
 	resize bool
-	people int // that agents are drawn from, if they are real ones
+	// If agents are drawn from real people, there are so many, who by their weights are worth so many.
+	people int
+	worth  float64
 	// everyone is the overrides that ask each of those people once, or nil if none do.
 	everyone []string
 	study    *study.Study // nil if it was not needed
@@ -96,7 +98,8 @@ func Read(ctx context.Context, file *store.File, options runner.Options) (*Pilot
 }
 
 func (p *Pilot) describePeople(plan *runner.Plan) {
-	p.study, p.people = plan.Design.Base, plan.Conditions[0].Pool().Profiles()
+	pool := plan.Conditions[0].Pool()
+	p.study, p.people, p.worth = plan.Design.Base, pool.Profiles(), pool.EffectiveRows()
 	if population := p.study.Population; p.resize && population.File != "" && population.Pool == nil {
 		if p.everyone = []string{"replicates=1"}; population.Size != nil {
 			p.everyone = append(p.everyone, "population.size=")

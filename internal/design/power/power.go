@@ -193,11 +193,14 @@ func (p *Pilot) noiseOf(e analysis.Effect, alpha float64) (n noise, limit string
 		}
 	case cell.Resampled:
 		// The variance of d draws from P people, each of whom counts once, goes as 1/d + 1/P.
-		share := float64(p.ran.Seeds*p.ran.Agents) / float64(p.people)
+		share := float64(p.ran.Seeds*p.ran.Agents) / p.worth
 		n.mostUnits, ofPeople = n.units/-math.Expm1(-share), n.shrinking*share/(1+share)
+		if p.everyone != nil { // one who is drawn twice may answer afresh, and the pilot's variance then goes as 1/d alone
+			n.shrinking, ofPeople = n.shrinking*(1+share), n.shrinking*share
+		}
 	}
 	if ofPeople > n.lasting {
-		limit = "there are too few different people, and each counts once however often they are asked. Use a larger population."
+		limit = "the population has too few different people, so use a larger one. Asking them again can only average out the luck of their replies."
 	}
 	n.shrinking, n.lasting = n.shrinking-ofPeople, n.lasting+ofPeople
 	return n, limit

@@ -113,7 +113,7 @@ func TestMoreAgentsDoNotHelpWhenThePeopleAreFew(t *testing.T) {
 	}
 	server := llmtest.New(t, llmtest.Options{Answer: studytest.Rater})
 	study := studytest.Write(t, strings.Replace(studytest.Wordings(1, 50, 53), "builtin: us-adults, size: 1", "file: people.csv", 1), "people.csv", people)
-	for effect, want := range map[float64]string{1: "More agents will not help", 2.4: "replicates=1", 6: "population.size="} {
+	for effect, want := range map[float64]string{1: "More agents will not help", 2.7: "replicates=1", 6: "population.size="} {
 		a := mustAdvise(t, study, studytest.On(server), 0, effectOf(effect))
 		got := a.Effects[0].Obstacle
 		if a.Needed != nil {
@@ -142,5 +142,22 @@ func TestWhatCannotBePlannedIsExplained(t *testing.T) {
 	same := mustAdvise(t, studytest.Write(t, outbreak), studytest.Sets("arms.mild.worlds.epidemic.r0=3"), 2, effectOf(0.1))
 	if same.Needed != nil || !strings.Contains(same.Effects[0].Obstacle, "never varied") {
 		t.Errorf("identical arms get %+v", same.Effects)
+	}
+}
+
+func TestUnequalWeightsLowerThePowerOfAskingEveryone(t *testing.T) {
+	people := "age,wt\n"
+	for i := range 2000 {
+		people += fmt.Sprintf("%d,%d\n", 18+i%70, 1+19*(i%10/9))
+	}
+	study := studytest.Write(t, `
+population: {file: people.csv, weight: wt}
+treatments: {frame: {levels: [plain, loss]}}
+probes: {view: {ask: Agree?, choices: [yes, no]}}
+outcomes: [{metric: view.yes, by: frame}]`, "people.csv", people)
+	foreseen := *mustAdvise(t, study, runner.Options{}, 0, effectOf(0.1)).Effects[0].Detectable
+	whole := studytest.Run(t, study, runner.Options{}).Analyse().Effects[0]
+	if actual := 2.8 * (*whole.High - whole.Estimate) / 1.96; foreseen < 0.85*actual || foreseen > 1.2*actual {
+		t.Errorf("the pilot says that everyone would detect %.3f, and they detect %.3f", foreseen, actual)
 	}
 }
