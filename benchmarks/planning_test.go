@@ -135,7 +135,7 @@ func BenchmarkSearch(b *testing.B) {
 		need := equalNeed(field.worst)
 		each := func(b *testing.B, trials int, picks func(study string, options runner.Options, offerOf func(arm string) float64) string) (percent float64) {
 			server := llmtest.New(b, llmtest.Options{Answer: studytest.Rater})
-			for trial := 1; trial <= trials; trial++ {
+			for trial := 101; trial < 101+trials; trial++ {
 				offers := append([]float64{baseline}, fieldOf(field.worst, rand.New(rand.NewPCG(2, uint64(trial))))...)
 				offerOf := func(arm string) float64 {
 					var i int

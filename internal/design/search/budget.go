@@ -32,6 +32,7 @@ func leastUnits(arms int) int {
 
 // allot is how many units each arm gets in the coming round, if what is left of the budget buys so many in all.
 // The rounds that drop arms get equal shares, so an arm's part doubles as the field halves.
+// It is rounded up, since one unit matters most while they are few, and an arm that is dropped never returns.
 func allot(arms, atFirst int, affordable float64) int {
 	if arms == 1 {
 		return max(int(affordable/2), fewestLast)
@@ -39,7 +40,7 @@ func allot(arms, atFirst int, affordable float64) int {
 	each := (1 - lastShare) / float64(halvings(atFirst))
 	share := each / (each*float64(halvings(arms)) + lastShare)
 	spare := affordable - float64(leastUnits(half(arms)))
-	return max(int(min(math.Round(affordable*share/float64(arms)), spare/float64(arms))), 1)
+	return max(int(min(math.Ceil(affordable*share/float64(arms)), spare/float64(arms))), 1)
 }
 
 // nextRound sizes the round for the arms that are left. One arm is the winner, and meets the baseline.
