@@ -47,6 +47,8 @@ type commands struct {
 	Examples  examplesCommand  `cmd:"" help:"List the built-in studies, or print one."`
 	Check     checkCommand     `cmd:"" help:"Find a study's faults without running it."`
 	Estimate  estimateCommand  `cmd:"" help:"Work out a study's calls, tokens, dollars and time, without making a call."`
+	Power     powerCommand     `cmd:"" help:"Work out from a pilot how many seeds and agents an effect needs, and what they cost."`
+	Search    searchCommand    `cmd:"" help:"Find the best of many arms within a budget, and measure its effect afresh."`
 	Calibrate calibrateCommand `cmd:"" help:"Fit a study's numbers to observations, and give the range of values that fit."`
 	Doctor    doctorCommand    `cmd:"" help:"Test that a model can be reached and can follow a schema."`
 	Validate  validateCommand  `cmd:"" help:"Score how near a model's answers come to real people's."`
