@@ -86,7 +86,7 @@ func (l *Lives) connect(r *Run, world string, source Source) error {
 	if f.rows.detail && !f.rows.stored {
 		f.rows.stored, l.unstored = true, append(l.unstored, f.rows)
 	}
-	l.feeds = append(l.feeds, f)
+	f.rows.discarded, l.feeds = false, append(l.feeds, f)
 	return nil
 }
 

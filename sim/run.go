@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -60,12 +61,13 @@ type Catalog struct {
 // A Run is one simulation. Its caller owns the loop, so it can pause, inspect
 // or intervene between any two steps.
 type Run struct {
-	config  Config
-	catalog Catalog
-	started bool
-	done    int
-	hash    []byte
-	err     error
+	config               Config
+	catalog              Catalog
+	started              bool
+	discarding, wordless bool
+	done                 int
+	hash                 []byte
+	err                  error
 
 	tables          []*Rows
 	events, details Table[eventRow]
@@ -133,6 +135,18 @@ func (r *Run) Latest(metric string) float64 { return (&Step{run: r}).Latest(metr
 // Redraw gives later steps fresh randomness and fresh replies, as a placebo needs.
 func (r *Run) Redraw() { r.redraws++ }
 
+// DiscardRecords saves the time that rows and their hash take, in a run that is only read through [Run.Latest].
+// Call it before the first step. It changes nothing that happens, but the steps' records then mean nothing.
+func (r *Run) DiscardRecords() {
+	r.discarding = true
+	for _, rows := range r.tables {
+		rows.discarded = true
+	}
+}
+
+// Wordless reports whether no text of this run will be stored, or put to a model.
+func (s *Step) Wordless() bool { return s.run.wordless }
+
 // Step runs the next step in every world and commits it. After an error the
 // run is in mid-step and can only be started again.
 func (r *Run) Step(ctx context.Context) error {
@@ -147,6 +161,9 @@ func (r *Run) Step(ctx context.Context) error {
 
 func (r *Run) advance(ctx context.Context) (err error) {
 	defer catch(&err)
+	if r.done == 0 && r.discarding {
+		r.wordless = !slices.ContainsFunc(r.catalog.Forms, r.step(ctx, "").everWorded)
+	}
 	for _, w := range r.config.Worlds {
 		if slow, ok := w.World.(Preparer); ok && r.done == 0 {
 			if r.fail(slow.Prepare(r.step(ctx, w.Name))); r.err != nil {

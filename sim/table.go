@@ -103,6 +103,9 @@ func columnOf(table string, f reflect.StructField) Column {
 
 // Add appends a row in the step that is under way.
 func (t Table[R]) Add(_ *Step, row R) {
+	if t.rows.discarded {
+		return
+	}
 	value := reflect.ValueOf(&row).Elem()
 	for i := range t.rows.Columns {
 		t.rows.Columns[i].add(value.Field(i))
@@ -117,6 +120,7 @@ type Rows struct {
 	Len     int
 
 	stored, detail bool
+	discarded      bool // nothing reads them
 	row            reflect.Type
 }
 

@@ -178,7 +178,9 @@ func (r *Run) Step(ctx context.Context) error {
 		if err := r.startSurrogates(); err != nil {
 			return err
 		}
-		r.useSavedReadings(c.Before, r.before)
+		if r.useSavedReadings(c.Before, r.before); r.sink.Commit == nil {
+			r.kernel.DiscardRecords()
+		}
 	}
 	if index == 0 && c.Before.Placebo || index == c.FromStep && c.Study.Placebo != c.Before.Placebo {
 		r.kernel.Redraw()

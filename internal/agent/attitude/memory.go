@@ -41,6 +41,9 @@ func (p *Store) Remember(s *sim.Step, a sim.Agent, text string) {
 }
 
 func (p *Store) remember(s *sim.Step, a sim.Agent, kind memory.Kind, text string, importance float64) {
+	if p.memories.Config() == nil && s.Wordless() {
+		return
+	}
 	p.memories.Add(a, memory.Note{Kind: kind, Text: text, Step: s.Index, Importance: importance})
 	if p.memories.Config() == nil {
 		importance = math.NaN() // nothing reads it

@@ -28,7 +28,6 @@ type person struct {
 	isolationDraw, vaccineDraw float32
 	efficacy                   float32 // of its best vaccine
 
-	stage                   stage
 	reply                   reply // today
 	ill, wasIll, vaccinated bool
 	isolated, choseToStayIn bool
@@ -36,14 +35,42 @@ type person struct {
 
 func (b *person) home() bool { return b.isolated || b.choseToStayIn }
 
-// A scheduled event is something that is due to happen to an agent.
+// A scheduled event is something that is due to happen to an agent. It holds no pointer, which keeps the queue quick.
 type scheduled struct {
-	what  func(*World, *sim.Step, sim.Agent, time.Duration)
+	what  happening
 	agent sim.Agent
 }
 
-func (w *World) schedule(at time.Duration, a sim.Agent, what func(*World, *sim.Step, sim.Agent, time.Duration)) {
+type happening uint8
+
+const (
+	onset happening = iota
+	contact
+	symptoms
+	recovery
+	release
+	homecoming // of someone who fell ill that day
+)
+
+func (w *World) schedule(at time.Duration, a sim.Agent, what happening) {
 	w.queue.Push(at, 0, scheduled{what, a})
+}
+
+func (w *World) happen(s *sim.Step, due scheduled, now time.Duration) {
+	switch a := due.agent; due.what {
+	case onset:
+		w.turnInfectious(s, a, now)
+	case contact:
+		w.contact(s, a, now)
+	case symptoms:
+		w.fallIll(s, a, now)
+	case recovery:
+		w.recover(s, a, now)
+	case release:
+		w.release(a, now)
+	case homecoming:
+		w.tellCompany(s, a, now, atHome)
+	}
 }
 
 // exponentialTime draws an exponential time, of at most some decades.
@@ -55,7 +82,7 @@ func exponentialTime(r *sim.Rand, meanHours float64) time.Duration {
 func (w *World) seed(s *sim.Step) {
 	agents := make([]sim.Agent, 0, len(w.people))
 	for a := range w.people {
-		if w.people[a].stage == susceptible {
+		if w.stages[a] == susceptible {
 			agents = append(agents, sim.Agent(a))
 		}
 	}
@@ -67,15 +94,15 @@ func (w *World) seed(s *sim.Step) {
 
 // infect exposes a susceptible agent. One infected from outside is infectious at once.
 func (w *World) infect(s *sim.Step, a, source sim.Agent, setting string, now time.Duration) {
-	onset := now
+	latentUntil := now
 	if source != sim.Nobody {
 		r := s.Draws("latent").For(a, 0)
-		onset += exponentialTime(&r, w.Latent.Hours())
+		latentUntil += exponentialTime(&r, w.Latent.Hours())
 		w.people[a].generation = w.people[source].generation + 1
 	}
 	w.move(a, exposed, now)
 	w.recordInfection(s, a, source, setting, now)
-	w.schedule(onset, a, (*World).turnInfectious)
+	w.schedule(latentUntil, a, onset)
 }
 
 func (w *World) turnInfectious(s *sim.Step, a sim.Agent, now time.Duration) {
@@ -84,26 +111,26 @@ func (w *World) turnInfectious(s *sim.Step, a sim.Agent, now time.Duration) {
 	w.people[a].recovers = now + period
 	w.move(a, infectious, now)
 	if r.Float64() < w.Symptomatic && w.Presymptomatic < 1 {
-		w.schedule(now+time.Duration(w.Presymptomatic*float64(period)), a, (*World).fallIll)
+		w.schedule(now+time.Duration(w.Presymptomatic*float64(period)), a, symptoms)
 	}
-	w.schedule(now+period, a, (*World).recover)
+	w.schedule(now+period, a, recovery)
 	w.planContact(a, now, &r)
 }
 
 func (w *World) planContact(a sim.Agent, now time.Duration, r *sim.Rand) {
 	if rate := w.mix.rate(a); rate > 0 {
 		if at := now + exponentialTime(r, 1/rate); at < w.people[a].recovers {
-			w.schedule(at, a, (*World).contact)
+			w.schedule(at, a, contact)
 		}
 	}
 }
 
 // contact is a moment at which an agent infects whoever it meets.
 func (w *World) contact(s *sim.Step, a sim.Agent, now time.Duration) {
-	r := s.Draws("contact").For(a, w.people[a].contacts)
+	r := w.contactDraws.For(a, w.people[a].contacts)
 	w.people[a].contacts++
 	w.planContact(a, now, &r)
-	if other, setting := w.mix.meet(s, a, now, &r); other != sim.Nobody && w.people[other].stage == susceptible {
+	if other, setting := w.mix.meet(s, a, now, &r); other != sim.Nobody && w.stages[other] == susceptible {
 		w.infect(s, other, a, setting, now)
 	}
 }
@@ -156,12 +183,12 @@ func (w *World) isolate(a sim.Agent, until time.Duration) {
 	if b := &w.people[a]; until > b.isolatedUntil {
 		b.isolatedUntil = until
 		w.setHome(a, &b.isolated, true)
-		w.schedule(until, a, (*World).release)
+		w.schedule(until, a, release)
 		w.keepHome(a)
 	}
 }
 
-func (w *World) release(_ *sim.Step, a sim.Agent, now time.Duration) {
+func (w *World) release(a sim.Agent, now time.Duration) {
 	if b := &w.people[a]; now >= b.isolatedUntil {
 		w.setHome(a, &b.isolated, false)
 	}

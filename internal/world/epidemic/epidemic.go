@@ -42,22 +42,24 @@ type World struct {
 	Savings   string // a formula for the days that money would last, without a city; the default is clamp(normal(30, 25), 0, 365)
 	Works     string // a formula for whether an agent loses pay at home, without a city; by default from the profile, or else random() < 0.6
 
-	society    sim.Society
-	city       Contacts      // nil unless the study has one
-	character  sim.Character // likewise
-	topic      int
-	ties       ties
-	mix        mixer
-	people     []person
-	queue      sim.Queue[scheduled]
-	stepLength time.Duration
-	midnight   time.Duration                      // the next
-	isolating  float64                            // IsolateIll, as it was last applied
-	closing    float64                            // and Closed
-	imposed    struct{ vaccines, isolation bool } // at some time in the run
-	behaviour  *behaviour                         // nil without Behaviour
-	speaking   bool                               // the experience under way is its own
-	tally      tally
+	society      sim.Society
+	city         Contacts      // nil unless the study has one
+	character    sim.Character // likewise
+	topic        int
+	ties         ties
+	mix          mixer
+	people       []person
+	stages       []stage // apart from people, since every contact looks one up
+	queue        sim.Queue[scheduled]
+	contactDraws sim.Draws // this step's
+	stepLength   time.Duration
+	midnight     time.Duration                      // the next
+	isolating    float64                            // IsolateIll, as it was last applied
+	closing      float64                            // and Closed
+	imposed      struct{ vaccines, isolation bool } // at some time in the run
+	behaviour    *behaviour                         // nil without Behaviour
+	speaking     bool                               // the experience under way is its own
+	tally        tally
 }
 
 // New returns the world with its defaults, which are assumptions and describe no real disease.
@@ -81,7 +83,8 @@ func (w *World) Start(env *sim.Env) (err error) {
 	}
 	env.Needs("at_home", w.Behaviour || w.IsolateIll > 0 || w.Mixing == inCity,
 		"anybody who stays home; that takes behaviour, isolate_ill, or isolate on the timeline")
-	w.people, w.ties = make([]person, env.People.Len()), newTies(env.Network, env.People.Len())
+	w.people, w.stages = make([]person, env.People.Len()), make([]stage, env.People.Len())
+	w.ties = newTies(env.Network, env.People.Len())
 	if w.mix, err = w.newMixer(env); err != nil {
 		return err
 	}
@@ -159,7 +162,7 @@ func (w *World) findTopic() error {
 
 func (w *World) reserve(env *sim.Env) error {
 	agents := int64(env.People.Len())
-	return env.Reserve(agents*700+env.Network.Size*8, map[sim.Level]int64{sim.RecordEvents: agents * 500, sim.RecordAll: agents * 100})
+	return env.Reserve(agents*700+env.Network.Size*16, map[sim.Level]int64{sim.RecordEvents: agents * 500, sim.RecordAll: agents * 100})
 }
 
 // Step lets the disease run, and stops at each midnight for agents to choose.
@@ -168,10 +171,11 @@ func (w *World) Step(s *sim.Step) error {
 		w.seed(s)
 	}
 	w.applyPolicies(s)
+	w.contactDraws = s.Draws("contact")
 	end := s.Elapsed() + s.Clock.StepLength
 	for n := uint32(0); ; n++ {
 		for at, due := range w.queue.Before(min(w.midnight, end)) {
-			due.what(w, s, due.agent, at)
+			w.happen(s, due, at)
 		}
 		last := w.midnight >= end
 		if last {

@@ -41,6 +41,7 @@ type tally struct {
 	fear             float64               // today's answers, each times its weight
 	fearful          weight                // of those who gave them
 	afraid           map[sim.Agent]float64 // those answers
+	details          map[string]string     // of an infection's event, by setting
 	infections       sim.Table[infectionRow]
 	fears            sim.Table[fearRow]
 }
@@ -64,6 +65,7 @@ type infectionRow struct {
 
 func (w *World) startTally(env *sim.Env) {
 	w.tally.infections = sim.NewTable[infectionRow](env, "infections", sim.RecordEvents)
+	w.tally.details = map[string]string{}
 	share, amount := sim.Between(0, 1), sim.AtLeast(0)
 	for _, name := range stageNames[:immune] {
 		env.Metrics(sim.Metric{Name: name, Label: "the share who are " + name, Unit: sim.Share, Range: share, About: "share of people who are " + name})
@@ -97,13 +99,13 @@ var conditions = append(stageNames[:], "attack_rate", "staying_home", "aware")
 
 // publish gives formulas and outcomes each person's own part of the measures.
 func (w *World) publish(env *sim.Env) {
-	holds := func(name string, of func(a sim.Agent, b *person) bool) {
-		env.PerAgent(name, env.Weighed(func(a sim.Agent) float64 { return sim.Truth(of(a, &w.people[a])) }))
+	holds := func(name string, of func(sim.Agent) bool) {
+		env.PerAgent(name, env.Weighed(func(a sim.Agent) float64 { return sim.Truth(of(a)) }))
 	}
 	for i, name := range stageNames {
-		holds(name, func(_ sim.Agent, b *person) bool { return b.stage == stage(i) })
+		holds(name, func(a sim.Agent) bool { return w.stages[a] == stage(i) })
 	}
-	holds("attack_rate", func(_ sim.Agent, b *person) bool { return b.stage != susceptible && b.stage != immune })
+	holds("attack_rate", func(a sim.Agent) bool { return w.stages[a] != susceptible && w.stages[a] != immune })
 	env.PerAgent("staying_home", func(a sim.Agent) (float64, float64) {
 		b, t, stands := &w.people[a], &w.tally, 1.0
 		if b.reply == answered { // for those who did not
@@ -115,7 +117,7 @@ func (w *World) publish(env *sim.Env) {
 		return
 	}
 	w.tally.afraid = map[sim.Agent]float64{}
-	holds("aware", func(a sim.Agent, _ *person) bool { return w.behaviour.known[a].aware })
+	holds("aware", func(a sim.Agent) bool { return w.behaviour.known[a].aware })
 	env.PerAgent("fear", func(a sim.Agent) (float64, float64) {
 		fear, stated := w.tally.afraid[a]
 		return fear, env.Weight(a) * sim.Truth(stated)
@@ -136,9 +138,9 @@ func (w *World) Prepare(s *sim.Step) error {
 // move puts an agent in another stage.
 func (w *World) move(a sim.Agent, to stage, now time.Duration) {
 	t, b := &w.tally, &w.people[a]
-	t.in[b.stage] -= b.weight
+	t.in[w.stages[a]] -= b.weight
 	t.in[to] += b.weight
-	if b.stage = to; t.in[infectious] > t.peak {
+	if w.stages[a] = to; t.in[infectious] > t.peak {
 		t.peak, t.peakAt = t.in[infectious], now
 	}
 }
@@ -185,7 +187,10 @@ func (w *World) recordInfection(s *sim.Step, a, source sim.Agent, setting string
 		w.tally.onward += w.people[source].weight
 	}
 	w.tally.infections.Add(s, row)
-	s.Event(sim.Event{Agent: a, Action: infected, Target: row.Source, Data: `{"setting":` + strconv.Quote(setting) + `}`})
+	if w.tally.details[setting] == "" {
+		w.tally.details[setting] = `{"setting":` + strconv.Quote(setting) + `}`
+	}
+	s.Event(sim.Event{Agent: a, Action: infected, Target: row.Source, Data: w.tally.details[setting]})
 }
 
 func (w *World) measure(s *sim.Step) {

@@ -20,7 +20,7 @@ const usualR0, usualCityTransmission = 2.5, 0.06
 type mixer interface {
 	// rate is how many times an hour an agent would infect whoever it met.
 	rate(sim.Agent) float64
-	// meet gives whom it meets at such a moment, and where; or Nobody.
+	// meet gives whom it meets at such a moment, and where; or Nobody, which may also stand for someone who cannot be infected.
 	meet(s *sim.Step, a sim.Agent, now time.Duration, r *sim.Rand) (other sim.Agent, setting string)
 }
 
@@ -88,7 +88,7 @@ func (p *randomMixing) meet(_ *sim.Step, a sim.Agent, _ time.Duration, r *sim.Ra
 	} else if other = sim.Agent(r.IntN(len(w.people) - 1)); other >= a {
 		other++
 	}
-	if pair := p.closures.For(min(a, other), uint32(max(a, other))); pair.Float64() < w.Closed {
+	if pair := p.closures.For(min(a, other), uint32(max(a, other))); w.stages[other] != susceptible || pair.Float64() < w.Closed {
 		return sim.Nobody, ""
 	}
 	if !w.people[a].home() && !w.people[other].home() {
@@ -107,30 +107,35 @@ type ties struct {
 }
 
 func newTies(network sim.Network, agents int) ties {
-	ends := make([]int, agents+1)
+	pairs, starts := make([]sim.Agent, 0, 2*network.Size), make([]int, agents+1)
 	for part := range network.Ties {
 		for _, tie := range part {
-			ends[tie[0]+1]++
-			ends[tie[1]+1]++
+			pairs = append(pairs, tie[0], tie[1])
+			starts[tie[0]+1]++
+			starts[tie[1]+1]++
 		}
 	}
 	for a := range agents {
-		ends[a+1] += ends[a]
+		starts[a+1] += starts[a]
 	}
-	all := make([]sim.Agent, ends[agents])
-	for part := range network.Ties {
-		for _, tie := range part {
-			for i, a := range tie {
-				all[ends[a]] = tie[1-i]
-				ends[a]++
-			}
+	unsorted, ends := make([]sim.Agent, len(pairs)), slices.Clone(starts)
+	for i, a := range pairs {
+		unsorted[ends[a]] = pairs[i^1]
+		ends[a]++
+	}
+	// Ties hold both ways, so handing each agent in turn to its others leaves every list in order.
+	sorted := pairs
+	copy(ends, starts)
+	for a := range agents {
+		for _, other := range unsorted[starts[a]:starts[a+1]] {
+			sorted[ends[other]] = sim.Agent(a)
+			ends[other]++
 		}
 	}
-	t, from := ties{make([]int, agents+1), all[:0]}, 0
-	for a, to := range ends[:agents] {
-		slices.Sort(all[from:to])
-		t.others = append(t.others, slices.Compact(all[from:to])...)
-		t.starts[a+1], from = len(t.others), to
+	t := ties{make([]int, agents+1), sorted[:0]}
+	for a := range agents {
+		t.others = append(t.others, slices.Compact(sorted[starts[a]:starts[a+1]])...)
+		t.starts[a+1] = len(t.others)
 	}
 	return t
 }

@@ -32,9 +32,7 @@ func (w *World) spreadWord(s *sim.Step, a sim.Agent, now time.Duration) {
 	w.tell(s, a, w.ties.of(a))
 	if w.Mixing == inCity {
 		w.tellCompany(s, a, now, "work", "school")
-		w.schedule(max(now, w.midnight-time.Second), a, func(w *World, s *sim.Step, a sim.Agent, now time.Duration) {
-			w.tellCompany(s, a, now, atHome)
-		})
+		w.schedule(max(now, w.midnight-time.Second), a, homecoming)
 	}
 }
 

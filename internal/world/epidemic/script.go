@@ -22,7 +22,7 @@ type quarantine struct {
 func (w *World) offerActions(env *sim.Env) {
 	sim.Offer(env, "infect", func(infection) (sim.Act, error) {
 		return sim.ForEach("infect", func(s *sim.Step, a sim.Agent) string {
-			if w.people[a].stage != susceptible {
+			if w.stages[a] != susceptible {
 				return "the agent is not susceptible"
 			}
 			w.infect(s, a, sim.Nobody, fromOutside, s.Elapsed())
@@ -37,7 +37,7 @@ func (w *World) offerActions(env *sim.Env) {
 			if b.vaccinated && float32(v.Efficacy) <= b.efficacy {
 				return "the agent has already had a vaccine as good"
 			}
-			if b.vaccinated, b.efficacy = true, float32(v.Efficacy); b.stage == susceptible && float64(b.vaccineDraw) < v.Efficacy {
+			if b.vaccinated, b.efficacy = true, float32(v.Efficacy); w.stages[a] == susceptible && float64(b.vaccineDraw) < v.Efficacy {
 				w.move(a, immune, s.Elapsed())
 			}
 			w.instruct(s, a, news)
