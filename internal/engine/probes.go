@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/throng/throng/internal/agent/people"
 	"github.com/throng/throng/internal/engine/probe"
 	"github.com/throng/throng/internal/lib/formula"
 	"github.com/throng/throng/internal/results/analysis"
@@ -29,17 +29,17 @@ func (r *Run) newProbes() *probe.World {
 func (c *Condition) probes() []study.Probe {
 	probes := slices.Clone(c.Study.Probes)
 	for i, p := range probes {
-		if c.followsUp(p) {
-			probes[i].Where = cmp.Or(c.triggers, p.Where)
+		if c.triggers != "" && c.followsUp(p) {
+			probes[i].Where = c.triggers
 		}
 	}
 	return probes
 }
 
-// followsUp reports whether a probe is put only to those who gave some answer.
+// followsUp reports whether a probe is put only to those who gave some answer. A bare name that is also a column's reads the column.
 func (c *Condition) followsUp(later study.Probe) bool {
 	read := func(q study.Question) bool {
-		return formula.Names(later.Where, q.Name) || formula.Names(later.Where, q.Name+probe.LatestSuffix)
+		return formula.Names(later.Where, q.Name+probe.LatestSuffix) || formula.Names(later.Where, q.Name) && !c.hasColumn(q.Name)
 	}
 	return later.Where != "" && slices.ContainsFunc(c.Study.Probes, func(p study.Probe) bool { return slices.ContainsFunc(p.Questions(), read) })
 }
@@ -77,4 +77,8 @@ func describeProbes(s *study.Study) (described []analysis.Probe) {
 		}
 	}
 	return described
+}
+
+func (c *Condition) hasColumn(name string) bool {
+	return slices.ContainsFunc(c.source.pool.Columns(), func(column people.Column) bool { return column.Name == name })
 }

@@ -128,7 +128,7 @@ func (v *review) noteShadowed(r *Run) {
 		reads := func(later study.Probe) bool {
 			return strings.Contains(later.Ask, "{"+p.Name+"}") || formula.Names(later.Where, p.Name)
 		}
-		if slices.ContainsFunc(r.people.Columns(), func(c people.Column) bool { return c.Name == p.Name }) && slices.ContainsFunc(probes[i+1:], reads) {
+		if r.condition.hasColumn(p.Name) && slices.ContainsFunc(probes[i+1:], reads) {
 			v.note(p.Name + " is both a column and a probe, and later probes read the column; for the answer, write " + p.Name + probe.LatestSuffix)
 		}
 	}
