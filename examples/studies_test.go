@@ -9,7 +9,6 @@ import (
 	"github.com/throng/throng/internal/engine"
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/results/analysis"
-	"github.com/throng/throng/internal/results/report"
 	"github.com/throng/throng/internal/test/studytest"
 )
 
@@ -27,14 +26,10 @@ func uncommented(t *testing.T, example, lines string) string {
 
 func shows(t *testing.T, r studytest.Results, parts ...string) {
 	t.Helper()
-	made, err := report.New(r.File, r.Analyse())
-	if err != nil {
-		t.Fatal(err)
-	}
-	page, err := made.Page()
+	page := r.Page()
 	for _, part := range parts {
-		if !strings.Contains(string(page), part) {
-			t.Errorf("the report lacks %q (%v)", part, err)
+		if !strings.Contains(page, part) {
+			t.Errorf("the report lacks %q", part)
 		}
 	}
 }

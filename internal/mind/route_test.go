@@ -11,7 +11,6 @@ import (
 	"github.com/throng/throng/examples"
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/llm/llmtest"
-	"github.com/throng/throng/internal/results/report"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/test/studytest"
 )
@@ -26,13 +25,8 @@ func TestASurrogateAloneIsNamedStoredAndNeedsNoKey(t *testing.T) {
 	if notes := strings.Join(r.Analyse().Notes, "\n"); !strings.Contains(notes, "mind.model has no effect") || !strings.Contains(notes, "built-in rules") {
 		t.Errorf("the notes are %s", notes)
 	}
-	made, err := report.New(r.File, r.Analyse())
-	if err != nil {
-		t.Fatal(err)
-	}
-	page, err := made.Page()
-	if text := string(page); err != nil || !strings.Contains(text, "made by surrogate example:") || strings.Contains(text, "made by rules") || strings.Contains(text, "by the language model") {
-		t.Errorf("the report misnames its mind; %v", err)
+	if text := r.Page(); !strings.Contains(text, "made by surrogate example:") || strings.Contains(text, "made by rules") || strings.Contains(text, "by the language model") {
+		t.Error("the report misnames its mind")
 	}
 }
 

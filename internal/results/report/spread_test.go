@@ -9,25 +9,11 @@ import (
 
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/results/analysis"
-	"github.com/throng/throng/internal/results/report"
 	"github.com/throng/throng/internal/results/view"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/test/studytest"
 	"github.com/throng/throng/sim"
 )
-
-func pageOf(t *testing.T, r studytest.Results) string {
-	t.Helper()
-	made, err := report.New(r.File, r.Analyse())
-	if err != nil {
-		t.Fatal(err)
-	}
-	page, err := made.Page()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(page)
-}
 
 // In the panel, the North is a quarter by weight. Half of it knows from the start, the rest hears in step 1, and half of the South in step 3.
 const spreading = `steps: 5
@@ -51,7 +37,7 @@ func TestHearingIsAnOutcomeAndAGroupAndHasACurveAndASentence(t *testing.T) {
 	if want := []string{"North 100", "South 50", " 25", "not heard 0", "heard 50"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	page := pageOf(t, r)
+	page := r.Page()
 	for _, want := range []string{"rose from 12.5% after step 0 to 62.5% after step 4", "reached a half in step 3", "Wedges mark where the timeline acted"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the report lacks %q", want)
@@ -102,7 +88,7 @@ arms:
 	if got := r.Analyse().StandIns(); len(got) != 1 || got[0].Opening != "Rules decided" || !slices.Equal(got[0].Items, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if !strings.Contains(pageOf(t, r), "<li>"+want[0]+"</li>") {
+	if !strings.Contains(r.Page(), "<li>"+want[0]+"</li>") {
 		t.Error("the report lacks the list")
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/results/analysis"
-	"github.com/throng/throng/internal/results/report"
 	"github.com/throng/throng/internal/results/view"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/test/studytest"
@@ -53,19 +52,6 @@ func (s shown) figures(world string) map[string]view.Figure {
 		byTitle[f.Title] = f
 	}
 	return byTitle
-}
-
-func (s shown) page() string {
-	s.Helper()
-	made, err := report.New(s.File, s.Analyse())
-	if err != nil {
-		s.Fatal(err)
-	}
-	page, err := made.Page()
-	if err != nil {
-		s.Fatal(err)
-	}
-	return string(page)
 }
 
 func (s shown) has(text string, phrases ...string) {
@@ -139,7 +125,7 @@ func TestTheFirstReleasesFilesKeepTheirFiguresPanelsAndViews(t *testing.T) {
 					t.Errorf("the panel %s is empty, or not offered", title)
 				}
 			}
-			s.has(s.page(), append(c.figures, c.report...)...)
+			s.has(s.Page(), append(c.figures, c.report...)...)
 		})
 	}
 	topics := firstRelease(t, "opinion").study.Conditions[0].Topics
@@ -204,7 +190,7 @@ func TestAnOutsideWorldIsShownFromItsFileAlone(t *testing.T) {
 	s.has(fmt.Sprint(figures["Totals"].Data.Rows[2][:3]), "[simulated 2 5]")
 	panel, err := s.moment.Record(t.Context(), 2, "hauls")
 	s.has(fmt.Sprint(panel.Rows, err), "[[3] [2]] <nil>")
-	s.has(s.page(), "<h2>Pond</h2>", "Totals", "The water level was 1 metres.", "6 fish were too many.")
+	s.has(s.Page(), "<h2>Pond</h2>", "Totals", "The water level was 1 metres.", "6 fish were too many.")
 }
 
 func TestRecordsAreShownAsTextUpToALimit(t *testing.T) {
@@ -213,7 +199,7 @@ func TestRecordsAreShownAsTextUpToALimit(t *testing.T) {
 		{Chart: sim.Records, Title: "Unwritten", Query: "SELECT run, x, y FROM absent"},
 	}})
 	s.has(fmt.Sprint(len(s.figures("pond")), s.figures("pond")["Log"].Table), "1 {[Who Fish] [[<b>0 0] [<b>1 1]] true")
-	s.has(s.page(), `<td>&lt;b&gt;1</td><td class="n">1</td>`, "Not shown: 4 more rows")
+	s.has(s.Page(), `<td>&lt;b&gt;1</td><td class="n">1</td>`, "Not shown: 4 more rows")
 }
 
 func TestADeclaredQueryCanOnlyRead(t *testing.T) {
@@ -235,7 +221,7 @@ func TestADeclaredQueryCanOnlyRead(t *testing.T) {
 	if _, err := s.moment.Record(t.Context(), 0, "Writing"); !strings.Contains(fmt.Sprint(err), "the panel “Writing” could not be read") {
 		t.Errorf("the panel gave %v", err)
 	}
-	s.has(s.page(), "A check of the pond world could not be made", "This could not be drawn")
+	s.has(s.Page(), "A check of the pond world could not be made", "This could not be drawn")
 	s.Want("SELECT count(*) FROM hauls", "12")
 }
 

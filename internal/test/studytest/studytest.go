@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/results/analysis"
 	"github.com/throng/throng/internal/results/export"
+	"github.com/throng/throng/internal/results/report"
 	"github.com/throng/throng/internal/results/store"
 	"github.com/throng/throng/internal/runner"
 )
@@ -144,4 +145,18 @@ func (r Results) Analyse() *analysis.Results {
 		r.tb.Fatal(err)
 	}
 	return results
+}
+
+// Page returns the report's HTML.
+func (r Results) Page() string {
+	r.tb.Helper()
+	made, err := report.New(r.File, r.Analyse())
+	if err != nil {
+		r.tb.Fatal(err)
+	}
+	page, err := made.Page()
+	if err != nil {
+		r.tb.Fatal(err)
+	}
+	return string(page)
 }

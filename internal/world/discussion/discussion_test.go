@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/llm/llmtest"
-	"github.com/throng/throng/internal/results/report"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/internal/test/studytest"
 )
@@ -60,18 +59,6 @@ func listen(t *testing.T, reader studytest.Reader, words string, sets ...string)
 	return r, prompts
 }
 
-func pageOf(t *testing.T, r studytest.Results) string {
-	made, err := report.New(r.File, r.Analyse())
-	if err != nil {
-		t.Fatal(err)
-	}
-	page, err := made.Page()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(page)
-}
-
 func TestAnArgumentMovesOnlyTheGroupThatHearsIt(t *testing.T) {
 	t.Parallel()
 	r, probed := listen(t, juror, "your verdict")
@@ -83,7 +70,7 @@ func TestAnArgumentMovesOnlyTheGroupThatHearsIt(t *testing.T) {
 			t.Fatalf("a member should know the question after the talk, and not before:\n%s", prompt)
 		}
 	}
-	page := pageOf(t, r)
+	page := r.Page()
 	for _, want := range []string{"from “innocent” to “guilty”</td><td class=\"n\">8</td><td class=\"n\">10%", "stayed at “innocent”", "I am not sure."} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the report lacks %s", want)
@@ -272,7 +259,7 @@ func TestTheTranscriptCanBeCoded(t *testing.T) {
 func TestTheReportEscapesAndBoundsTheTranscript(t *testing.T) {
 	t.Parallel()
 	r, _ := listen(t, func(_ int, r llmtest.Request) string { return reply(r, "<script>alert(1)</script>", false) }, "", "worlds.discussion.rounds=3")
-	page := pageOf(t, r)
+	page := r.Page()
 	if strings.Contains(page, "<script>alert") || strings.Count(page, "<td>&lt;script&gt;alert") != 117 || !strings.Contains(page, "Not shown: 27 more rows") {
 		t.Errorf("the report has %d remarks", strings.Count(page, "alert(1)"))
 	}
