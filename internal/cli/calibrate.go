@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
@@ -15,32 +17,58 @@ import (
 	"github.com/throng/throng/internal/engine"
 	"github.com/throng/throng/internal/llm/task"
 	"github.com/throng/throng/internal/results/analysis"
+	"github.com/throng/throng/internal/results/report"
 	"github.com/throng/throng/internal/runner"
+	"github.com/throng/throng/internal/runner/cluster"
+	"github.com/throng/throng/internal/study"
 )
 
 type calibrateCommand struct {
 	studyFlags
-	Trials int `default:"2000" placeholder:"2000" help:"Runs to try. A larger number goes on from the trials that were made before."`
+	Trials *int   `placeholder:"2000" help:"Runs to try. A larger number goes on from the trials that were made before."`
+	Out    string `placeholder:"FILE" help:"For a fit to a pilot, the file of the agents' answers. The default is NAME.throng."`
+	Force  bool   `help:"For a fit to a pilot, replace that file and ask afresh."`
 	engineFlags
+	clusterFlags
+	listenFlag
 	jsonFlag
 }
 
-const mostTrials = 20_000
+const usualTrials, mostTrials = 2000, 20_000
+
+func (k *calibrateCommand) trials() int { return *cmp.Or(k.Trials, new(usualTrials)) }
 
 func (k *calibrateCommand) Validate() error {
-	if k.Trials < calibrate.FewestTrials || k.Trials > mostTrials {
+	if k.trials() < calibrate.FewestTrials || k.trials() > mostTrials {
 		return fmt.Errorf("--trials is from %d to %d", calibrate.FewestTrials, mostTrials)
 	}
 	return k.engineFlags.Validate()
 }
 
 func (k *calibrateCommand) Run(c *console) error {
-	options := c.options(k.serverFlags, nil)
-	options.Workers = k.Workers
 	loaded, err := engine.Load(k.Study, k.sets()...)
 	if err != nil {
 		return badInput(err)
 	}
+	helpers := &coordinatorFlags{clusterFlags: k.clusterFlags, listenFlag: k.listenFlag}
+	if loaded.Base.Calibrate == nil && len(loaded.Base.Humans) > 0 {
+		return k.fitAnswers(c, loaded, helpers)
+	}
+	return k.fitKeys(c, loaded, helpers)
+}
+
+// fitKeys fits the parameters under the key calibrate, and saves the fit with its figures.
+func (k *calibrateCommand) fitKeys(c *console, loaded *study.Design, helpers *coordinatorFlags) error {
+	if k.Out != "" || k.Force {
+		return badInput(errors.New("--out and --force are for a fit to a pilot on people; calibrate.file names the file of this fit"))
+	}
+	options := c.options(k.serverFlags, nil)
+	options.Workers = k.Workers
+	link, err := helpers.connect(c, &runner.Options{}) // a surrogate is taught here, so workers need no model's address
+	if err != nil {
+		return err
+	}
+	defer link.Close()
 	job, err := calibrate.Load(c.ctx, loaded, engine.FromDisk(loaded, nil), options.Engine())
 	if err != nil {
 		return err
@@ -52,10 +80,21 @@ func (k *calibrateCommand) Run(c *console) error {
 	if out.check(filepath.Ext(out.path) == ".fit") != nil {
 		return badInput(fmt.Errorf("%s is not a fit, so it is never replaced; give calibrate.file another name", out.path))
 	}
+	mind := job.Plan.Analysis.Cells[0].Mind
 	if job.Plan.Conditions[0].CallsModels() {
+		mind = "a surrogate of " + loaded.Base.Mind.Model
 		if err := k.teach(c, job, out.path+".surrogate", options); err != nil {
 			return err
 		}
+	}
+	if link != nil {
+		coordinator, err := cluster.CoordinateTrials(c.ctx, link, job.Plan, job.Surrogate, helpers.config)
+		if err != nil {
+			return badInput(err)
+		}
+		defer coordinator.Close()
+		job.Delegate = coordinator.Try
+		c.tell("Sharing out trials. Add workers with: %s", commandLine("worker", "--cluster", link.URL))
 	}
 	log, err := job.OpenLog(out.path+".trials", runner.Build())
 	if err != nil {
@@ -69,6 +108,12 @@ func (k *calibrateCommand) Run(c *console) error {
 	if err := out.save(); err != nil {
 		return err
 	}
+	if err := c.saveFitFigures(out.path+".figures", result, mind); err != nil {
+		c.tell("Warning: the fit is saved, but not its figures: %v", err)
+	}
+	if len(loaded.Base.Humans) > 0 {
+		c.tell("Note: the report of a run with this fit will also fit the agents' answers to those under humans.")
+	}
 	if k.JSON {
 		return c.sayJSON(result)
 	}
@@ -77,7 +122,7 @@ func (k *calibrateCommand) Run(c *console) error {
 	for _, set := range k.sets() {
 		words = append(words, "--set", set)
 	}
-	c.say("\nWrote %s. Each replicate now draws its values from it: %s", out.path, commandLine(words...))
+	c.say("\nWrote %s, with figures in %[1]s.figures. Each replicate now draws its values from it: %s", out.path, commandLine(words...))
 	return nil
 }
 
@@ -111,11 +156,11 @@ func (k *calibrateCommand) teach(c *console, job *calibrate.Calibration, path st
 }
 
 func (k *calibrateCommand) fit(c *console, job *calibrate.Calibration, log *calibrate.Log) (result *calibrate.Result, err error) {
-	start, known, runs := time.Now(), log.Known(), calibrate.Runs(k.Trials)
+	start, known, runs := time.Now(), log.Known(), calibrate.Runs(k.trials())
 	if known > 0 {
 		c.tell("Going on from %s.", count(known, "trial"))
 	}
-	err = c.follow(func() error { result, err = job.Fit(c.ctx, k.Trials, log); return err }, func() (string, float64) {
+	err = c.follow(func() error { result, err = job.Fit(c.ctx, k.trials(), log); return err }, func() (string, float64) {
 		done := job.Done()
 		line := fmt.Sprintf("run %d/%d", done, runs)
 		if done > known && done < runs {
@@ -131,17 +176,14 @@ func (c *console) sayFit(r *calibrate.Result) {
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "key\testimate\t90% range")
 	for _, e := range r.Parameters {
-		word := analysis.Figure
-		if e.Unit != "" {
-			word = lengthOfTime
-		}
-		fmt.Fprintf(w, "%s\t%s\t%s to %s\n", e.Key, word(e.Estimate), word(e.Low), word(e.High))
+		fmt.Fprintf(w, "%s\t%s\t%s to %s\n", e.Key, e.Spell(e.Estimate), e.Spell(e.Low), e.Spell(e.High))
 	}
 	fmt.Fprintln(w, "\ntarget\tobservations\terror\twithout a fit\tinside 90% of runs")
 	for _, s := range r.Targets {
-		for i, e := range []*calibrate.Errors{s.Fitted, s.HeldOut} {
+		for i, e := range []*analysis.FitErrors{s.Fitted, s.HeldOut} {
 			if e != nil {
-				fmt.Fprintf(w, "%s\t%d %s\t%s\t%s\t%d\n", s.Name, e.Observations, [...]string{"fitted", "held out"}[i], analysis.Figure(e.Error), analysis.Figure(e.Before), e.Inside)
+				fmt.Fprintf(w, "%s\t%d %s\t%s\t%s\t%d\n", s.Name, e.Observations, [...]string{"fitted", "held out"}[i],
+					analysis.Figure(e.Error), analysis.Figure(e.Before), e.Inside)
 			}
 		}
 	}
@@ -152,13 +194,18 @@ func (c *console) sayFit(r *calibrate.Result) {
 	}
 }
 
-// lengthOfTime spells seconds as a study would.
-func lengthOfTime(seconds float64) string {
-	switch {
-	case seconds >= 24*3600:
-		return analysis.Figure(seconds/24/3600) + "d"
-	case seconds >= 3600:
-		return analysis.Figure(seconds/3600) + "h"
+// saveFitFigures replaces those of any earlier fit, which may have had other targets.
+func (c *console) saveFitFigures(folder string, r *calibrate.Result, mind string) error {
+	files, err := report.CalibrationFiles(&r.Calibration, mind)
+	if err != nil {
+		return err
 	}
-	return analysis.Figure(seconds/60) + "m"
+	earlier, _ := os.ReadDir(folder) // there may be no folder yet
+	for _, entry := range earlier {
+		path := filepath.Join(folder, entry.Name())
+		if content, _ := os.ReadFile(path); report.Made(content) {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
+	return errors.Join(err, writeAll(c.figureOutputs(folder, files), false))
 }

@@ -92,13 +92,17 @@ func (w warner) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
+type listenFlag struct {
+	ClusterListen string `group:"Cluster" placeholder:"HOST:PORT" help:"Embed a NATS server for workers to join, in place of --cluster."`
+}
+
 type coordinatorFlags struct {
 	Pace time.Duration `placeholder:"TIME" help:"The least time from one step's start to the next, for a run that is watched."`
 	clusterFlags
-	ClusterListen string `group:"Cluster" placeholder:"HOST:PORT" help:"Embed a NATS server for workers to join, in place of --cluster."`
-	Share         string `group:"Cluster" enum:",runs,decisions,nothing" default:"" placeholder:"runs|decisions|nothing" help:"What workers get. The default is decisions if a model makes them, and otherwise whole runs."` //nolint:lll // a tag cannot be split
-	Stream        bool   `group:"Cluster" help:"Publish events and metrics on NATS, and take live entries from it."`
-	MQTTListen    string `group:"Cluster" name:"mqtt-listen" placeholder:"HOST:PORT" help:"Have the embedded server speak MQTT too."`
+	listenFlag
+	Share      string `group:"Cluster" enum:",runs,decisions,nothing" default:"" placeholder:"runs|decisions|nothing" help:"What workers get. The default is decisions if a model makes them, and otherwise whole runs."` //nolint:lll // a tag cannot be split
+	Stream     bool   `group:"Cluster" help:"Publish events and metrics on NATS, and take live entries from it."`
+	MQTTListen string `group:"Cluster" name:"mqtt-listen" placeholder:"HOST:PORT" help:"Have the embedded server speak MQTT too."`
 
 	coresGiven bool
 }

@@ -104,12 +104,7 @@ func (r *reportCommand) write(c *console, file *store.File, results *analysis.Re
 		if err != nil {
 			return err
 		}
-		for _, f := range figures {
-			outputs = append(outputs, reportOutput(filepath.Join(r.Figures, f.Name), f.Content))
-			if f.Inexact {
-				c.tell("Warning: %s spells characters that its font lacks as code points, such as <U+4E2D>; the SVG has the text itself.", f.Name)
-			}
-		}
+		outputs = append(outputs, c.figureOutputs(r.Figures, figures)...)
 		lines = append(lines, fmt.Sprintf("Figures: %s as SVG and PDF in %s", count(len(figures)/2, "figure"), r.Figures))
 	}
 	if err := writeAll(outputs, r.Force); err != nil {
@@ -121,6 +116,16 @@ func (r *reportCommand) write(c *console, file *store.File, results *analysis.Re
 		c.say("%s", strings.Join(lines, "\n"))
 	}
 	return nil
+}
+
+func (c *console) figureOutputs(folder string, figures []report.File) (outputs []output) {
+	for _, f := range figures {
+		outputs = append(outputs, reportOutput(filepath.Join(folder, f.Name), f.Content))
+		if f.Inexact {
+			c.tell("Warning: %s spells characters that its font lacks as code points, such as <U+4E2D>; the SVG has the text itself.", f.Name)
+		}
+	}
+	return outputs
 }
 
 func reportOutput(path string, content []byte) output {

@@ -10,14 +10,16 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/agent/network"
+	"github.com/throng/throng/internal/results/analysis"
 	"github.com/throng/throng/sim"
 )
 
 // FitFormat is the version of a fit's file.
 const FitFormat = 1
 
-// A Fit is the part of a calibration's file that runs read.
+// A Fit is a calibration's file.
 type Fit struct {
+	analysis.Calibration
 	Format int `json:"format"`
 	// Question is a digest of the parameters and the observations.
 	Question string `json:"question"`
@@ -78,8 +80,11 @@ func (p *Plan) readFit() error {
 	case err != nil || fit.Format != FitFormat || len(fit.Draws) == 0 || slices.ContainsFunc(fit.Draws, misshapen):
 		return base.Blame("calibrate", sim.BadSetting("", "%s is damaged, or is not a fit that this build can read; run `throng calibrate` again", name))
 	}
-	p.draws, p.Analysis.Calibrated = fit.Draws, true
+	p.draws, p.Analysis.Calibrated, p.Analysis.Calibration = fit.Draws, true, &fit.Calibration
 	p.note("each replicate draws its fitted values from " + name + ", the same in every arm, so intervals include the spread between single runs")
+	for _, warning := range fit.Warnings {
+		p.note(name + ": " + strings.TrimSuffix(warning, "."))
+	}
 	keys := slices.Concat(slices.Collect(maps.Keys(fit.Settings)), slices.Collect(maps.Keys(wanted.Settings)))
 	changed := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(keys))), func(key string) bool { return fit.Settings[key] == wanted.Settings[key] })
 	if len(changed) > 0 {

@@ -23,6 +23,14 @@ type Bundle struct {
 	Inputs map[string][]byte
 }
 
+// Read returns one of the inputs.
+func (b Bundle) Read(name string) ([]byte, error) {
+	if content, ok := b.Inputs[name]; ok {
+		return content, nil
+	}
+	return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+}
+
 // A JobSpec asks another machine for a run.
 type JobSpec struct {
 	store.Run
@@ -142,12 +150,7 @@ func Unpack(ctx context.Context, b Bundle, options Options) (_ *Plan, err error)
 		return nil, err
 	}
 	options.SpareURLs = true
-	p, err := engine.Check(ctx, design, func(name string) ([]byte, error) {
-		if content, ok := b.Inputs[name]; ok {
-			return content, nil
-		}
-		return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
-	}, options.Engine())
+	p, err := engine.Check(ctx, design, b.Read, options.Engine())
 	if err != nil {
 		return nil, err
 	}

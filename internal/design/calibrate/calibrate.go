@@ -23,6 +23,10 @@ const FewestTrials = firstRound + laterRound
 // A Calibration is a checked study with its observations.
 type Calibration struct {
 	Plan *engine.Plan
+	// Surrogate is the file that answers in trials, or nil.
+	Surrogate []byte
+	// Delegate, if set, has a trial made elsewhere. A whole round is given to it at once.
+	Delegate func(context.Context, engine.Trial) ([]float64, error)
 
 	parameters   []study.Parameter
 	observations []observation // in the order of their steps
@@ -38,9 +42,8 @@ func Load(ctx context.Context, design *study.Design, fetch func(string) ([]byte,
 		return nil, fmt.Errorf("%s has nothing to fit; add, for example:\n"+
 			"calibrate:\n  parameters: {worlds.epidemic.r0: [1, 6]}\n  targets: [{metric: epidemic.attack_rate, value: 0.67, sd: 0.02}]", design.Source.Name)
 	}
-	options.Draws = [][]string{}
 	c := &Calibration{parameters: slices.Clone(design.Parameters)}
-	if c.Plan, err = engine.Check(ctx, design, fetch, options); err != nil {
+	if c.Plan, err = engine.CheckTrials(ctx, design, fetch, nil, options); err != nil {
 		return nil, err
 	}
 	if c.blank, err = c.Plan.NewFit(); err != nil {
@@ -140,7 +143,8 @@ func (c *Calibration) Fit(ctx context.Context, trials int, log *Log) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Fit: c.blank, Trials: len(made), Parameters: c.estimates(best), Targets: c.scores(made[:firstRound], fresh)}
+	result := new(c.blank)
+	result.Trials, result.Parameters, result.Targets = len(made), c.estimates(best), c.scores(made[:firstRound], fresh)
 	result.Settled = float64(best.fromLatest) <= mostAccepted*laterRound
 	for _, at := range draws {
 		result.Draws = append(result.Draws, c.values(at))

@@ -8,59 +8,14 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/throng/throng/internal/engine"
+	"github.com/throng/throng/internal/results/analysis"
 )
 
 // A Result is what a calibration found. As JSON, it is the study's fit.
-type Result struct {
-	Parameters []Estimate `json:"parameters"`
-	Targets    []Score    `json:"targets"`
-	Trials     int        `json:"trials"`
-	// Settled says that the last round found few closer trials, so that more would narrow the ranges little.
-	Settled  bool     `json:"settled"`
-	Warnings []string `json:"warnings"`
-	engine.Fit
-}
+type Result = engine.Fit
 
-// An Estimate is the median of a parameter's values that fit, and the range that holds 90% of them.
-type Estimate struct {
-	Key      string  `json:"key"`
-	Estimate float64 `json:"estimate"`
-	Low      float64 `json:"low"`
-	High     float64 `json:"high"`
-	Unit     string  `json:"unit,omitempty"` // "seconds", for a length of time
-	// Identified says that the range is much narrower than the one that the study gave.
-	Identified bool `json:"identified"`
-	// TradesWith lists the parameters that can make up for it.
-	TradesWith []string `json:"trades_with,omitempty"`
-	AtEdge     bool     `json:"at_edge"` // the values that fit crowd at an end of the study's range
-}
-
-// A Score holds fresh runs with fitted values against a target. Errors are root mean squares, of the runs' median.
-type Score struct {
-	Name    string  `json:"name"`
-	Fitted  *Errors `json:"fitted"`   // nil if all is held out
-	HeldOut *Errors `json:"held_out"` // nil if nothing is
-	Points  []Point `json:"points"`
-}
-
-// Errors are those on some observations.
-type Errors struct {
-	Observations int     `json:"observations"`
-	Error        float64 `json:"error"`
-	Before       float64 `json:"before"` // with values from all over the ranges
-	Inside       int     `json:"inside"` // how many lie within their Point's limits
-}
-
-// A Point is an observation, with the median of the runs that have a value for it, and the limits of 90% of them.
-type Point struct {
-	Metric   string  `json:"metric"`
-	Step     int     `json:"step"`
-	Observed float64 `json:"observed"`
-	HeldOut  bool    `json:"held_out"`
-	Median   float64 `json:"median"`
-	Low      float64 `json:"low"`
-	High     float64 `json:"high"`
-}
+// A Point is an observation beside the fitted runs.
+type Point = analysis.FitPoint
 
 const (
 	tail = 0.05
@@ -72,11 +27,11 @@ const (
 	mostAccepted = 0.15
 )
 
-func (c *Calibration) estimates(best *posterior) (all []Estimate) {
+func (c *Calibration) estimates(best *posterior) (all []analysis.FitEstimate) {
 	spread := best.covariance()
 	for d, p := range c.parameters {
 		low, median, high := best.quantile(d, tail), best.quantile(d, 0.5), best.quantile(d, 1-tail)
-		e := Estimate{Key: p.Key, Estimate: valueAt(p, median), Low: valueAt(p, low), High: valueAt(p, high), Identified: high-low < widestIdentified}
+		e := analysis.FitEstimate{Key: p.Key, Estimate: valueAt(p, median), Low: valueAt(p, low), High: valueAt(p, high), Identified: high-low < widestIdentified}
 		e.AtEdge = min(median, 1-median) < edge && min(low, 1-high) < (high-low)/10
 		if p.Duration {
 			e.Unit = "seconds"
@@ -110,10 +65,10 @@ func (c *Calibration) pointsOf(runs []trial) (points []Point, medians []float64)
 	return points, medians
 }
 
-func (c *Calibration) scores(unfitted, fitted []trial) []Score {
+func (c *Calibration) scores(unfitted, fitted []trial) []analysis.FitScore {
 	_, before := c.pointsOf(unfitted)
 	points, after := c.pointsOf(fitted)
-	scores := make([]Score, len(c.targets))
+	scores := make([]analysis.FitScore, len(c.targets))
 	for i, p := range points {
 		target := c.observations[i].target
 		s := &scores[target]
@@ -122,7 +77,7 @@ func (c *Calibration) scores(unfitted, fitted []trial) []Score {
 			part = &s.HeldOut
 		}
 		if *part == nil {
-			*part = &Errors{Error: c.errorsOf(after, p.HeldOut)[target], Before: c.errorsOf(before, p.HeldOut)[target]}
+			*part = &analysis.FitErrors{Error: c.errorsOf(after, p.HeldOut)[target], Before: c.errorsOf(before, p.HeldOut)[target]}
 		}
 		if (*part).Observations++; p.Low <= p.Observed && p.Observed <= p.High {
 			(*part).Inside++
@@ -151,7 +106,7 @@ func warnings(r *Result) []string {
 			"Fitted runs miss most of the observations of %s. The ranges show which values miss least, and may be too narrow.", s.Name)
 		warn(s.HeldOut != nil && s.HeldOut.Error > s.HeldOut.Before, "On what was held out of %s, the fit does worse than no fit.", s.Name)
 	}
-	warn(!slices.ContainsFunc(r.Targets, func(s Score) bool { return s.HeldOut != nil }),
+	warn(!slices.ContainsFunc(r.Targets, func(s analysis.FitScore) bool { return s.HeldOut != nil }),
 		"Nothing was held out, so the fit is untested. Give another target with hold_out: true, or a series.")
 	warn(!r.Settled, "The fit has not settled, so its ranges may be wider than they need be; give more trials.")
 	return all

@@ -2,15 +2,12 @@ package calibrate
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/throng/throng/internal/engine"
-	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/sim"
 )
 
@@ -27,11 +24,13 @@ const (
 	firstCheck = 1 << 30
 )
 
-// try runs each point on all cores. A trial's number gives its seed. log may be nil.
+// try runs each point on all cores, or has them all run elsewhere. A trial's number gives its seed. log may be nil.
 func (c *Calibration) try(ctx context.Context, points []point, first int, log *Log) ([]trial, error) {
 	trials := make([]trial, len(points))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(int(min(int64(c.Plan.Options.Workers), c.Plan.RunsThatFit())))
+	if c.Delegate == nil {
+		group.SetLimit(int(min(int64(c.Plan.Options.Workers), c.Plan.RunsThatFit())))
+	}
 	for i, at := range points {
 		group.Go(func() (err error) {
 			trials[i] = trial{at, log.find(first+i, at)}
@@ -49,35 +48,20 @@ func (c *Calibration) try(ctx context.Context, points []point, first int, log *L
 	return trials, group.Wait()
 }
 
-func (c *Calibration) simulate(ctx context.Context, at point, number int) (_ []float64, err error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+func (c *Calibration) simulate(ctx context.Context, at point, number int) ([]float64, error) {
+	draws, try := sim.NewDraws(c.Plan.Design.Base.Seed, "trial").For(0, uint32(number)), c.Delegate
+	if try == nil {
+		try = c.Plan.Try
 	}
-	values := c.values(at)
-	defer func() {
-		if err != nil && ctx.Err() == nil {
-			err = &study.InputError{Err: fmt.Errorf("%w (in a trial with the values %s)", err, strings.Join(values, ", "))}
-		}
-	}()
-	condition, err := c.Plan.Conditions[0].With(values)
-	if err != nil {
-		return nil, err
+	t := engine.Trial{Values: c.values(at), Seed: draws.Uint64() >> 11}
+	for _, o := range c.observations {
+		t.Readings = append(t.Readings, engine.Reading{Metric: o.metric, Step: o.step})
 	}
-	draws := sim.NewDraws(c.Plan.Design.Base.Seed, "trial").For(0, uint32(number))
-	run, err := condition.WithRecord(sim.RecordMetrics).Build(ctx, draws.Uint64()>>11, engine.Mind{}, engine.Sink{})
-	if err != nil {
-		return nil, err
+	simulated, err := try(ctx, t)
+	for i := range simulated {
+		simulated[i] += c.observations[i].sd * draws.Normal()
 	}
-	simulated := make([]float64, len(c.observations))
-	for i, o := range c.observations {
-		for run.Done() <= o.step {
-			if err := run.Step(ctx); err != nil {
-				return nil, err
-			}
-		}
-		simulated[i] = run.Latest(o.metric) + o.sd*draws.Normal()
-	}
-	return simulated, nil
+	return simulated, err
 }
 
 // errorsOf is the root mean square error of some values in each target, on the observations that are held out or on the others. It is NaN if there are none.

@@ -42,7 +42,8 @@ const (
 )
 
 const (
-	fewestToFit   = 10     // people
+	// FewestToFit is how many people a fit needs.
+	FewestToFit   = 10
 	fewestToCarry = 3      // probes of one kind that people answered, before a probe that they did not is corrected
 	mostFitted    = 20_000 // people that one row of counts is taken for; larger counts are all scaled down
 )
@@ -142,7 +143,7 @@ func fitOf(all []scaled) (fit Fit, ok bool) {
 	if len(alone) == 0 {
 		return fit, false
 	}
-	if fit.Gain = overRespondents([][]observation{alone, fitted}, []float64{1, -1}); fit.Gain.N < fewestToFit {
+	if fit.Gain = overRespondents([][]observation{alone, fitted}, []float64{1, -1}); fit.Gain.N < FewestToFit {
 		return fit, false
 	}
 	for i, f := range fitQuestions(questions) {

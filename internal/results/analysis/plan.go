@@ -45,6 +45,8 @@ type Plan struct {
 	Balance     []people.BalanceRow // of the first run
 	// Calibrated says that each seed has its own draw of the fitted values, so that the run is the unit of analysis.
 	Calibrated bool `json:",omitempty"`
+	// Calibration is the fit that those are drawn from, or nil.
+	Calibration *Calibration `json:",omitempty"`
 	// Unchosen says that the outcomes are every metric, since the study named none.
 	Unchosen bool
 	Named    bool // the study lists its outcomes

@@ -27,6 +27,8 @@ type Line struct {
 	Values []Value
 	// Marks are the places at which something was done to the series. Each is a wedge on the horizontal axis.
 	Marks []float64
+	// Unjoined has each value drawn as a marker, with no line between them.
+	Unjoined bool
 }
 
 // Add adds a line, unless it is empty, and widens the axis to hold it.
@@ -206,6 +208,12 @@ func (l Line) drawCurve(c *canvas, x, y scale) {
 	points := make([]point, len(l.X))
 	for i, v := range l.Values {
 		points[i] = point{x.at(l.X[i]), y.at(v.Estimate)}
+	}
+	if l.Unjoined {
+		for _, p := range points {
+			c.marker(p, l.Ink, false)
+		}
+		return
 	}
 	if c.line(l.Ink, 1.8, points...); len(points) > sparse {
 		points = points[len(points)-1:]

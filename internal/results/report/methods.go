@@ -17,7 +17,7 @@ import (
 func (r *Report) methods() []string {
 	builds := distinct(r.results.Runs, func(run analysis.Run) string { return run.Build })
 	return []string{
-		join(" ", r.society(), r.minds(), r.design()),
+		join(" ", r.society(), r.minds(), r.calibration(), r.design()),
 		join(" ", r.estimation(), r.surrogateError(), r.adjustment(), r.missing(),
 			"The study was run with Throng "+and(builds)+". Its results file holds the study, its inputs and every model reply, "+
 				"from which each run can be replayed offline and checked against its hash."),

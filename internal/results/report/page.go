@@ -84,13 +84,14 @@ type page struct {
 
 	Narrative *narrative
 
-	Figures map[string]fold[plate] // by kind
-	Worlds  []worldPart
-	Tables  map[string]Table
-	Balance string
-	Voices  []voice
-	Codes   []codePart
-	Methods []string
+	Figures     map[string]fold[plate] // by kind
+	Worlds      []worldPart
+	Tables      map[string]Table
+	Balance     string
+	Calibration string
+	Voices      []voice
+	Codes       []codePart
+	Methods     []string
 }
 
 // Page returns the report as one HTML document, which loads nothing and runs nothing.
@@ -99,7 +100,7 @@ func (r *Report) Page() ([]byte, error) {
 	balance, balanceSummary := r.balanceTable()
 	p := page{
 		Name: r.plan.Name, About: r.plan.About, Style: template.CSS(pageCSS), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
-		Notice: r.plan.Notice(), Narrative: r.narrative(), Citations: r.citations(),
+		Notice: r.plan.Notice(), Calibration: r.calibration(), Narrative: r.narrative(), Citations: r.citations(),
 		Facts: r.facts(), Rules: r.uses(analysis.Rules),
 		Models: only(r.results.Minds, analysis.IsModel), Surrogates: only(r.results.Minds, analysis.IsSurrogate),
 		Unsupported: r.results.Unsupported, Sharing: r.results.Sharing(),

@@ -89,6 +89,7 @@ func (r *Report) galleries() (all []gallery) {
 	add("subgroups", r.subgroups())
 	add("gaps", r.gapFigures())
 	all = append(all, r.sections...)
+	add("calibration", calibrationFigures(r.plan.Calibration))
 	add("humans", r.humanFigures())
 	all = append(all, gallery{kind: "learning", exhibits: r.learningExhibits()})
 	add("drift", r.driftFigures())
@@ -107,9 +108,11 @@ type File struct {
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // Figures returns each figure as SVG and as PDF, numbered as on the page.
-func (r *Report) Figures() (files []File, err error) {
-	source := "Simulated; mind: " + strings.Join(r.results.Minds, " and ") + "."
-	for _, g := range r.galleries() {
+func (r *Report) Figures() ([]File, error) { return filesOf(r.galleries(), r.results.Minds) }
+
+func filesOf(galleries []gallery, minds []string) (files []File, err error) {
+	source := "Simulated; mind: " + strings.Join(minds, " and ") + "."
+	for _, g := range galleries {
 		for _, f := range only(g.exhibits, func(e Exhibit) bool { return e.Chart != nil }) {
 			title := strings.ToLower(f.Title)
 			title = when(!strings.HasPrefix(title, strings.TrimSuffix(g.kind, "s")), g.kind) + " " + title

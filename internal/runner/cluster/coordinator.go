@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/throng/throng/internal/engine"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/runner"
 )
@@ -26,7 +27,7 @@ type Config struct {
 	Metrics *Metrics
 }
 
-// A Coordinator has workers do a session's work.
+// A Coordinator has workers do a session's work, or a calibration's.
 type Coordinator struct {
 	Config
 	*queue
@@ -56,6 +57,8 @@ type job struct {
 	id, subject string
 	calls       []llm.RemoteCall
 	assignment  *runner.Assignment
+	trial       *engine.Trial
+	values      []float64 // that the trial gave, once it is over
 	over        chan error
 
 	posted bool   // the queue should have it
@@ -66,18 +69,15 @@ type job struct {
 var errClosing = &llm.PauseError{Reason: "the study was stopped"}
 
 // Coordinate has a session share out one kind of work from now on. Close it before the session.
-func Coordinate(ctx context.Context, link *Link, session *runner.Session, kind Kind, config Config) (_ *Coordinator, err error) {
-	c := &Coordinator{
-		Config: config, kind: kind, session: rand.Text(), hub: session.Hub(), calls: make(chan pendingCall),
-		jobs: map[string]*job{}, leases: map[string]*lease{}, workers: map[string]*workerRecord{},
-	}
-	if c.queue, err = link.open(ctx); err != nil {
+func Coordinate(ctx context.Context, link *Link, session *runner.Session, kind Kind, config Config) (*Coordinator, error) {
+	c, err := newCoordinator(ctx, link, session.Hub(), kind, config)
+	if err != nil {
 		return nil, err
 	}
 	if kind == Runs {
 		whole, err := session.Bundle()
 		if err == nil {
-			c.study, err = c.pack(ctx, bundle{whole})
+			c.study, err = c.pack(ctx, bundle{Bundle: whole})
 		}
 		if err != nil {
 			return nil, err
@@ -88,15 +88,28 @@ func Coordinate(ctx context.Context, link *Link, session *runner.Session, kind K
 	} else {
 		c.hub.Relay(c.relay)
 	}
+	return c, c.start(ctx)
+}
+
+func newCoordinator(ctx context.Context, link *Link, hub *llm.Hub, kind Kind, config Config) (_ *Coordinator, err error) {
+	c := &Coordinator{
+		Config: config, kind: kind, session: rand.Text(), hub: hub, calls: make(chan pendingCall),
+		jobs: map[string]*job{}, leases: map[string]*lease{}, workers: map[string]*workerRecord{},
+	}
+	c.queue, err = link.open(ctx)
+	return c, err
+}
+
+func (c *Coordinator) start(ctx context.Context) (err error) {
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
 	c.listening, c.stopListening = context.WithCancel(context.WithoutCancel(ctx))
 	if c.requests, err = c.conn.Subscribe(requestSubject(c.session), c.receive); err != nil {
-		return nil, err
+		return err
 	}
 	c.serving.Go(c.batch)
 	c.serving.Go(c.watchLeases)
 	c.serving.Go(c.watchQueue)
-	return c, c.requests.SetPendingLimits(-1, -1)
+	return c.requests.SetPendingLimits(-1, -1)
 }
 
 func (c *Coordinator) offer(j *job) *job {

@@ -43,13 +43,7 @@ func (w *Worker) makeCalls(ctx context.Context, hub *llm.Hub, calls []llm.Remote
 // makeRun sends a run's steps as they gather, about once a second.
 func (w *Worker) makeRun(ctx context.Context, l *remoteJournal, hub *llm.Hub, b task) error {
 	const mostRows = 200_000
-	plan, err := w.plans.of(b.Study.Object, func() (*runner.Plan, error) {
-		var study bundle
-		if err := w.unpack(ctx, b.Study, &study); err != nil {
-			return nil, err
-		}
-		return runner.Unpack(ctx, study.Bundle, w.Options)
-	})
+	plan, err := w.planOf(ctx, b, func(study bundle) (*runner.Plan, error) { return runner.Unpack(ctx, study.Bundle, w.Options) })
 	if err != nil {
 		return err
 	}
@@ -82,15 +76,20 @@ type plans struct {
 	plan *runner.Plan
 }
 
-func (p *plans) of(name string, load func() (*runner.Plan, error)) (*runner.Plan, error) {
+func (w *Worker) planOf(ctx context.Context, b task, check func(bundle) (*runner.Plan, error)) (*runner.Plan, error) {
+	p := &w.plans
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.name != name {
-		plan, err := load()
+	if p.name != b.Study.Object {
+		var study bundle
+		if err := w.unpack(ctx, b.Study, &study); err != nil {
+			return nil, err
+		}
+		plan, err := check(study)
 		if err != nil {
 			return nil, err
 		}
-		p.name, p.plan = name, plan
+		p.name, p.plan = b.Study.Object, plan
 	}
 	return p.plan, nil
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"github.com/throng/throng/internal/engine"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/runner"
 )
@@ -56,14 +57,18 @@ var (
 	opWarn        = op[string, none]("warn")
 )
 
-// A task is what a job is: calls, or a run of a study.
+// A task is what a job is: calls, or a run or a trial of a study.
 type task struct {
 	Calls []llm.RemoteCall
 	Run   *runner.JobSpec
+	Trial *engine.Trial
 	Study payload
 }
 
-type bundle struct{ runner.Bundle }
+type bundle struct {
+	runner.Bundle
+	Surrogate []byte // that answers in trials, or nil
+}
 
 type stepBatch []runner.RemoteStep
 
@@ -72,9 +77,10 @@ func (stepBatch) bulky() {}
 
 // A jobResult says how a worker's try at a job ended.
 type jobResult struct {
-	Failure   string // empty if the job is done, or only given back
-	Temporary bool   // the failure is of keys, servers or settings, which can be mended
-	Returned  bool   // because the worker is stopping
+	Failure   string    // empty if the job is done, or only given back
+	Temporary bool      // the failure is of keys, servers or settings, which can be mended
+	Returned  bool      // because the worker is stopping
+	Values    []float64 // of a trial
 }
 
 type namedValue struct {

@@ -176,7 +176,7 @@ func orNil[T any](value T, found bool, err error) (*T, error) {
 
 func (c *Coordinator) task(l *lease) task {
 	if l.job.assignment == nil {
-		return task{Calls: l.job.calls}
+		return task{Calls: l.job.calls, Trial: l.job.trial, Study: c.study}
 	}
 	return task{Run: new(l.job.assignment.JobSpec()), Study: c.study}
 }

@@ -42,7 +42,7 @@ func (c *Coordinator) finish(name string, l *lease, e jobResult) {
 		for _, r := range c.workers {
 			r.failures = 0
 		}
-		c.workers[l.worker].proven = true
+		c.workers[l.worker].proven, l.job.values = true, e.Values
 		c.end(l.job, nil)
 	}
 }
@@ -62,6 +62,8 @@ func (c *Coordinator) retry(l *lease, outcome string, e jobResult) {
 	what := "a batch of calls"
 	if j.assignment != nil {
 		what = j.assignment.String()
+	} else if j.trial != nil {
+		what = "a trial"
 	}
 	err := fmt.Errorf("%d tries failed, the last by worker %s at %s: %s", mostTries, l.worker, what, e.Failure)
 	if e.Temporary {

@@ -136,9 +136,9 @@ func (w *Worker) handle(ctx context.Context, kind Kind, m jetstream.Msg, addLoad
 			}
 		}
 	}()
-	err = w.perform(jobCtx, l, b, addLoad)
+	values, err := w.perform(jobCtx, l, b, addLoad)
 
-	end, outcome := jobResult{}, done
+	end, outcome := jobResult{Values: values}, done
 	if _, told := errors.AsType[*refusal](err); told || errors.Is(err, errGone) || err != nil && ctx.Err() != nil {
 		end.Returned, outcome = true, stopped
 	} else if err != nil {
@@ -157,12 +157,15 @@ func (w *Worker) handle(ctx context.Context, kind Kind, m jetstream.Msg, addLoad
 	}
 }
 
-func (w *Worker) perform(ctx context.Context, l *remoteJournal, b task, addLoad func(int)) (err error) {
+func (w *Worker) perform(ctx context.Context, l *remoteJournal, b task, addLoad func(int)) (ofTrial []float64, _ error) {
+	if b.Trial != nil {
+		return w.makeTrial(ctx, b)
+	}
 	hub := w.hub.Through(l, func(warning string) { _, _ = opWarn.ask(ctx, l, warning) }, l.fail) // a warning is not worth a failure
 	if b.Run != nil {
-		return w.makeRun(ctx, l, hub, b)
+		return nil, w.makeRun(ctx, l, hub, b)
 	}
-	return w.makeCalls(ctx, hub, b.Calls, addLoad)
+	return nil, w.makeCalls(ctx, hub, b.Calls, addLoad)
 }
 
 // decline passes over a job that the worker is not to do.

@@ -7,7 +7,7 @@ from ._command import InputError, Paused, ThrongError
 from ._env import VISIT, Action, Env, Step, Where
 from ._policies import Decision, Policy
 from ._results import Results
-from ._study import Study
+from ._study import Study, validate
 
 __all__ = [
     "VISIT",
@@ -22,4 +22,5 @@ __all__ = [
     "Study",
     "ThrongError",
     "Where",
+    "validate",
 ]

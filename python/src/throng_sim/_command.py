@@ -90,7 +90,7 @@ def relay(line: str) -> None:
         tqdm.write(line, file=sys.stderr)
 
 
-_PROGRESS = re.compile(r"step (\d+)/(\d+), (.*)")
+_PROGRESS = re.compile(r"(?P<unit>step|run|situation) (?P<done>\d+)/(?P<total>\d+)(?:, (?P<rest>.*))?$")
 
 
 def call(*arguments: str, stdin: str = "", env: Mapping[str, str] | None = None, progress: bool = False) -> str:
@@ -107,9 +107,10 @@ def call(*arguments: str, stdin: str = "", env: Mapping[str, str] | None = None,
                     said.append(line)
                     relay(line.rstrip())
                 elif progress:
-                    bar = tqdm(total=int(at[2]), unit="step") if bar is None else bar
-                    bar.set_postfix_str(at[3], refresh=False)
-                    bar.update(int(at[1]) - bar.n)
+                    bar = tqdm(total=int(at["total"]), unit=at["unit"]) if bar is None else bar
+                    bar.total, bar.unit = int(at["total"]), at["unit"]  # a command can have several stages
+                    bar.set_postfix_str(at["rest"] or "", refresh=False)
+                    bar.update(int(at["done"]) - bar.n)
         except BaseException:
             process.terminate()  # which pauses a study
             process.stderr.read()
