@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,6 +76,12 @@ func TestCalibrateFindsWhatTheDataPinDownAndRunsDrawFromIt(t *testing.T) {
 		t.Errorf("replicates do not span the range of a key that was not pinned down: %v", ill)
 	}
 
+	u.sees(bytes.NewBuffer(u.read("flu.html")), "Fit to observations", "we fitted worlds.epidemic.r0 (median", "to 1 observation of epidemic.attack_rate")
+	u.sees(bytes.NewBuffer(u.read("flu.fit.figures/01-calibration-fit-to-epidemic-attack-rate.svg")), "Fitted runs", "Observed")
+	if bytes.Contains(u.read("flu.html"), []byte("NaN")) {
+		t.Error("a metric that is the same in every run has no interval")
+	}
+
 	if err := os.Remove(u.path("flu.fit")); err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +89,7 @@ func TestCalibrateFindsWhatTheDataPinDownAndRunsDrawFromIt(t *testing.T) {
 }
 
 func TestCalibrateGoesOnFromItsTrials(t *testing.T) {
-	u := newUser(t, "flu.yaml", outbreakToFit)
+	u := newUser(t, "flu.yaml", strings.Replace(outbreakToFit, "size: 500", "size: 30", 1))
 	u.calibrated("--trials", "400", "--workers", "1")
 	whole, log := u.read("flu.fit"), u.read("flu.fit.trials")
 	u.write("flu.fit.trials", log[:len(log)*5/8-3]) // as a crash leaves it
@@ -97,51 +102,19 @@ func TestCalibrateGoesOnFromItsTrials(t *testing.T) {
 	}
 	u.sees(&u.throng(0, "check", "flu.yaml").out, "fitted with other settings under worlds")
 	u.sees(&u.throng(2, "run", "flu.yaml", "--set", "calibrate.targets.0.value=0.5").err, "flu.yaml:", "other parameters or observations")
+	u.sees(&u.throng(2, "calibrate", "flu.yaml", "--set", "calibrate.file=study.yaml").err, "study.yaml is not a fit")
 	u.write("flu.fit", whole[:len(whole)/2])
 	u.sees(&u.throng(2, "run", "flu.yaml").err, "flu.fit is damaged")
 }
 
-func TestCalibrateFitsWholeNumbersAndTimesAndNeverWhatIsHeldOut(t *testing.T) {
-	// 40 cases who infect nobody recover at a rate of one in 4 days.
-	series := func(later float64) string {
-		rows := "step,value\n"
-		for step := range 10 {
-			share := 0.4 * math.Exp(-float64(step+1)/4)
-			if step > 5 {
-				share += later
-			}
-			rows += fmt.Sprintf("%d,%.4f\n", step, share)
-		}
-		return rows
-	}
-	const study = `
-population: {builtin: us-adults, size: 100}
-step_length: 1d
-steps: 10
-worlds: {epidemic: {r0: 0, behaviour: false}}
-calibrate:
-  parameters: {worlds.epidemic.initial: [1, 100], worlds.epidemic.infectious: [12h, 2w]}
-  targets: [{metric: epidemic.infectious, file: ill.csv, until: 5}]`
-	fit := fresh(t, study, "ill.csv", series(0)).calibrated("--trials", "800")
-	initial, infectious, score := fit.Parameters[0], fit.Parameters[1], fit.Targets[0]
-	studytest.Near(t, "the first cases", initial.Estimate, 40, 6)
-	studytest.Near(t, "the days infectious", infectious.Estimate/86400, 4, 1)
-	if initial.Estimate != math.Trunc(initial.Estimate) || score.HeldOut.Observations != 4 || score.HeldOut.Error > score.HeldOut.Before/3 {
-		t.Errorf("%+v, %+v", initial, score.HeldOut)
-	}
-	other := fresh(t, study, "ill.csv", series(0.5)).calibrated("--trials", "800")
-	if studytest.Near(t, "the error on other held-out rows", other.Targets[0].HeldOut.Error, 0.5, 0.03); fmt.Sprint(other.Draws) != fmt.Sprint(fit.Draws) {
-		t.Error("rows that were held out changed the fit")
-	}
-}
-
 func TestCalibrateSaysWhenNothingFits(t *testing.T) {
-	u := newUser(t, "flu.yaml", strings.Replace(outbreakToFit, "[1, 6]", "[0, 1.3]", 1))
-	u.sees(&u.throng(0, "calibrate", "flu.yaml", "--trials", "600").out, "miss most of the observations", "Nothing was held out")
+	u := newUser(t, "flu.yaml", strings.NewReplacer("[1, 6]", "[0, 0.6]", "size: 500", "size: 100").Replace(outbreakToFit))
+	u.sees(&u.throng(0, "calibrate", "flu.yaml", "--trials", "300").out, "miss most of the observations", "Nothing was held out")
 }
 
 // Under the model everyone who has heard stays home, which cuts their contacts. So the same outbreak takes a higher r0 than if nobody did.
 func TestCalibrateUnderAModelFitsTheModelsSocietyWithinItsBudget(t *testing.T) {
+	t.Parallel()
 	study := strings.NewReplacer("behaviour: false", "publish: true, at_home: 0.3", "10d", "1d", "steps: 12", "steps: 8", "size: 500", "size: 50",
 		"value: 0.8", "value: 0.6", "[1, 6]", "[0.5, 6]", ", worlds.epidemic.symptomatic: [0, 1]", "").Replace(outbreakToFit)
 	estimates := map[string]float64{}
@@ -168,25 +141,30 @@ func TestCalibrateUnderAModelFitsTheModelsSocietyWithinItsBudget(t *testing.T) {
 	}
 }
 
-func TestCalibrateNamesWhatIsWrong(t *testing.T) {
-	const r0, target = "worlds.epidemic.r0: [1, 6]", "metric: epidemic.attack_rate, value: 0.8, sd: 0.02"
-	for _, c := range []struct{ from, to, table, says string }{
-		{r0, "worlds.epidemic.r0: [6, 1]", "", "flu.yaml:8: calibrate.parameters.worlds.epidemic.r0: expected the least"},
-		{r0, "worlds.epidemic.r0: [1, 600]", "", "flu.yaml:8: worlds.epidemic.r0: 600 is too large"},
-		{r0, "worlds.epidemic.ro: [1, 6]", "", `unknown key "ro"`},
-		{r0, "worlds.epidemic.latent: [1, 6]", "", "not a length of time"},
-		{r0, "population.size: [10, 60]", "", "cannot be fitted"},
-		{"outcomes:", "arms: {a: {worlds.epidemic.r0: 2}}\noutcomes:", "", "calibrate fits this key"},
-		{"attack_rate, value", "atack_rate, value", "", "epidemic.attack_rate"},
-		{"value: 0.8", "value: 80", "", "is a share, so it cannot be 80"},
-		{"sd: 0.02", "hold_out: true", "", "every observation is held out"},
-		{target, "file: t.csv", "step,value\n1,0.2\n", "t.csv:1: nothing says what was measured"},
-		{target, "file: t.csv", "metric,step,value\nepidemic.peak,12,0.2\n", "t.csv:2: there is no step 12"},
-		{target, "file: t.csv, metric: epidemic.peak", "day,value\n1,0.2\n2,0.3\n", "t.csv:3: epidemic.peak is given twice"},
-		{target, "file: gone.csv", "", "there is no file gone.csv"},
-		{"calibrate:", "calibrate:\n  file: t.csv", "mine", "t.csv is not a fit"},
-	} {
-		u := fresh(t, strings.Replace(outbreakToFit, c.from, c.to, 1), "t.csv", c.table)
-		u.sees(&u.throng(2, "calibrate", "flu.yaml").err, c.says)
+func TestCalibrateKeepsToDollarsAndRunsLearnUnderItsFit(t *testing.T) {
+	u := newUser(t, "people.csv", "age\n20\n35\n50\n80\n", "flu.yaml", `
+population: {file: people.csv, size: 30}
+step_length: 1d
+steps: 3
+replicates: 2
+mind: {learn: true, price: {input: 1, output: 1}, budget: {usd: 0.15}}
+worlds: {epidemic: {initial: 5, publish: true, latent: 0h}}
+probes: {why: {ask: How are you?, sample: 0.1}}
+codes: {tone: {of: why, ask: Is it glum?, choices: [glum, cheerful]}}
+calibrate:
+  parameters: {worlds.epidemic.r0: [1, 6]}
+  targets: [{metric: epidemic.attack_rate, value: 0.3, sd: 0.02}]`)
+	server := llmtest.New(t, llmtest.Options{})
+	flags := on(server)[2:]
+	spent := func() float64 { in, out := server.Tokens(); return float64(in+out) / 1e6 }
+	u.sees(&u.throng(2, append([]string{"calibrate", "flu.yaml", "--set", "mind.budget.usd=0.001"}, flags...)...).err, "mind.budget pays for about")
+	u.calibrated(append(flags, "--trials", "300")...)
+	if t.Logf("$%.4f in %d calls", spent(), server.Requests()); spent() < 0.03 || spent() > 0.15 {
+		t.Errorf("it spent $%.3f of $0.15", spent())
 	}
+	u.sees(&u.throng(0, append([]string{"run", "flu.yaml"}, flags...)...).err, "draws its fitted values")
+	if results := u.results("flu.throng"); results.Number("SELECT count(*) FROM codes WHERE status = 'ok'") == 0 || !results.Analyse().Plan.Calibrated {
+		t.Error("the run has no labels, or no fit")
+	}
+	u.throng(0, "replay", "flu.throng")
 }

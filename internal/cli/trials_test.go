@@ -68,8 +68,11 @@ func TestAFitToPeopleCorrectsAQuestionThatTheyWereNotAsked(t *testing.T) {
 		}
 	}
 	u := newUser(t, "fit.yaml", study+humans, "pilot.csv", "id"+strings.Join(people, "\nx"))
-	u.throng(0, rated(u, "run", "fit.yaml")...)
-	fit := decoded[struct{ Fits []analysis.Fit }](u, u.throng(0, "report", "fit.throng", "--json")).Fits[0]
+	command := rated(u, "calibrate", "fit.yaml")
+	u.sees(&u.throng(2, append(command, "--trials", "300")...).err, "--trials has no effect")
+	u.sees(&u.throng(3, append(command, "--set", "mind.budget.calls=20")...).err, "the same command")
+	u.sees(&u.throng(0, append(command, "--set", "mind.budget.calls=700")...).out, "q0.mean", "not asked", "Fitted to 12 people", "fit.html")
+	fit := decoded[struct{ Fits []analysis.Fit }](u, u.throng(0, append(command, "--json")...)).Fits[0]
 	unasked := fit.Rows[probes-1]
 	if unasked.Metric != "q0.mean" || unasked.Pilot != nil || unasked.Fitted.Mean < 35 || unasked.Fitted.Mean > 46 || unasked.Fitted.SD < 16 || unasked.Fitted.SD > 24 {
 		t.Errorf("got %+v, want a mean of 40 and an SD of 20", unasked)

@@ -49,6 +49,12 @@ func Load(ctx context.Context, design *study.Design, fetch func(string) ([]byte,
 	if c.blank, err = c.Plan.NewFit(); err != nil {
 		return nil, err
 	}
+	for _, code := range c.Plan.Conditions[0].LiveCodes() {
+		if _, on := design.Coder(code); on.Model != study.Rules {
+			return nil, design.Base.Blame(code.Key(), sim.BadSetting("", "the baseline reads this code as it runs, so %s would have to label the texts "+
+				"of every trial; move what reads it to a later arm, or give the code model: rules", on.Model))
+		}
+	}
 	metrics, err := c.tryRanges(ctx)
 	if err != nil {
 		return nil, err

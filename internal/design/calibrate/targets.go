@@ -55,11 +55,10 @@ func (c *Calibration) readTargets(metrics []sim.Metric) error {
 }
 
 func (c *Calibration) readTarget(t study.Target, metrics []sim.Metric) ([]observation, error) {
-	steps := c.Plan.Design.Base.Steps
-	usual := observation{metric: t.Metric, step: *cmp.Or(t.Step, new(steps-1)), sd: t.SD}
+	usual := observation{metric: t.Metric, step: *cmp.Or(t.Step, new(c.Plan.Design.Base.Steps-1)), sd: t.SD}
 	if t.Value != nil {
 		usual.value = *t.Value
-		return []observation{usual}, usual.check(metrics, steps)
+		return []observation{usual}, c.check(usual, metrics)
 	}
 	content, err := c.Plan.Read(t.File)
 	if err != nil {
@@ -69,7 +68,7 @@ func (c *Calibration) readTarget(t study.Target, metrics []sim.Metric) ([]observ
 	if err != nil {
 		return nil, err
 	}
-	return readRows(rows, usual, func(o observation) error { return o.check(metrics, steps) })
+	return readRows(rows, usual, func(o observation) error { return c.check(o, metrics) })
 }
 
 // readRows takes from usual what the table has no column for. A row with no value was not observed.
@@ -121,7 +120,8 @@ func readRows(t *table.Table, usual observation, check func(observation) error) 
 	return all, nil
 }
 
-func (o observation) check(metrics []sim.Metric, steps int) error {
+func (c *Calibration) check(o observation, metrics []sim.Metric) error {
+	steps := c.Plan.Design.Base.Steps
 	names := make([]string, len(metrics))
 	for i, m := range metrics {
 		names[i] = m.Name
@@ -130,6 +130,8 @@ func (o observation) check(metrics []sim.Metric, steps int) error {
 	switch {
 	case err != nil:
 		return err
+	case metrics[i].World == study.CodesKey && !slices.ContainsFunc(c.Plan.Conditions[0].LiveCodes(), func(k study.Code) bool { return k.Name == metrics[i].Of }):
+		return fmt.Errorf("%s comes from a code, which labels texts after a run, so trials have no value for it; fit a metric of a world or a probe", o.metric)
 	case o.step < 0 || o.step >= steps:
 		return fmt.Errorf("there is no step %d; the steps are 0 to %d", o.step, steps-1)
 	case o.sd < 0:

@@ -115,6 +115,9 @@ func widen(in Interval, terms ...term) Interval {
 	if in.constant && len(terms) > 1 && !known { // equal differences then count for about what they do in the sign test
 		chance = in.Estimate * in.Estimate / n
 	}
+	if chance+least == 0 { // as when all of a calibrated study's runs agree
+		return in
+	}
 	// Of the two measures of the surrogate's error, the one that gives the wider interval is taken.
 	// The least error is not estimated from the units, so it adds degrees of freedom (Satterthwaite).
 	growth := 1 + least/chance

@@ -16,7 +16,7 @@ func (r *Report) calibration() string {
 	}
 	keys := each(c.Parameters, func(e analysis.FitEstimate) string {
 		return fmt.Sprintf("%s (median %s, 90%% range %s to %s%s)", e.Key, e.Spell(e.Estimate), e.Spell(e.Low), e.Spell(e.High),
-			when(!e.Identified, ", not pinned down"))
+			when(c.Settled && !e.Identified, ", not pinned down"))
 	})
 	var fitted, heldOut []string
 	add := func(list *[]string, name string, e *analysis.FitErrors) {
