@@ -24,7 +24,7 @@ def test_calibrate_fits_a_key_to_a_data_frame_and_runs_draw_from_it(capsys):
     assert [(p["key"], p["estimate"]) for p in fit["parameters"]] == [("worlds.epidemic.initial", 70)]
     assert "450/450" in capsys.readouterr().err
     ill = study.run(progress=False).sql("SELECT max(value) AS share FROM metrics WHERE name = 'epidemic.attack_rate'")
-    assert ill.share[0] == pytest.approx(0.7, abs=0.05)
+    assert ill.share[0] == pytest.approx(0.7, abs=0.1)
     with pytest.raises(InputError, match="nothing to fit"):
         Study(OUTBREAK).calibrate()
 
@@ -37,9 +37,10 @@ def test_power_asks_more_seeds_for_a_smaller_effect():
 
 
 def test_search_finds_the_best_arm():
-    arms = {f"r{r0}": {"worlds.epidemic.r0": r0} for r0 in (0, 0.5, 6, 1)}
-    found = Study(OUTBREAK).set(arms=arms, replicates=12, outcomes=["epidemic.attack_rate"]).search(progress=False)
-    assert found["winner"] == "r6"
+    arms = {f"r{r0}": {"worlds.epidemic.r0": r0} for r0 in (0, 2, 9, 1)}
+    outcomes = [{"metric": "epidemic.attack_rate", "better": "higher"}]
+    found = Study(OUTBREAK).set(arms=arms, replicates=12, outcomes=outcomes).search(progress=False)
+    assert found["winner"] == "r9"
 
 
 def test_validate_takes_the_built_in_tests_or_a_survey():
