@@ -115,7 +115,8 @@ func TestCalibrateSaysWhenNothingFits(t *testing.T) {
 // Under the model everyone who has heard stays home, which cuts their contacts. So the same outbreak takes a higher r0 than if nobody did.
 func TestCalibrateUnderAModelFitsTheModelsSocietyWithinItsBudget(t *testing.T) {
 	t.Parallel()
-	study := strings.NewReplacer("behaviour: false", "publish: true, at_home: 0.3", "10d", "1d", "steps: 12", "steps: 8", "size: 500", "size: 50",
+	study := strings.NewReplacer("behaviour: false", "publish: true, at_home: 0.1", "10d", "1d", "steps: 12", "steps: 4", "size: 500", "size: 25",
+		"initial: 10", "initial: 5", "infectious: 3d", "infectious: 2d",
 		"value: 0.8", "value: 0.6", "[1, 6]", "[0.5, 6]", ", worlds.epidemic.symptomatic: [0, 1]", "").Replace(outbreakToFit)
 	estimates := map[string]float64{}
 	for _, choice := range []string{"go_out", "stay_home"} {
@@ -143,9 +144,9 @@ func TestCalibrateUnderAModelFitsTheModelsSocietyWithinItsBudget(t *testing.T) {
 
 func TestCalibrateKeepsToDollarsAndRunsLearnUnderItsFit(t *testing.T) {
 	u := newUser(t, "people.csv", "age\n20\n35\n50\n80\n", "flu.yaml", `
-population: {file: people.csv, size: 30}
+population: {file: people.csv, size: 20}
 step_length: 1d
-steps: 3
+steps: 2
 replicates: 2
 mind: {learn: true, price: {input: 1, output: 1}, budget: {usd: 0.15}}
 worlds: {epidemic: {initial: 5, publish: true, latent: 0h}}

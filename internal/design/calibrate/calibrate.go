@@ -49,17 +49,29 @@ func Load(ctx context.Context, design *study.Design, fetch func(string) ([]byte,
 	if c.blank, err = c.Plan.NewFit(); err != nil {
 		return nil, err
 	}
-	for _, code := range c.Plan.Conditions[0].LiveCodes() {
-		if _, on := design.Coder(code); on.Model != study.Rules {
-			return nil, design.Base.Blame(code.Key(), sim.BadSetting("", "the baseline reads this code as it runs, so %s would have to label the texts "+
-				"of every trial; move what reads it to a later arm, or give the code model: rules", on.Model))
-		}
+	if err := c.checkModels(); err != nil {
+		return nil, err
 	}
 	metrics, err := c.tryRanges(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return c, c.readTargets(metrics)
+}
+
+// checkModels refuses the calls that no surrogate would stand in for, since trials call no model.
+func (c *Calibration) checkModels() error {
+	design, baseline := c.Plan.Design, c.Plan.Conditions[0]
+	for _, code := range baseline.LiveCodes() {
+		if _, on := design.Coder(code); on.Model != study.Rules {
+			return design.Base.Blame(code.Key(), sim.BadSetting("", "the baseline reads this code as it runs, so %s would have to label the texts "+
+				"of every trial; move what reads it to a later arm, or give the code model: rules", on.Model))
+		}
+	}
+	if model := baseline.Study.Mind.Embeddings; model != "" && !baseline.CallsModels() {
+		return baseline.Study.Blame("mind", sim.BadSetting("embeddings", "trials call no model, so they cannot use %s; calibrate without this key", model))
+	}
+	return nil
 }
 
 // tryRanges builds runs across the ranges, which finds a key that is unknown, out of bounds or whole. It returns their metrics.

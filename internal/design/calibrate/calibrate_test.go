@@ -118,6 +118,7 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		{r0, "worlds.epidemic.latent: [1, 6]", "", "not a length of time"},
 		{r0, "population.size: [10, 60]", "", "cannot be fitted"},
 		{"outcomes:", "arms: {a: {worlds.epidemic.r0: 2}}\noutcomes:", "", "calibrate fits this key"},
+		{"outcomes:", "mind: {embeddings: compatible/vectors}\noutcomes:", "", "trials call no model"},
 		{"attack_rate, value", "atack_rate, value", "", "epidemic.attack_rate"},
 		{"value: 0.8", "value: 80", "", "is a share, so it cannot be 80"},
 		{"sd: 0.02", "hold_out: true", "", "every observation is held out"},
