@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +24,7 @@ import (
 
 type calibrateCommand struct {
 	studyFlags
-	Trials *int   `placeholder:"2000" help:"Runs to try. A larger number goes on from the trials that were made before."`
+	Trials int    `default:"2000" placeholder:"2000" help:"Runs to try. A larger number goes on from the trials that were made before."`
 	Out    string `placeholder:"FILE" help:"For a fit to a pilot, the file of the agents' answers. The default is NAME.throng."`
 	Force  bool   `help:"For a fit to a pilot, replace that file and ask afresh."`
 	engineFlags
@@ -36,10 +35,8 @@ type calibrateCommand struct {
 
 const usualTrials, mostTrials = 2000, 20_000
 
-func (k *calibrateCommand) trials() int { return *cmp.Or(k.Trials, new(usualTrials)) }
-
 func (k *calibrateCommand) Validate() error {
-	if k.trials() < calibrate.FewestTrials || k.trials() > mostTrials {
+	if k.Trials < calibrate.FewestTrials || k.Trials > mostTrials {
 		return fmt.Errorf("--trials is from %d to %d", calibrate.FewestTrials, mostTrials)
 	}
 	return k.engineFlags.Validate()
@@ -156,11 +153,11 @@ func (k *calibrateCommand) teach(c *console, job *calibrate.Calibration, path st
 }
 
 func (k *calibrateCommand) fit(c *console, job *calibrate.Calibration, log *calibrate.Log) (result *calibrate.Result, err error) {
-	start, known, runs := time.Now(), log.Known(), calibrate.Runs(k.trials())
+	start, known, runs := time.Now(), log.Known(), calibrate.Runs(k.Trials)
 	if known > 0 {
 		c.tell("Going on from %s.", count(known, "trial"))
 	}
-	err = c.follow(func() error { result, err = job.Fit(c.ctx, k.trials(), log); return err }, func() (string, float64) {
+	err = c.follow(func() error { result, err = job.Fit(c.ctx, k.Trials, log); return err }, func() (string, float64) {
 		done := job.Done()
 		line := fmt.Sprintf("run %d/%d", done, runs)
 		if done > known && done < runs {

@@ -14,7 +14,7 @@ import (
 
 // fitAnswers runs what is left of a study, and fits its agents' answers to those under humans.
 func (k *calibrateCommand) fitAnswers(c *console, loaded *study.Design, helpers *coordinatorFlags) error {
-	if k.Trials != nil {
+	if k.Trials != usualTrials {
 		return badInput(errors.New("--trials has no effect on a fit to a pilot on people; leave it out, or give the study the key calibrate"))
 	}
 	options := c.options(k.serverFlags, k.sets())

@@ -59,7 +59,7 @@ func (d *Design) readParameters(varied []override) error {
 	section := d.root.child("calibrate")
 	given := section.child("parameters")
 	if len(given.keys) == 0 || len(d.Base.Calibrate.Targets) == 0 {
-		return fault(section, "calibrate", "give parameters, as in {worlds.epidemic.r0: [1, 6]}, and targets, as in [{metric: epidemic.attack_rate, value: 0.6}]")
+		return fault(section, "calibrate", "give parameters, as in {worlds.WORLD.KEY: [1, 6]}, and targets, as in [{metric: METRIC, value: 0.6}]")
 	}
 	for i, key := range given.keys {
 		p, ok := readParameter(key, d.Base.Calibrate.Parameters[key])

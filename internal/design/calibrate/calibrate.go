@@ -39,8 +39,8 @@ type Calibration struct {
 func Load(ctx context.Context, design *study.Design, fetch func(string) ([]byte, error), options engine.Options) (_ *Calibration, err error) {
 	defer study.BlameInput(ctx, &err)
 	if design.Base.Calibrate == nil {
-		return nil, fmt.Errorf("%s has nothing to fit; add, for example:\n"+
-			"calibrate:\n  parameters: {worlds.epidemic.r0: [1, 6]}\n  targets: [{metric: epidemic.attack_rate, value: 0.67, sd: 0.02}]", design.Source.Name)
+		return nil, fmt.Errorf("%s has nothing to fit; give it people's answers under humans, or add:\n"+
+			"calibrate:\n  parameters: {worlds.WORLD.KEY: [1, 6]}\n  targets: [{metric: METRIC, value: 0.67, sd: 0.02}]", design.Source.Name)
 	}
 	c := &Calibration{parameters: slices.Clone(design.Parameters)}
 	if c.Plan, err = engine.CheckTrials(ctx, design, fetch, nil, options); err != nil {
