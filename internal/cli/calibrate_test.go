@@ -100,7 +100,7 @@ func TestCalibrateGoesOnFromItsTrials(t *testing.T) {
 	if p := u.throng(0, "calibrate", "flu.yaml", "--trials", "300", "--set", "worlds.epidemic.initial=20"); strings.Contains(p.err.String(), "Going on") {
 		t.Error("it took the trials of another study")
 	}
-	u.sees(&u.throng(0, "check", "flu.yaml").out, "fitted with other settings under worlds")
+	u.sees(&u.throng(0, "check", "flu.yaml").out, "before a change to worlds")
 	u.sees(&u.throng(2, "run", "flu.yaml", "--set", "calibrate.targets.0.value=0.5").err, "flu.yaml:", "other parameters or observations")
 	u.sees(&u.throng(2, "calibrate", "flu.yaml", "--set", "calibrate.file=study.yaml").err, "study.yaml is not a fit")
 	u.write("flu.fit", whole[:len(whole)/2])
@@ -132,10 +132,10 @@ func TestCalibrateUnderAModelFitsTheModelsSocietyWithinItsBudget(t *testing.T) {
 		if u.calibrated(flags...); calls < 100 || calls > 150 || server.Requests() != calls {
 			t.Errorf("%d calls, and %d after a second calibration", calls, server.Requests())
 		}
-		if p := u.throng(0, append([]string{"run", "flu.yaml"}, on(server)[2:]...)...); strings.Contains(p.err.String(), "other settings") {
+		if p := u.throng(0, append([]string{"run", "flu.yaml"}, on(server)[2:]...)...); strings.Contains(p.err.String(), "before a change") {
 			t.Error(p.err.String())
 		}
-		u.sees(&u.throng(0, "check", "flu.yaml").out, "fitted with other settings under mind")
+		u.sees(&u.throng(0, "check", "flu.yaml").out, "before a change to mind")
 	}
 	if estimates["stay_home"] < 1.5*estimates["go_out"] {
 		t.Error(estimates)

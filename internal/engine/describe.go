@@ -46,7 +46,7 @@ func describe(r *Run) analysis.Cell {
 	if s.Narrator != nil { // what it does befalls all of a run's agents at once
 		d.Interact, d.Timeline = true, append(d.Timeline, describeNarrator(s.Narrator))
 	}
-	d.Interact = d.Interact || c.plan.Analysis.Calibrated // as do a run's fitted values
+	d.Interact = d.Interact || c.plan.Analysis.Drawn != nil // as do a run's fitted values
 	d.Probes = describeProbes(s)
 	for _, t := range s.Treatments {
 		d.Treatments = append(d.Treatments, analysis.Treatment{Name: t.Name, Levels: t.Levels})

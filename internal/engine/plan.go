@@ -56,7 +56,8 @@ type Plan struct {
 	Actions  []Action // of the first condition
 
 	inputs  *inputs
-	draws   [][]string // of the fitted values, if it has been calibrated
+	draws   [][]string        // of the fitted values, if it has been calibrated
+	fitted  map[string]string // the settings of that fit
 	sources map[string]*source
 	remote  world.Remote // or nil
 	room    capacity
@@ -124,7 +125,7 @@ func Check(ctx context.Context, design *study.Design, fetch func(name string) ([
 		p.first = cmp.Or(p.first, r)
 	}
 	p.Actions = p.first.describeActions()
-	if err := review.finish(); err != nil {
+	if err := cmp.Or(p.noteStaleFit(), review.finish()); err != nil {
 		return p, err
 	}
 	return p, p.extract()

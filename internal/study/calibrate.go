@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -40,6 +41,14 @@ func (p Parameter) Text(value float64) string {
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
 	return strconv.FormatFloat(value, 'f', 0, 64) + "s"
+}
+
+// Value reads what [Parameter.Text] spells.
+func (p Parameter) Value(text string) (float64, bool) {
+	if p.Duration {
+		text = strings.TrimSuffix(text, "s")
+	}
+	return parseNumber(text)
 }
 
 // ErrFraction is in the fault of a key that takes only whole numbers.
@@ -131,16 +140,21 @@ func (d *Design) With(c *Cell, values []string) (*Cell, error) {
 // Written is the study without fitted values, which all its replicates share.
 func (s *Study) Written() *Study { return cmp.Or(s.written, s) }
 
-// Fitted spells out the baseline's settings that a fit rests on, by their top-level key.
+// Fitted spells out the baseline's settings that a fit rests on, by their top-level key. Each metric and probe has a key of its own.
 func (d *Design) Fitted() map[string]string {
-	root := d.Base.root.without(d.Base.operational()...).without("steps", "record", "probes", "metrics")
+	root := d.Base.root.without(d.Base.operational()...).without("steps", "record", "mind.model")
 	for _, p := range d.Parameters {
 		root = root.without(p.Key)
 	}
 	settings := map[string]string{"mind": d.Base.Mind.Model}
 	for i, key := range root.keys {
-		if key != "mind" {
-			settings[key] = root.items[i].String()
+		switch item := root.items[i]; key {
+		case "metrics", "probes", "mind":
+			for j, name := range item.childKeys() {
+				settings[key+"."+name] = item.items[j].String()
+			}
+		default:
+			settings[key] = item.String()
 		}
 	}
 	return settings

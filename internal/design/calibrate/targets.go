@@ -81,6 +81,12 @@ func readRows(t *table.Table, usual observation, check func(observation) error) 
 	if metric < 0 && usual.metric == "" {
 		return nil, t.Errorf(-1, "nothing says what was measured; give the target a metric, or the table a column metric")
 	}
+	// A column of days or of errors under another name would be passed over, and change the fit.
+	for i, name := range t.Header {
+		if !slices.Contains([]int{value, metric, step, sd}, i) && !strings.EqualFold(name, "note") {
+			return nil, t.Errorf(-1, "the column %q is not read; name it step, metric or sd, or note if it is only a remark", name)
+		}
+	}
 	type moment struct {
 		metric string
 		step   int

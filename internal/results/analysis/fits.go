@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -66,33 +67,38 @@ func (res *Results) addFits(r *Reader) error {
 		return nil
 	}
 	byCell := make([][]scaled, len(r.Plan.Cells))
-	add := func(h study.Humans, p Probe, human []reply) error {
-		simulated, err := lastReplies(r, study.Humans{}, p)
-		file := slices.IndexFunc(r.Plan.Humans, func(other study.Humans) bool { return other.File == h.File })
-		for i, c := range r.Plan.Cells {
-			own, _ := c.Probe(p.Name)
-			if err == nil && len(simulated[i]) > 0 && own.sameScale(p) && (h.Arm == "" || h.Arm == c.Arm) &&
-				!slices.ContainsFunc(byCell[i], func(s scaled) bool { return s.probe == p.Name }) {
-				byCell[i] = append(byCell[i], questionsOf(p, simulated[i], human, file)...)
-			}
+	pilots, probes := make([][]reply, len(r.Plan.Humans)), make([]Probe, len(r.Plan.Humans))
+	for i, h := range r.Plan.Humans {
+		var err error
+		if probes[i], pilots[i], err = loadHumans(h, r.Plan, r.File.Input, res.warn); err != nil {
+			return err
 		}
-		return err
+		makePoolable(pilots[i], slices.IndexFunc(r.Plan.Humans, func(other study.Humans) bool { return other.File == h.File }))
 	}
-	for _, h := range r.Plan.Humans {
-		p, human, err := loadHumans(h, r.Plan, r.File.Input, res.warn)
-		if err == nil {
-			err = add(h, p, human)
+	for _, p := range r.Plan.Cells[0].Probes {
+		if len(r.Plan.Humans) >= fewestToCarry && !p.Multiple && !p.Ranked && !p.Conjoint && !p.freeText() {
+			probes = append(probes, p)
 		}
+	}
+	for at, p := range probes {
+		simulated, err := lastReplies(r, study.Humans{}, p)
 		if err != nil {
 			return err
 		}
-	}
-	for _, p := range r.Plan.Cells[0].Probes {
-		if len(r.Plan.Humans) < fewestToCarry || p.Multiple || p.Ranked || p.Conjoint || p.freeText() {
-			continue
-		}
-		if err := add(study.Humans{}, p, nil); err != nil {
-			return err
+		for i, c := range r.Plan.Cells {
+			covers := func(entry int) bool { return cmp.Or(r.Plan.Humans[entry].Arm, c.Arm) == c.Arm }
+			own, _ := c.Probe(p.Name)
+			if len(simulated[i]) == 0 || !own.sameScale(p) || at < len(pilots) && !covers(at) ||
+				slices.ContainsFunc(byCell[i], func(s scaled) bool { return s.probe == p.Name }) {
+				continue
+			}
+			var human []reply
+			for entry, pilot := range pilots {
+				if probes[entry].Name == p.Name && probes[entry].sameScale(p) && covers(entry) && !repeatsEarlier(r.Plan.Humans, entry, covers) {
+					human = append(human, pilot...)
+				}
+			}
+			byCell[i] = append(byCell[i], questionsOf(p, simulated[i], human)...)
 		}
 	}
 	for i, questions := range byCell {
@@ -104,8 +110,30 @@ func (res *Results) addFits(r *Reader) error {
 	return nil
 }
 
-// questionsOf puts a probe's answers on the scale from 0 to 1. A person is known by their file and row.
-func questionsOf(p Probe, simulated, human []reply, file int) (all []scaled) {
+// makePoolable numbers a file's rows apart from those of other files, and gives its people a mean weight of 1.
+func makePoolable(replies []reply, file int) {
+	var people, weight float64
+	for _, given := range replies {
+		people, weight = people+float64(given.count), weight+given.weight
+	}
+	for i := range replies {
+		replies[i].row += file << 32
+		replies[i].weight *= people / weight
+	}
+}
+
+// repeatsEarlier reports whether an entry compares the same file with the same probe as an earlier one does, so that its people are counted already.
+func repeatsEarlier(entries []study.Humans, entry int, covers func(int) bool) bool {
+	for i, h := range entries[:entry] {
+		if h.File == entries[entry].File && h.Probe == entries[entry].Probe && covers(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// questionsOf puts a probe's answers on the scale from 0 to 1. A person is known by their row.
+func questionsOf(p Probe, simulated, human []reply) (all []scaled) {
 	largest := 1
 	for _, given := range human {
 		largest = max(largest, given.count)
@@ -117,7 +145,7 @@ func questionsOf(p Probe, simulated, human []reply, file int) (all []scaled) {
 		for _, given := range human {
 			people := int(math.Ceil(float64(given.count) * min(mostFitted/float64(largest), 1)))
 			for i := range people {
-				q.people = append(q.people, observation{int64(file)<<48 + int64(given.row)<<16 + int64(i), score(given.value), given.weight / float64(people)})
+				q.people = append(q.people, observation{int64(given.row)<<16 + int64(i), score(given.value), given.weight / float64(people)})
 			}
 		}
 		all = append(all, scaled{q, p.Name + "." + metric, span})

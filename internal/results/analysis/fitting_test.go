@@ -35,7 +35,7 @@ func twinQuestions(t *testing.T) (questions []question) {
 			}
 		}
 		p := Probe{Name: people.Header[c], Numeric: true, Bounds: []float64{slices.Min(values), slices.Max(values)}}
-		questions = append(questions, questionsOf(p, simulated, human, 0)[0].question)
+		questions = append(questions, questionsOf(p, simulated, human)[0].question)
 	}
 	return questions
 }
@@ -96,7 +96,7 @@ func TestOnTwin2KAFitIsNearerEveryoneThanASmallPilotIs(t *testing.T) {
 func TestAgentsWhoAreFarOffLeaveTheSharesToThePilot(t *testing.T) {
 	p := Probe{Name: "vote", Choices: []string{"yes", "no", "unsure"}}
 	agents := []reply{{value: 2, weight: 1}}
-	fit, ok := fitOf(questionsOf(p, agents, []reply{{value: 0, weight: 60, count: 60}, {value: 1, weight: 40, count: 40, row: 1}}, 0))
+	fit, ok := fitOf(questionsOf(p, agents, []reply{{value: 0, weight: 60, count: 60}, {value: 1, weight: 40, count: 40, row: 1}}))
 	if !ok || fit.Verdict == BeatsPilot || fit.Gain.N != 100 {
 		t.Fatalf("%+v", fit)
 	}
@@ -104,7 +104,7 @@ func TestAgentsWhoAreFarOffLeaveTheSharesToThePilot(t *testing.T) {
 	if math.Abs(yes-0.6) > 0.02 || math.Abs(yes+no+unsure-1) > 1e-9 {
 		t.Errorf("the shares are %g, %g and %g", yes, no, unsure)
 	}
-	if _, ok := fitOf(questionsOf(p, agents, []reply{{value: 0, weight: 9, count: 9}}, 0)); ok {
+	if _, ok := fitOf(questionsOf(p, agents, []reply{{value: 0, weight: 9, count: 9}})); ok {
 		t.Error("nine people gave a fit")
 	}
 }

@@ -23,8 +23,8 @@ type imitation struct {
 	perEvent float64
 	// feedback is how many times more of that error agents' influence on each other is taken to add.
 	feedback float64
-	// calibrated says that seeds differ in their fitted values too. All of the variance between seeds may then be doubt about those, which does not average out.
-	calibrated bool
+	// drawn is set if seeds differ in their fitted values too. The variance that those cause is doubt about them, which does not average out.
+	drawn FittedValues
 }
 
 // betweenCells is the error in a difference from another cell. Trees understate what sets an arm apart, and where agents
@@ -38,7 +38,7 @@ func (im imitation) betweenCells(c Cell) imitation {
 
 // imitation takes the worst of the worlds' kinds of decision, and adds the metric's own probe. Other probes change nothing.
 func (all learned) imitation(p Plan, cell int, m sim.Metric) imitation {
-	im, ofProbe := imitation{metric: m, calibrated: p.Calibrated}, 0.0
+	im, ofProbe := imitation{metric: m, drawn: p.Drawn}, 0.0
 	for _, l := range all {
 		asked := m.World == probe.Name && l.measuredBy(m)
 		unrelated := strings.HasPrefix(l.Purpose, probe.Name+".") && !asked && !mayReadProbes(m, p.Cells[cell])
@@ -104,9 +104,10 @@ func widen(in Interval, terms ...term) Interval {
 	for _, t := range terms {
 		variance, isKnown := t.variance(t.column)
 		ofSpread, least, known = max(ofSpread, t.ofSpread), least+t.weight*t.weight*variance, known && isKnown
-		if t.calibrated {
-			ofSpread = 1
-		}
+	}
+	if drawn := terms[0].drawn; drawn != nil && in.Low != nil {
+		_, values := combine(terms...)
+		ofSpread = min(ofSpread+drawn.explain(sharedSeeds(terms), values), 1)
 	}
 	if in.Low == nil || ofSpread == 0 {
 		return in

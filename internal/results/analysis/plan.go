@@ -43,8 +43,8 @@ type Plan struct {
 	Codes       []Code              `json:",omitempty"`
 	Graph       string              // the input that holds the knowledge graph, if there is one
 	Balance     []people.BalanceRow // of the first run
-	// Calibrated says that each seed has its own draw of the fitted values, so that the run is the unit of analysis.
-	Calibrated bool `json:",omitempty"`
+	// Drawn is set if each seed has its own draw of fitted values, so that the run is the unit of analysis.
+	Drawn FittedValues `json:",omitempty"`
 	// Calibration is the fit that those are drawn from, or nil.
 	Calibration *Calibration `json:",omitempty"`
 	// Unchosen says that the outcomes are every metric, since the study named none.

@@ -285,8 +285,8 @@ func (r *Report) cautions() (all []string) {
 // lastingError names the error that more replicates would not shrink, and what would.
 func (r *Report) lastingError() (cause, remedy string) {
 	switch {
-	case r.plan.Calibrated:
-		return "The spread between runs with other fitted values", "a closer fit or more agents"
+	case r.plan.Drawn != nil:
+		return "Doubt about the fitted values", "more or better observations"
 	case len(r.plan.Codes) == 0 || r.results.Learned():
 		return "The surrogate’s error", "a larger budget"
 	}

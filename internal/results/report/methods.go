@@ -142,9 +142,9 @@ func (r *Report) estimation() string {
 	}
 	if byRun {
 		why := when(interact, "Because agents influence each other, the") + when(!interact, "The")
-		if r.plan.Calibrated {
+		if r.plan.Drawn != nil {
 			parts = append(parts, "Each replicate drew its fitted values from a calibration. Doubt about them does not average out, "+
-				"so the variance between replicates was added in full to that of their mean.")
+				"so the part of the variance between replicates that a regression on them explains was added in full to that of the mean.")
 			why = "The"
 		}
 		if byRespondent {
