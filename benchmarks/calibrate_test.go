@@ -153,20 +153,21 @@ calibrate:
 }
 
 // BenchmarkNewportShares fits a day in Newport to a table of mode shares, which is invented.
+// Drivers and passengers are one mode, as in most tables: lifts are between those who know each other, and no reluctance brings them past 2%.
 func BenchmarkNewportShares(b *testing.B) {
-	const observed = "metric,value\ncity.share.walk,0.25\ncity.share.bike,0.02\ncity.share.car,0.58\ncity.share.bus,0.05\ncity.share.taxi,0.02\ncity.share.lift,0.08\n"
-	result := fitted(b, 1000, fmt.Sprintf(`
+	const observed = "metric,value\ncity.share.walk,0.25\ncity.share.bike,0.02\nby_car,0.66\ncity.share.bus,0.05\ncity.share.taxi,0.02\n"
+	result := fitted(b, 2000, fmt.Sprintf(`
 population: {builtin: us-adults, size: 300}
 start: 2023-06-13 05:00
 steps: 18
 worlds: {city: {map: %q, gtfs: %q}}
+metrics: {by_car: city.share.car + city.share.lift}
 calibrate:
   parameters:
     worlds.city.rules.reluctance.bike: [0, 60]
     worlds.city.rules.reluctance.car: [-30, 30]
     worlds.city.rules.reluctance.bus: [-40, 40]
     worlds.city.rules.reluctance.taxi: [-10, 60]
-    worlds.city.rules.reluctance.lift: [-60, 20]
   targets: [{file: observed.csv}]`, shareddata.Path(b, "maps/newport/newport-2023-06-13.osm.pbf"), shareddata.Path(b, "maps/newport/newport-20230613_gtfs.zip")), observed)
 	gap := func(p calibrate.Point) float64 { return math.Abs(p.Median - p.Observed) }
 	points := result.Targets[0].Points

@@ -71,14 +71,22 @@ func (k *calibrateCommand) fitKeys(c *console, loaded *study.Design, helpers *co
 		return err
 	}
 	out := output{path: engine.PathOf(loaded, loaded.Base.FitFile()), ours: func(old *io.SectionReader) bool {
-		var fit engine.Fit
-		return json.NewDecoder(old).Decode(&fit) == nil && fit.Question != ""
+		const opening = `{"parameters":` // which a damaged fit has too
+		first, _ := io.ReadAll(io.LimitReader(old, int64(len(opening))))
+		return string(first) == opening
 	}}
-	if out.check(filepath.Ext(out.path) == ".fit") != nil {
+	if out.check(false) != nil {
 		return badInput(fmt.Errorf("%s is not a fit, so it is never replaced; give calibrate.file another name", out.path))
 	}
 	mind := job.Plan.Analysis.Cells[0].Mind
-	if job.Plan.Conditions[0].CallsModels() {
+	baseline := job.Plan.Conditions[0]
+	if len(job.Plan.Conditions) > 1 {
+		c.tell("Fitting %s to the observations.", baseline.Label())
+	}
+	if baseline.CallsModels() {
+		if len(baseline.Asked) == 0 {
+			return badInput(errors.New("nobody makes a decision in the baseline, so a model has no part in the fit; add --model rules"))
+		}
 		mind = "a surrogate of " + loaded.Base.Mind.Model
 		if err := k.teach(c, job, out.path+".surrogate", options); err != nil {
 			return err
@@ -149,6 +157,7 @@ func (k *calibrateCommand) teach(c *console, job *calibrate.Calibration, path st
 	for _, s := range file.Subjects {
 		c.tell("%s", file.Answering(s).Describe(s.Purpose))
 	}
+	c.tell("Note: a run does not count these calls against its own budget.")
 	return job.UseSurrogate(c.ctx, content)
 }
 

@@ -107,6 +107,39 @@ func TestCalibrateGoesOnFromItsTrials(t *testing.T) {
 	u.sees(&u.throng(2, "run", "flu.yaml").err, "flu.fit is damaged")
 }
 
+func TestWhatAFitRestsOnIsWatched(t *testing.T) {
+	study := strings.NewReplacer("size: 500}", "size: 4}\nnetwork: {file: ties.csv}\nmetrics: {seen: epidemic.attack_rate / 2}", "initial: 10", "initial: 1, mixing: full",
+		"metric: epidemic.attack_rate", "metric: seen").Replace(outbreakToFit)
+	u := newUser(t, "flu.yaml", study, "ties.csv", "source,target\n0,1\n", "days.csv", "day,value\n3,0.1\n", "run.fit", "my morning run")
+	u.calibrated("--trials", "300")
+	for set, want := range map[string]string{
+		"metrics.seen=epidemic.attack_rate": "metrics.seen", "steps=20": "steps", "mind={model: compatible/m, temperature: 1}": "mind, mind.temperature",
+		"metrics.other=epidemic.peak": "", "replicates=2": "",
+	} {
+		_, changed, _ := strings.Cut(u.throng(0, "check", "flu.yaml", "--set", set).out.String(), "before a change to ")
+		if changed, _, _ = strings.Cut(changed, ", so"); changed != want {
+			t.Errorf("after %s, the change is to %q", set, changed)
+		}
+	}
+	u.write("ties.csv", []byte("source,target\n0,2\n"))
+	u.sees(&u.throng(0, "check", "flu.yaml").out, "before a change to the file ties.csv")
+	u.sees(&u.throng(2, "calibrate", "flu.yaml", "--set", "calibrate.targets=[{metric: seen, file: days.csv}]").err, `the column "day" is not read`)
+	u.sees(&u.throng(2, "calibrate", "flu.yaml", "--set", "calibrate.file=run.fit").err, "run.fit is not a fit")
+	u.sees(&u.throng(2, "calibrate", "flu.yaml", "--model", "compatible/m", "--base-url", llmtest.New(t, llmtest.Options{}).URL).err, "add --model rules")
+}
+
+func TestTwoPilotsOfOneQuestionArePooled(t *testing.T) {
+	u := newUser(t, "vote.yaml", `
+population: {builtin: us-adults, size: 100}
+probes: {vote: {ask: Will you vote?, choices: [yes, no]}}
+humans: [{probe: vote, file: few.csv, count: n}, {probe: vote, file: many.csv, count: n}]`, "few.csv", "vote,n\nyes,9\nno,3\n", "many.csv", "vote,n\nyes,200\nno,800\n")
+	u.throng(0, "run", "vote.yaml")
+	fit := u.results("vote.throng").Analyse().Fits[0]
+	if studytest.Near(t, "the pilots' share", fit.Rows[0].Pilot.Mean, 209.0/1012, 1e-9); fit.Gain.N != 1012 {
+		t.Errorf("it was fitted to %d people", fit.Gain.N)
+	}
+}
+
 func TestCalibrateSaysWhenNothingFits(t *testing.T) {
 	u := newUser(t, "flu.yaml", strings.NewReplacer("[1, 6]", "[0, 0.6]", "size: 500", "size: 100").Replace(outbreakToFit))
 	u.sees(&u.throng(0, "calibrate", "flu.yaml", "--trials", "300").out, "miss most of the observations", "Nothing was held out")
@@ -164,7 +197,7 @@ calibrate:
 		t.Errorf("it spent $%.3f of $0.15", spent())
 	}
 	u.sees(&u.throng(0, append([]string{"run", "flu.yaml"}, flags...)...).err, "draws its fitted values")
-	if results := u.results("flu.throng"); results.Number("SELECT count(*) FROM codes WHERE status = 'ok'") == 0 || !results.Analyse().Plan.Calibrated {
+	if results := u.results("flu.throng"); results.Number("SELECT count(*) FROM codes WHERE status = 'ok'") == 0 || results.Analyse().Plan.Drawn == nil {
 		t.Error("the run has no labels, or no fit")
 	}
 	u.throng(0, "replay", "flu.throng")

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/throng/throng/internal/lib/suggest"
 	"github.com/throng/throng/internal/lib/table"
