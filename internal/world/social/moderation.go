@@ -49,6 +49,9 @@ type moderator struct {
 	changed  func(site.PostID)
 	kind     *sim.Kind[judgeView, verdict]
 
+	flags      func(*site.Post) (bool, error)
+	flagSource string // that flags was compiled from
+
 	scanned site.PostID
 	reports int // the threshold that posts were scanned by
 	queue   sim.Queue[site.PostID]
@@ -169,7 +172,7 @@ func (m *moderator) reported(s *sim.Step, post *site.Post, reason string) {
 }
 
 // step judges the posts that are due. When moderation starts in mid-run, it takes up the earlier posts too.
-func (m *moderator) step(s *sim.Step) error {
+func (m *moderator) step(s *sim.Step) (err error) {
 	config := m.config
 	if !config.active() {
 		return nil
@@ -183,9 +186,11 @@ func (m *moderator) step(s *sim.Step) error {
 			m.queue.Push(time.Duration(made.Step)*s.Clock.StepLength+config.Delay, 0, made.Origin)
 		}
 	}
-	flags, err := flagFormula(m.society, cmp.Or(config.Flag, "false"))
-	if err != nil {
-		return err
+	if source := cmp.Or(config.Flag, "false"); source != m.flagSource {
+		if m.flags, err = flagFormula(m.society, source); err != nil {
+			return err
+		}
+		m.flagSource = source
 	}
 	var cases []sim.Decision[judgeView, verdict]
 	for _, id := range m.queue.Before(s.Elapsed() + 1) {
@@ -194,7 +199,7 @@ func (m *moderator) step(s *sim.Step) error {
 		if claim := m.site.Post(id).Claim; claim.Topic != sim.NoTopic && claim.Stance > 0 && slices.Contains(config.Claims, m.topics[claim.Topic].Name) {
 			view.Asserts = m.topics[claim.Topic].Statement
 		}
-		if view.Coded, err = flags(m.site.Post(id)); err != nil {
+		if view.Coded, err = m.flags(m.site.Post(id)); err != nil {
 			return sim.Blame("worlds."+s.World+".moderation.flag", err)
 		}
 		if config.judges() {
