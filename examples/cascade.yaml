@@ -2,10 +2,10 @@
 # Fit it to a cascade:  throng calibrate cascade.yaml --set calibrate.targets.0.file=mine.csv
 # Then run it with the same --set. The file has the columns step and value: the accounts that had posted or reposted
 # by the end of each step. Step 0 ends at minute 5, and step 29 at minute 150.
-# The network and the platform are a preset, fitted under rules to 737 large cascades on Twitter (Twitter15).
 # Under rules, what a label does is assumed, not found. A model reposts at a rate of its own, so calibrate again for one.
 name: cascade
 about: How far does one post spread, given its first 15 minutes, and how much would a label at that point hold it back?
+preset: twitter15               # a network and a platform, fitted under rules to 737 large cascades on Twitter
 replicates: 10
 start: 2026-03-02 13:00
 steps: 30
@@ -15,17 +15,14 @@ population:
   builtin: us-adults
   size: 10000
   persona: "You are {age} years old. Your politics: {libcon7}."
-network: {generate: audiences, hub: 0.05}   # the author has about 500 followers who pay attention
+network: {hub: 0.05}            # the author has about 500 followers who pay attention
 
 topics:                         # with no initial attitude, nobody has heard of it at the start
   story: A well-known shop chain is about to close its stores
 
 worlds:
   twitter:
-    attention: {minutes: 18}    # half of a post's followers have come to see it by then
-    activation: 0               # and nobody comes otherwise
-    feed: chronological
-    actions: [repost]
+    attention: {minutes: 18}    # half of a post's followers have come to see it by then, and nobody comes otherwise
     network_every: 0
 
 timeline:

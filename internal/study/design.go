@@ -56,7 +56,9 @@ type Cell struct {
 }
 
 // wholeDesign lists the keys that no arm or factor can vary.
-var wholeDesign = []string{"name", "about", "seed", "replicates", "outcomes", "humans", "codes", "calibrate", "graph", "arms", "factors", "mind.budget"}
+var wholeDesign = []string{
+	"name", "about", "preset", "seed", "replicates", "outcomes", "humans", "codes", "calibrate", "graph", "arms", "factors", "mind.budget",
+}
 
 // Load parses, checks and expands a study.
 func Load(source Source) (*Design, error) {
@@ -98,6 +100,9 @@ func expand(source Source) (*Design, error) {
 			return nil, err
 		}
 		sets, d.Typed = append(sets, o), append(d.Typed, o.value.scalars()...)
+	}
+	if root, err = withPreset(root, sets); err != nil {
+		return nil, err
 	}
 	written := root
 	if root, err = apply(root, sets); err != nil {

@@ -62,7 +62,10 @@ var displaced = map[string][]string{
 	"network.generate":   append([]string{"network.file"}, generatorKeys...),
 }
 
-var generatorKeys = []string{"network.m", "network.k", "network.rewire", "network.by", "network.blocks", "network.within", "network.between", "network.follow"}
+var generatorKeys = []string{
+	"network.m", "network.k", "network.rewire", "network.by", "network.blocks", "network.within", "network.between", "network.follow",
+	"network.followers", "network.spread", "network.hub",
+}
 
 // apply returns root with the overrides made, in order.
 func apply(root *node, overrides []override) (*node, error) {

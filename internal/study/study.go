@@ -29,8 +29,11 @@ const OnlyArm = "main"
 
 // Study is the settings of one cell: the file after every override.
 type Study struct {
-	Name       string                       // names the results file; the default is the study file's name
-	About      string                       // the question that the study asks, which opens its report
+	Name  string // names the results file; the default is the study file's name
+	About string // the question that the study asks, which opens its report
+	// Preset fills in settings that were fitted to data; the study's own keys win. twitter15 is a network and a platform on which a post by
+	// agent 0 bursts and fades. It was fitted under rules to the growth, depth and breadth of 737 large cascades on Twitter, over 150 minutes.
+	Preset     string                       `oneof:"twitter15"`
 	Seed       uint64                       // of the first replicate; each further one takes the next
 	Replicates int                          `min:"1" max:"100000"` // how many seeds each arm is run with
 	Start      time.Time                    // the date and time of step 0, local to the society

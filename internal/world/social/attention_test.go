@@ -2,8 +2,10 @@ package social_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
+	"github.com/throng/throng/internal/llm/llmtest"
 	"github.com/throng/throng/internal/test/studytest"
 )
 
@@ -52,4 +54,32 @@ timeline:
 	model := answering(t, `{"reason":"","action":"repost","item":1}`)
 	r := studytest.Run(t, study, studytest.On(model, "worlds.twitter={activation: 0, feed: chronological, attention: {minutes: 70, spread: 0}}"))
 	r.Want("SELECT step, agent, parent FROM posts WHERE kind = 'repost' ORDER BY post", "1|1|1; 2|0|2; 3|3|3")
+}
+
+func TestUnderAModelAttentionDecidesWhenAReaderSeesAPostAndItsWordsWhetherItSpreads(t *testing.T) {
+	reader := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		if reply, ok := r.ReadTexts(nothing); ok {
+			return reply
+		} else if r.IsProbe() {
+			return llmtest.Valid(r)
+		} else if strings.Contains(r.User, "Pass this on") {
+			return `{"reason":"","action":"repost","item":1}`
+		}
+		return idle
+	}})
+	r := studytest.Run(t, studytest.Write(t, `
+preset: twitter15
+steps: 4
+step_length: 10m
+population: {builtin: us-adults, size: 21}
+network: {hub: 1, followers: 0}
+worlds: {twitter: {attention: {minutes: 5, spread: 0}}}
+timeline: [{step: 0, agent: 0, do: create_post, with: {content: Pass this on}}]
+arms:
+  soon: {}
+  late: {worlds.twitter.attention.minutes: 25}
+  never: {worlds.twitter.attention.share: 0}
+  dull: {timeline.0.with.content: Hello}`), studytest.On(reader))
+	r.Want("SELECT arm, step, count(*) FROM posts JOIN runs USING (run) WHERE kind = 'repost' GROUP BY arm, step ORDER BY step", "soon|0|20; late|2|20")
+	r.Want("SELECT value FROM metrics JOIN runs USING (run) WHERE arm = 'dull' AND step = 3 AND name = 'twitter.reach'", "20")
 }
