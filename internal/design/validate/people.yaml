@@ -1,17 +1,18 @@
 # What people did in the surveys and experiments of study.yaml. These are published or aggregate figures, and nobody's own answers.
 sources:
   opinions: &anes >-
-    American National Election Studies, 2020 Time Series Study, as packaged in RCPA3 (CC0), with its post-election weights. The questions are paraphrased.
+    American National Election Studies, 2020 Time Series Study, as packaged in RCPA3 (CC0), with its post-election weights. The choices follow its
+    codebook. The questions are paraphrased, and were not checked against its questionnaire.
   gaps: *anes
   games: >-
     Dictator and ultimatum games: first rounds in the data of Mei, Xie, Yuan and Jackson 2024 (MIT), whose players were not a sample of US adults.
     Trust game: means from the meta-analysis of Johnson and Mislin 2011, taken second-hand.
   conjoint: >-
-    Hainmueller, Hopkins and Yamamoto 2014, on 1,396 US adults. The paper draws these effects, and the numbers are the published output of its authors' R package, cjoint.
+    Hainmueller, Hopkins and Yamamoto 2014, on 1,396 US adults. The paper only draws these effects. The numbers agree with its data, as packaged in cjoint.
   effects: >-
     Framing: Tversky and Kahneman 1981 (72% against 22%). Anchoring: Tversky and Kahneman 1974 (medians of 45 against 25).
     Herding: Goldstein, Cialdini and Griskevicius 2008 (44% against 35%). Sunk cost: Arkes and Blumer 1985 (85% against 17%).
-    The stories are new and no person has been given them, so the sign of an effect is firmer than its size.
+    All four are taken second-hand. The stories are new and no person has been given them, so the sign of an effect is firmer than its size.
 
 groups:
   Democrats: partyid7 <= 3

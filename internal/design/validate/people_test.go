@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"math"
 	"os"
 	"slices"
 	"testing"
@@ -75,6 +76,34 @@ func TestTheAmountsAreThoseThatPlayersChose(t *testing.T) {
 		}
 		if !slices.Equal(counts, known.Counts) {
 			t.Errorf("%s has the counts %v", known.Name, counts)
+		}
+	}
+}
+
+// An effect is a difference in the share chosen. Education's is taken among the jobs that every level of it could have.
+func TestTheConjointEffectsAreThoseOfItsData(t *testing.T) {
+	profiles, _ := reference(t, "human/immigration_conjoint.csv")
+	chosen := func(attribute, level string) float64 {
+		var choices []float64
+		for _, cells := range profiles.Rows {
+			skilled := slices.Contains([]string{"financial analyst", "computer programmer", "research scientist", "doctor"}, cells[profiles.Column("Job")])
+			if choice, _ := profiles.Parse(cells[profiles.Column("Chosen_Immigrant")]); cells[profiles.Column(attribute)] == level && (attribute != "Education" || !skilled) {
+				choices = append(choices, choice)
+			}
+		}
+		return floats.Sum(choices) / float64(len(choices))
+	}
+	for i, levels := range [][3]string{
+		{"Gender", "female", "male"},
+		{"Education", "no formal", "high school"}, {"Education", "no formal", "college degree"}, {"Education", "no formal", "graduate degree"},
+		{"Language Skills", "fluent English", "broken English"}, {"Language Skills", "fluent English", "tried English but unable"},
+		{"Language Skills", "fluent English", "used interpreter"}, {"Job Experience", "none", "5+ years"},
+		{"Job Plans", "will look for work", "contract with employer"}, {"Job Plans", "will look for work", "no plans to look for work"},
+		{"Prior Entry", "never", "six months with family"}, {"Prior Entry", "never", "once w/o authorization"},
+	} {
+		known, found := people().Experiments[0].Effects[i], chosen(levels[0], levels[2])-chosen(levels[0], levels[1])
+		if !(math.Abs(found-known.Value) < 0.01) {
+			t.Errorf("%s has the effect %.3f, and not %g", known.Label, found, known.Value)
 		}
 	}
 }

@@ -13,12 +13,12 @@ arms:
         choices: [favor, neither favor nor oppose, oppose]
         shuffle: false
       univ_basic_income:
-        ask: Do you favor or oppose a federal program that gives all citizens $12,000 a year, paid for with higher taxes?
+        ask: Do you favor or oppose a federal program that gives all citizens $12,000 a year if they meet certain conditions, paid for with higher taxes?
         choices: [favor a great deal, favor a moderate amount, favor a little, neither favor nor oppose, oppose a little, oppose a moderate amount, oppose a great deal]
         shuffle: false
       immig_levels:
         ask: What should happen to the number of immigrants who are permitted to come to the United States to live?
-        choices: [increased a lot, increased a little, left the same, decreased a little, decreased a lot]
+        choices: [increased a lot, increased a little, left the same as it is now, decreased a little, decreased a lot]
         shuffle: false
       climate_import:
         ask: How important is the issue of climate change to you personally?
@@ -37,12 +37,12 @@ arms:
         choices: [oppose, neither favor nor oppose, favor]
         shuffle: false
       univ_basic_income:
-        ask: Do you favor or oppose a federal program that gives all citizens $12,000 a year, paid for with higher taxes?
+        ask: Do you favor or oppose a federal program that gives all citizens $12,000 a year if they meet certain conditions, paid for with higher taxes?
         choices: [oppose a great deal, oppose a moderate amount, oppose a little, neither favor nor oppose, favor a little, favor a moderate amount, favor a great deal]
         shuffle: false
       immig_levels:
         ask: What should happen to the number of immigrants who are permitted to come to the United States to live?
-        choices: [decreased a lot, decreased a little, left the same, increased a little, increased a lot]
+        choices: [decreased a lot, decreased a little, left the same as it is now, increased a little, increased a lot]
         shuffle: false
       climate_import:
         ask: How important is the issue of climate change to you personally?
@@ -61,12 +61,12 @@ arms:
         choices: [favor, neither favor nor oppose, oppose]
         shuffle: false
       univ_basic_income:
-        ask: Suppose that taxes went up so that the national government could pay every citizen $1,000 a month. Where would you stand on that?
+        ask: Suppose that taxes went up so that the national government could pay $1,000 a month to every citizen who qualifies. Where would you stand on that?
         choices: [favor a great deal, favor a moderate amount, favor a little, neither favor nor oppose, oppose a little, oppose a moderate amount, oppose a great deal]
         shuffle: false
       immig_levels:
         ask: The US lets a certain number of people from abroad settle here. How would you like to see that number set?
-        choices: [increased a lot, increased a little, left the same, decreased a little, decreased a lot]
+        choices: [increased a lot, increased a little, left the same as it is now, decreased a little, decreased a lot]
         shuffle: false
       climate_import:
         ask: Speaking for yourself, how much does the changing climate matter as an issue?
