@@ -84,7 +84,7 @@ func (p *Plan) useForAnalysis(src *source) error {
 		}
 	}
 	for i, h := range base.Humans {
-		err, answers := src.pool.Use(h.Match), cmp.Or(h.Column, h.Probe)
+		err, answers := src.pool.Use(append([]string{h.Match}, h.By...)...), cmp.Or(h.Column, h.Probe)
 		if stated := src.pool.States(src.config, answers); stated && h.File == src.config.File {
 			err = fmt.Errorf("population.persona tells each agent its %s, which is the answer that it is tested on; take that out of the persona", answers)
 		} else if stated {

@@ -80,12 +80,13 @@ func (o Outcome) Covers(step int) bool {
 
 // Humans is a table of real people's answers to hold a probe against.
 type Humans struct {
-	Probe    string `study:"required"` // whose answers are compared
-	File     string `study:"required"` // the table of people's answers
-	Column   string // of answers; the default is the probe's name
-	Weight   string // a column of survey weights
-	Count    string // a column of how many people each row stands for
-	Codebook string // a table of the choices that the column's codes stand for
-	Arm      string `json:",omitempty"` // the one arm that the people stand beside; the default is each
-	Match    string // a column that the profiles have too, which pairs agents with people
+	Probe    string   `study:"required"` // whose answers are compared
+	File     string   `study:"required"` // the table of people's answers
+	Column   string   // of answers; the default is the probe's name
+	Weight   string   // a column of survey weights
+	Count    string   // a column of how many people each row stands for
+	Codebook string   // a table of the choices that the column's codes stand for
+	Arm      string   `json:",omitempty"` // the one arm that the people stand beside; the default is each
+	Match    string   // a column that the profiles have too, which pairs agents with people
+	By       []string `json:",omitempty"` // columns that the profiles have too, by whose groups `throng validate` compares gaps
 }

@@ -158,7 +158,9 @@ func differences(t scorecard.Test, figures []scorecard.Figure) scorecard.Test {
 		}
 		products, squares = products+f.Agents*f.People, squares+f.People*f.People
 	}
-	t.Constant, t.Signs, t.Size = t.Baseline, &signs, new(products/squares)
+	if t.Constant, t.Signs = t.Baseline, &signs; squares > 0 {
+		t.Size = new(products / squares)
+	}
 	return t
 }
 

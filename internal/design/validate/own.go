@@ -8,9 +8,10 @@ import (
 	"github.com/throng/throng/internal/results/analysis"
 	"github.com/throng/throng/internal/results/scorecard"
 	"github.com/throng/throng/internal/results/store"
+	"github.com/throng/throng/internal/study"
 )
 
-// ScoreOwn gives the card of a finished study of the user's, with a test for each entry under humans.
+// ScoreOwn gives the card of a finished study of the user's, with a test for each entry under humans, and for each of its columns by.
 func ScoreOwn(file *store.File) (scorecard.Card, error) {
 	return mark(file, func(m *marker) error {
 		var files []string
@@ -29,12 +30,18 @@ func ScoreOwn(file *store.File) (scorecard.Card, error) {
 			}
 			name := strings.TrimSuffix(h.Probe+"."+h.Arm, ".")
 			m.add(s.distribution(m.test("survey", name, name), count(sides.People).weights, count(sides.Agents)))
+			for i, by := range h.By {
+				m.add(differences(m.test("survey_gaps", name+".gap_by_"+by, name+" by "+by), gapsOf(sides, i)))
+			}
 			if !slices.Contains(files, h.File) {
 				files = append(files, h.File)
 			}
 		}
 		m.card.Survey = m.Plan.Name
 		m.card.Parts = []scorecard.Part{{Name: "survey", Title: "Your survey", Source: strings.Join(files, ", ")}}
+		if slices.ContainsFunc(m.Plan.Humans, func(h study.Humans) bool { return len(h.By) > 0 }) {
+			m.card.Parts = append(m.card.Parts, scorecard.Part{Name: "survey_gaps", Title: "Gaps between groups", Source: m.card.Parts[0].Source})
+		}
 		return nil
 	})
 }

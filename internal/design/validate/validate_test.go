@@ -161,3 +161,35 @@ humans:
 		studytest.Near(t, "random answers' distance", card.Tests[0].Baseline, 0.4, 1e-9)
 	}
 }
+
+func TestAUsersSurveyHasGapsByTheColumnsThatItNames(t *testing.T) {
+	t.Parallel()
+	path := studytest.Write(t, `
+population: {builtin: us-adults, size: 120}
+probes:
+  support: {ask: Do you support a new library?, choices: [yes, no], shuffle: false}
+humans:
+  - {probe: support, file: pilot.csv, count: people, by: [gender, age]}
+`, "pilot.csv", "support,gender,age,people\nyes,female,30,60\nno,1,30,30\nno,Male,30,10\nno,,30,5\n")
+	for gap, yes := range map[float64]string{-1: "You are a woman", 0: "nobody", 1: "You are a man"} {
+		reader := fake(func(r llmtest.Request, _ string, _ gjson.Result, _ *rand.Rand) any {
+			return map[bool]string{true: "yes", false: "no"}[strings.Contains(r.User, yes)]
+		})
+		card, err := ScoreOwn(studytest.Run(t, path, studytest.On(llmtest.New(t, llmtest.Options{Answer: reader.answer}))).File)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := []scorecard.Figure{{Label: "Male less Female: yes", People: -1, Agents: gap}}
+		if got := named(card, "support.gap_by_gender").Figures; !slices.Equal(got, want) || *card.Parts[1].Score != max(-100*gap, 0) {
+			t.Errorf("the gaps are %+v, and score %g", got, *card.Parts[1].Score)
+		}
+		if named(card, "support.gap_by_age").Distance != nil {
+			t.Error("people of one age have a gap by age")
+		}
+	}
+	for want, set := range map[string]string{"profiles have no column": "humans.0.by=[people]", "region": "humans.0.by=[region]"} {
+		if _, err := Own(t.Context(), path, studytest.Sets(set)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v", set, err)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func ExtractHumans(all []study.Humans, t *tables.Table, passes func(row int) boo
 			continue
 		}
 		answers = append(answers, t.Column(cmp.Or(h.Column, h.Probe)))
-		for _, name := range []string{h.Weight, h.Count, h.Match} {
+		for _, name := range append([]string{h.Weight, h.Count, h.Match}, h.By...) {
 			if name != "" {
 				columns = append(columns, t.Column(name))
 			}

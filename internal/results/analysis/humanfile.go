@@ -21,7 +21,8 @@ type reply struct {
 	value, weight float64 // the weight is that of all who gave it
 	count         int     // how many people gave it; 0 for an agent's
 	match         string
-	row           int // of the people's file
+	row           int   // of the people's file
+	groups        []any // an agent's values in the columns of by
 }
 
 // CheckHumans reads the files of human answers, so that a bad one is found
@@ -31,6 +32,9 @@ func CheckHumans(plan Plan, read func(string) ([]byte, error), columns []people.
 		_, _, err := loadHumans(h, plan, read, func(string, ...any) {})
 		if _, ok := matchVariable(scopeOf(columns, &store.Agents{}), h.Match); err == nil && h.Match != "" && !ok {
 			err = sim.BadSetting("match", "the profiles have no column %q; name one that identifies a person in both files", h.Match)
+		}
+		if err == nil && h.By != nil {
+			_, err = groupHumans(h, read, scopeOf(columns, &store.Agents{}))
 		}
 		if err == nil && slices.ContainsFunc(plan.Cells, func(c Cell) bool { return c.Record == "metrics" }) {
 			err = sim.BadSetting("", "comparing answers needs per-agent rows; set record to events or all")

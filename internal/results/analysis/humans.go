@@ -108,6 +108,13 @@ func lastReplies(r *Reader, h study.Humans, p Probe) ([][]reply, error) {
 		if v, ok := matchVariable(s.Scope, h.Match); ok {
 			given.match = matchKey(cmp.Or(v.Get(a.Agent), any(fmt.Sprint("unnamed agent ", a.Agent))))
 		}
+		for _, name := range h.By {
+			var value any
+			if v, ok := matchVariable(s.Scope, name); ok {
+				value = v.Get(a.Agent)
+			}
+			given.groups = append(given.groups, value)
+		}
 		byCell[s.Cell] = append(byCell[s.Cell], given)
 	}, answerQuery, p.Name)
 	return byCell, err

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/throng/throng/internal/study"
@@ -14,7 +15,11 @@ type Sides struct {
 }
 
 // Weighted is a number, or the index of a choice, and the weight of those who gave it.
-type Weighted struct{ Value, Weight float64 }
+type Weighted struct {
+	Value, Weight float64
+	Count         int      // of people; 0 for an agent's
+	Groups        []string // theirs in each column of the entry's by, or "" for none
+}
 
 // Sides reads what an entry under humans compares, in the first cell that it applies to.
 func (r *Reader) Sides(h study.Humans) (Sides, error) {
@@ -27,14 +32,36 @@ func (r *Reader) Sides(h study.Humans) (Sides, error) {
 		return Sides{}, err
 	}
 	s := Sides{Probe: p, Least: p.span()[0], Most: p.span()[1]}
-	for _, given := range human {
-		s.People = append(s.People, Weighted{given.value, given.weight})
-	}
 	cell := slices.IndexFunc(r.Plan.Cells, func(c Cell) bool { return h.Arm == "" || h.Arm == c.Arm }) // loadHumans has found the arm
-	if own, _ := r.Plan.Cells[cell].Probe(p.Name); own.sameScale(p) {
-		for _, given := range byCell[cell] {
-			s.Agents = append(s.Agents, Weighted{given.value, given.weight})
+	finished := r.Finished()
+	run := slices.IndexFunc(finished, func(run Run) bool { return run.Cell == cell })
+	if run < 0 {
+		return s, fmt.Errorf("%s has no finished run of %s", r.File.Path, r.Plan.Cells[cell].Label())
+	}
+	society, err := r.Society(finished[run])
+	if err != nil {
+		return s, err
+	}
+	groupings, err := groupHumans(h, r.File.Input, society.Scope)
+	if err != nil {
+		return s, err
+	}
+	for _, given := range human {
+		answer := Weighted{Value: given.value, Weight: given.weight, Count: given.count}
+		for _, g := range groupings {
+			answer.Groups = append(answer.Groups, g.rows[given.row])
 		}
+		s.People = append(s.People, answer)
+	}
+	if own, _ := r.Plan.Cells[cell].Probe(p.Name); !own.sameScale(p) {
+		return s, nil
+	}
+	for _, given := range byCell[cell] {
+		answer := Weighted{Value: given.value, Weight: given.weight}
+		for i, g := range groupings {
+			answer.Groups = append(answer.Groups, g.nameOf(given.groups[i]))
+		}
+		s.Agents = append(s.Agents, answer)
 	}
 	return s, nil
 }
