@@ -32,7 +32,8 @@ type storedStudy struct {
 	BaseURLs   []string
 	Amendments []study.Amendment
 
-	Provisional bool `json:",omitempty"`
+	Provisional bool     `json:",omitempty"`
+	Dropped     []string `json:",omitempty"`
 }
 
 // Build names this build of Throng.
@@ -136,7 +137,9 @@ func (p *Plan) save(file *store.File) error {
 	if err != nil {
 		return err
 	}
-	stored := storedStudy{source.Name, text, source.Sets, slices.Concat(p.Options.BaseURLs, p.storedURLs), source.Amendments, p.options.Provisional}
+	stored := storedStudy{
+		source.Name, text, source.Sets, slices.Concat(p.Options.BaseURLs, p.storedURLs), source.Amendments, p.options.Provisional, source.Dropped,
+	}
 	return file.Plan(map[string]any{studyKey: stored, analysis.PlanKey: p.Analysis, ActionsKey: p.Actions}, p.Extracts(), p.runs())
 }
 

@@ -36,10 +36,15 @@ func (p *Plan) supersede(file *store.File) error {
 }
 
 // With checks the plan's study again with more overrides, each KEY=VALUE.
-func (p *Plan) With(ctx context.Context, sets ...string) (_ *Plan, err error) {
+func (p *Plan) With(ctx context.Context, sets ...string) (*Plan, error) {
+	return p.Without(ctx, nil, sets...)
+}
+
+// Without is [Plan.With] for a study that loses some cells; see [study.Source.Dropped].
+func (p *Plan) Without(ctx context.Context, cells []string, sets ...string) (_ *Plan, err error) {
 	defer study.BlameInput(ctx, &err)
 	source := p.Design.Source
-	source.Sets = slices.Concat(source.Sets, sets)
+	source.Sets, source.Dropped = slices.Concat(source.Sets, sets), slices.Concat(source.Dropped, cells)
 	design, err := study.Load(source)
 	if err != nil {
 		return nil, err
@@ -50,6 +55,12 @@ func (p *Plan) With(ctx context.Context, sets ...string) (_ *Plan, err error) {
 // Keeping returns a plan that never replaces its results file, whatever [Options.Force] said.
 func (p Plan) Keeping() *Plan {
 	p.options.Force = false
+	return &p
+}
+
+// Into returns a plan that has another results file.
+func (p Plan) Into(out string) *Plan {
+	p.options.Out = out
 	return &p
 }
 

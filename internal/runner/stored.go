@@ -33,7 +33,7 @@ func storedDesign(file *store.File, options Options) (design *study.Design, urls
 		stored.Amendments = options.amend(stored.Amendments)
 	}
 	design, err = study.Load(study.Source{
-		Name: stored.Name, Text: []byte(stored.Text), Sets: slices.Concat(stored.Sets, options.Sets), Amendments: stored.Amendments,
+		Name: stored.Name, Text: []byte(stored.Text), Sets: slices.Concat(stored.Sets, options.Sets), Amendments: stored.Amendments, Dropped: stored.Dropped,
 	})
 	if err != nil || len(stored.BaseURLs) == 0 || len(options.BaseURLs) > 0 || slices.ContainsFunc(options.Sets, isUnder("mind.endpoints")) {
 		return design, nil, err

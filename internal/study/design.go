@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,8 @@ type Source struct {
 	Text       []byte
 	Sets       []string // KEY=VALUE overrides, in order
 	Amendments []Amendment
+	// Dropped names cells to leave out. If there are any, each of the rest becomes an arm with no factors, so that any two can be compared.
+	Dropped []string
 }
 
 // Design is a study's arms crossed with its factors.
@@ -113,10 +116,7 @@ func expand(source Source) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	if arms, err = amend(arms, source.Amendments); err != nil {
-		return nil, err
-	}
-	combinations, err := crossFactors(root.child("factors"), len(arms))
+	arms, combinations, err := cross(arms, root.child("factors"), source)
 	if err != nil {
 		return nil, err
 	}
@@ -144,6 +144,27 @@ func expand(source Source) (*Design, error) {
 	return d, d.readParameters(slices.Concat(leaves(sets), arms[0].overrides, leaves(combinations[0].overrides)))
 }
 
+// cross gives the arms and the combinations of levels that are left once a source's cells are dropped and its amendments made.
+func cross(arms []arm, factors *node, source Source) ([]arm, []combination, error) {
+	if source.Dropped == nil {
+		arms, err := amend(arms, source.Amendments)
+		if err != nil {
+			return nil, nil, err
+		}
+		combinations, err := crossFactors(factors, len(arms))
+		return arms, combinations, err
+	}
+	combinations, err := crossFactors(factors, len(arms))
+	if err != nil {
+		return nil, nil, err
+	}
+	if arms, combinations = dropCells(arms, combinations, source.Dropped); arms == nil {
+		return nil, nil, errors.New("every arm that is left was dropped by the search; run the study afresh")
+	}
+	arms, err = amend(arms, source.Amendments)
+	return arms, combinations, err
+}
+
 func (n *node) scalars() []string {
 	if n.shape == scalar {
 		return []string{n.text}
@@ -158,6 +179,7 @@ func (n *node) scalars() []string {
 type arm struct {
 	name      string
 	fromStep  *node
+	levels    []override // of the factors that it has taken over, which hold from step 0
 	overrides []override
 	added     []override // entries of the timeline, which hold whatever fromStep is
 	common    []override // those of them that every arm was given
@@ -258,7 +280,7 @@ func checkClashes(sets []override, arms []arm, levels combination) error {
 }
 
 func newCell(root *node, name string, a arm, levels combination) (*Cell, error) {
-	before, err := apply(root.without("arms", "factors"), levels.overrides)
+	before, err := apply(root.without("arms", "factors"), slices.Concat(levels.overrides, a.levels))
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func (s *Study) Part(key string) string { return s.root.child(key).String() }
 // Changes lists what the cell's arm overrides, as dotted keys and as "key: value".
 func (c *Cell) Changes() (keys, words []string) {
 	words = []string{}
-	for _, o := range c.armOverrides {
+	for _, o := range slices.Concat(leaves(c.arm.levels), c.armOverrides) {
 		keys, words = append(keys, o.path), append(words, o.path+": "+o.value.under(o.path))
 	}
 	return keys, words

@@ -35,8 +35,8 @@ type record struct {
 func (s *searcher) question() string {
 	h := sha256.New()
 	fmt.Fprintln(h, s.outcome.Label(), s.outcome.Metric, s.outcome.Better, s.plan.Design.Base.Seed)
-	for _, c := range s.plan.Conditions {
-		fmt.Fprintln(h, c.Arm, c.Manifest)
+	for i, c := range s.plan.Conditions {
+		fmt.Fprintln(h, s.plan.Design.Cells[i].Name(), c.Manifest)
 	}
 	return fmt.Sprintf("%x", h.Sum(nil)[:16])
 }

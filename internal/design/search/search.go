@@ -1,5 +1,7 @@
 // Package search finds the best of a study's arms within a budget, by successive halving (Karnin, Koren and Somekh 2013).
 //
+// In a study with factors, each arm at each combination of levels counts as an arm.
+//
 // Each round is a provisional study of the arms that are left, under new seeds, and takes the place of the round before it in
 // one results file. The last is of the winner and the baseline alone. So the file ends as an ordinary study, whose effect
 // rests on no draw that had a part in choosing the winner.
@@ -87,22 +89,17 @@ func Run(ctx context.Context, p *runner.Plan, options Options) (*Result, error) 
 }
 
 func newSearcher(ctx context.Context, p *runner.Plan, options Options) (*searcher, error) {
-	cells, outcomes := p.Analysis.Cells, p.Analysis.Outcomes
-	s := &searcher{plan: p, options: options, baseline: cells[0].Arm}
+	cells, outcomes := p.Design.Cells, p.Analysis.Outcomes
+	s := &searcher{plan: p, options: options, baseline: cells[0].Name()}
 	for i, c := range cells {
-		switch {
-		case c.Factors != cells[0].Factors:
-			return nil, refuse("search compares arms, and this study has factors too; write the levels as arms, or keep one, as in --set 'factors.KEY=[LEVEL]'")
-		case strings.ContainsAny(c.Arm, ".="):
-			return nil, refuse("search cannot drop an arm named %q; rename it without . or =", c.Arm)
-		case i > 0 && !p.Analysis.IsPlacebo(i):
-			s.candidates = append(s.candidates, c.Arm)
+		if i > 0 && !p.Analysis.IsPlacebo(i) {
+			s.candidates = append(s.candidates, c.Name())
 		}
 	}
 	chosen := slices.IndexFunc(outcomes, func(o study.Outcome) bool { return o.Better != "" && len(o.By) == 0 })
 	switch {
 	case len(s.candidates) < 2:
-		return nil, refuse("search needs at least two arms besides the baseline and any placebo; add arms, or use `throng run`")
+		return nil, refuse("search needs at least two arms or levels besides the baseline and any placebo; add some, or use `throng run`")
 	case chosen < 0:
 		return nil, refuse("no outcome says which way is better; give one that has no `by`, as in `outcomes: [{metric: NAME, better: higher}]`")
 	case p.Learns():
@@ -119,9 +116,10 @@ func (s *searcher) study(ctx context.Context, r Round) (*runner.Plan, error) {
 	if s.divisible {
 		sets = append(sets, design.SetSize(r.Agents))
 	}
-	for _, c := range s.plan.Conditions {
-		if !slices.Contains(r.Arms, c.Arm) {
-			sets = append(sets, "arms."+c.Arm+"=")
+	var dropped []string
+	for _, c := range s.plan.Design.Cells {
+		if !slices.Contains(r.Arms, c.Name()) {
+			dropped = append(dropped, c.Name())
 		}
 	}
 	for i, h := range s.plan.Analysis.Humans {
@@ -129,7 +127,7 @@ func (s *searcher) study(ctx context.Context, r Round) (*runner.Plan, error) {
 			sets = append(sets, fmt.Sprintf("humans.%d.arm=", i))
 		}
 	}
-	return s.plan.With(ctx, sets...)
+	return s.plan.Without(ctx, dropped, sets...)
 }
 
 // play runs a round, and records it in the file both before and after, so that a search goes on with the same round whatever its budget has become.

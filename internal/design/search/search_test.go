@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -60,6 +61,28 @@ func TestTheBestArmWinsWithinTheBudgetAndIsMeasuredOnFreshSeeds(t *testing.T) {
 	}
 	if last := studytest.Open(t, r.File).Analyse(); last.Plan.Seeds[0] != r.Rounds[3].Seed || len(last.Effects) != 1 || last.Effects[0].Estimate != r.Effect.Estimate {
 		t.Errorf("the file holds %+v", last.Effects)
+	}
+}
+
+func TestTheLevelsOfAFactorCompeteAsArmsWould(t *testing.T) {
+	sweep := regexp.MustCompile(`(?m)^(  w\d): \{probes.appeal.ask: (.*)\}$`).ReplaceAllString(leaflets, "  $1: $2")
+	sweep = strings.Replace(sweep, "arms:", "factors:\n  probes.appeal.ask:", 1)
+	server := rater(t)
+	arms, levels := mustFind(t, studytest.Write(t, leaflets), studytest.On(server), 12), mustFind(t, studytest.Write(t, sweep), studytest.On(server), 12)
+	if levels.Winner != "probes.appeal.ask = w4" || levels.Baseline != "probes.appeal.ask = w0" || levels.Effect.Signed() != arms.Effect.Signed() {
+		t.Errorf("%s beat %s by %s, and as arms by %s", levels.Winner, levels.Baseline, levels.Effect.Signed(), arms.Effect.Signed())
+	}
+	stored, err := runner.Reload(t.Context(), studytest.Open(t, levels.File).File, runner.Options{})
+	if err != nil || len(stored.Conditions) != 2 || stored.Conditions[1].Arm != levels.Winner {
+		t.Errorf("the file's study is not that of the last round: %v", err)
+	}
+}
+
+func TestArmsAndLevelsCompeteInEveryCombination(t *testing.T) {
+	const late = "arms={usual: {}, told: {from_step: 3, worlds.epidemic.publish: true}, placebo: {placebo: true}}"
+	r := mustFind(t, studytest.Write(t, outbreak), studytest.Sets("arms=", late, "factors.worlds.epidemic.r0=[4, 0.3]"), 24)
+	if !strings.HasSuffix(r.Winner, ", worlds.epidemic.r0 = 0.3") || len(r.Ranking) != 3 || r.Effect.Estimate >= 0 {
+		t.Errorf("%+v", r)
 	}
 }
 
@@ -122,13 +145,16 @@ func TestWhatCannotBeSearchedIsRefusedBeforeAnyCall(t *testing.T) {
 	for want, set := range map[string]string{
 		"better: higher":    "outcomes=[appeal.mean]",
 		"at least two arms": "arms=",
-		"levels as arms":    "factors.mind.temperature=[0.2, 1]",
 		"raise it":          "mind.budget.calls=10",
 		"give --runs":       "population.size=1",
 	} {
 		if _, err := find(t, studytest.Write(t, leaflets), studytest.On(server, set), 0, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", set, err, want)
 		}
+	}
+	learning := studytest.On(server, "mind.learn=true", "mind.budget.calls=400")
+	if _, err := find(t, studytest.Write(t, leaflets), learning, 0, nil); err == nil || !strings.Contains(err.Error(), "mind.learn=false") {
+		t.Errorf("a study that learns gave %v", err)
 	}
 	if server.Requests() > 0 {
 		t.Errorf("%d calls were made", server.Requests())
