@@ -20,6 +20,7 @@ type powerCommand struct {
 	Effect []string `sep:"none" placeholder:"[OUTCOME=]SIZE" help:"The smallest difference that matters, as in 0.05. The default is the pilot's estimate."`
 	Power  float64  `default:"0.8" placeholder:"CHANCE" help:"The chance of detecting it. The default is 0.8."`
 	Pilot  int      `placeholder:"N" help:"The pilot's seeds, or in a survey its respondents. The default is 8 seeds, or 200 respondents."`
+	Agents int      `placeholder:"N" help:"Where agents interact, the size of a second pilot. The default is twice the study's under rules, and none under a model."`
 	Out    string   `placeholder:"FILE" help:"The pilot's results file. The default is NAME.throng, where run will reuse its calls."`
 	Force  bool     `help:"Replace the results file if there is one."`
 	overrideFlags
@@ -56,6 +57,9 @@ func (p *powerCommand) goal() (power.Goal, error) {
 	if p.Pilot < 0 || p.Pilot == 1 {
 		return goal, errors.New("--pilot is at least 2, since one observation shows no spread")
 	}
+	if p.Agents < 0 {
+		return goal, errors.New("--agents is a number of agents, as in 1000")
+	}
 	for _, given := range p.Effect {
 		cut := strings.LastIndex(given, "=")
 		size, err := strconv.ParseFloat(strings.TrimSpace(given[cut+1:]), 64)
@@ -71,8 +75,9 @@ func (p *powerCommand) fromFile() bool { return filepath.Ext(p.Study) == ".thron
 
 func (p *powerCommand) pilot(c *console, goal power.Goal) (pilot *power.Pilot, err error) {
 	if p.fromFile() {
-		if len(p.sets()) > 0 || p.Pilot > 0 || p.Out != "" || p.Force {
-			return nil, badInput(errors.New("a results file is a pilot that has been run; leave out --set, --model, --pilot, --out and --force, or name a study"))
+		if len(p.sets()) > 0 || p.Pilot > 0 || p.Agents > 0 || p.Out != "" || p.Force {
+			return nil, badInput(errors.New("a results file is a pilot that has been run; leave out --set, --model, --pilot, --agents, --out and --force, " +
+				"or name a study"))
 		}
 		err = withResults(p.Study, func(file *store.File) (err error) {
 			pilot, err = power.Read(c.ctx, file, c.options(p.serverFlags, nil))
@@ -87,24 +92,33 @@ func (p *powerCommand) pilot(c *console, goal power.Goal) (pilot *power.Pilot, e
 	if err != nil {
 		return nil, err
 	}
-	return power.Run(c.ctx, plan, p.Pilot, func(session *runner.Session) error {
+	if p.Agents > 0 {
+		if err := power.CheckAgents(c.ctx, plan, p.Agents); err != nil {
+			return nil, fmt.Errorf("--agents: %w; leave the flag out", err)
+		}
+	}
+	drive := func(session *runner.Session) error {
 		pilot, err := analysis.NewReader(session.File)
 		if err != nil {
 			return err
 		}
 		c.tell("A pilot of %s", outline(pilot.Plan))
 		return c.watch(session)
-	})
+	}
+	if pilot, err = power.Run(c.ctx, plan, p.Pilot, drive); err != nil {
+		return nil, err
+	}
+	return pilot, pilot.TryAgents(c.ctx, plan, p.Agents, drive)
 }
 
 func sizeWords(s power.Size) string {
 	return count(s.Seeds, "seed") + " of " + count(s.Agents, "agent")
 }
 
-func (p *powerCommand) say(c *console, a power.Advice) {
-	c.say("\nThe pilot, in %s, has %s: %s.\n", a.File, sizeWords(a.Pilot), spendingWords(a.Pilot.Calls, a.Pilot.CostUSD))
+func (c *console) sayPilot(which, file string, size power.Size, effects []power.Need) {
+	c.say("\n%s, in %s, has %s: %s.\n", which, file, sizeWords(size), spendingWords(size.Calls, size.CostUSD))
 	rows, obstacles := []string{"outcome\tcomparison\t\teffect\tpower as written\tcould detect\tneeds"}, []string{}
-	for _, n := range a.Effects[:min(len(a.Effects), mostRows)] {
+	for _, n := range effects[:min(len(effects), mostRows)] {
 		chance, detectable, needs := "", "", ""
 		if n.Power != nil {
 			chance = fmt.Sprintf("%.0f%%", 100**n.Power)
@@ -123,16 +137,27 @@ func (p *powerCommand) say(c *console, a power.Advice) {
 		condition := strings.TrimSpace(study.FactorWords(string(n.Factors)))
 		rows = append(rows, strings.Join([]string{n.Outcome, n.Arm + " vs " + n.Baseline, condition, analysis.Figure(n.Effect), chance, detectable, needs}, "\t"))
 	}
-	if c.sayTable(rows, len(rows)); len(a.Effects) > mostRows {
-		c.say("  and %d more, which --json lists", len(a.Effects)-mostRows)
+	if c.sayTable(rows, len(rows)); len(effects) > mostRows {
+		c.say("  and %d more, which --json lists", len(effects)-mostRows)
 	}
 	for i, obstacle := range obstacles {
 		c.say("(%d) %s", i+1, obstacle)
 	}
+}
+
+func (p *powerCommand) say(c *console, a power.Advice) {
+	c.sayPilot("The pilot", a.File, a.Pilot, a.Effects)
+	if a.Other != nil {
+		c.sayPilot("A second pilot", a.Other.File, a.Other.Pilot, a.Other.Effects)
+	}
 	c.say("\nAs written, the study has %s: %s.", sizeWords(a.Written), spendingWords(a.Written.Calls, a.Written.CostUSD))
 	if a.Needed != nil {
 		c.say("For a power of %s, it needs %s: %s.", percent(a.Power), sizeWords(*a.Needed), spendingWords(a.Needed.Calls, a.Needed.CostUSD))
-		p.sayNext(c, a)
+		p.sayNext(c, a.Pilot, *a.Needed, p.Out)
+	}
+	if o := a.Other; o != nil && o.Needed != nil {
+		c.say("At the second pilot's size, it needs %s: %s.", sizeWords(*o.Needed), spendingWords(o.Needed.Calls, o.Needed.CostUSD))
+		p.sayNext(c, o.Pilot, *o.Needed, o.File)
 	}
 	for _, note := range a.Notes {
 		c.say("\n%s", note)
@@ -140,15 +165,15 @@ func (p *powerCommand) say(c *console, a power.Advice) {
 }
 
 // sayNext gives the command that runs the study at the size that it needs.
-func (p *powerCommand) sayNext(c *console, a power.Advice) {
-	words, sets := []string{"run", p.Study}, slices.Concat(p.Set, a.Needed.Sets)
+func (p *powerCommand) sayNext(c *console, pilot, needed power.Size, out string) {
+	words, sets := []string{"run", p.Study}, slices.Concat(p.Set, needed.Sets)
 	switch {
-	case p.fromFile() && a.Needed.Seeds <= a.Pilot.Seeds:
+	case p.fromFile() && needed.Seeds <= pilot.Seeds:
 		return
 	case p.fromFile():
 		words[0] = "resume"
-	case p.Out != "":
-		words = append(words, "--out", p.Out)
+	case out != "":
+		words = append(words, "--out", out)
 	}
 	if p.Model != "" {
 		words = append(words, "--model", p.Model)

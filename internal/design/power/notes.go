@@ -22,7 +22,9 @@ func (p *Pilot) notes(a Advice, goal Goal) []string {
 	note(strictest < analysis.Alpha,
 		"The study tests %.0f effects, so Holm's adjustment may need a p-value below %.2g. Fewer outcomes or arms would need a smaller study.",
 		analysis.Alpha/strictest, strictest)
-	note(byRun, "A whole run is one observation, so add seeds. Twice the agents cost as much as twice the seeds, and cannot be counted on to help.")
+	note(byRun && a.Other == nil, "A whole run is one observation, so add seeds. What more agents would give was not measured: %s.", p.untried)
+	note(a.Other != nil, "Each size is planned from its own pilot, and with few seeds one can need several times as many as the other by luck alone. "+
+		"Size may also change the effect itself, as it does a count, or a treatment of a fixed number of agents.")
 	note(byRun && p.ran.Seeds < 2*pilotSeeds, "A pilot of %d seeds leaves the spread uncertain, and the sizes allow for that. A larger pilot usually lowers them.",
 		p.ran.Seeds)
 	note(!byRun && p.results.Plan.Cells[0].SamePeople && p.ran.Seeds < fewestToSplit,

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/internal/design"
+	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/results/analysis"
 	"github.com/throng/throng/internal/results/store"
 	"github.com/throng/throng/internal/runner"
@@ -34,6 +35,12 @@ type Pilot struct {
 	// everyone is the overrides that ask each of those people once, or nil if none do.
 	everyone []string
 	study    *study.Study // nil if it was not needed
+
+	spent llm.Ledger // all that its file has charged to the budget
+	sets  []string   // that make its study from the user's
+	// other is a pilot with another number of agents. If there is none, untried says why.
+	other   *Pilot
+	untried string
 }
 
 // Run makes a study's pilot, of so many seeds or respondents; 0 chooses. The plan must be [runner.Options.Provisional],
@@ -53,7 +60,7 @@ func Run(ctx context.Context, p *runner.Plan, units int, drive runner.Driver) (_
 		sets = []string{"replicates=1"}
 	case resize:
 		sets = []string{"replicates=1", design.SetSize(respondents)}
-	case units == 0 && !slices.ContainsFunc(p.Analysis.Outcomes, func(o study.Outcome) bool { return !p.Analysis.ByRespondent(o) }):
+	case units == 0 && !slices.ContainsFunc(p.Analysis.Outcomes, byRun(p.Analysis)):
 		sets = []string{fmt.Sprint("replicates=", min((pilotRespondents+first.Agents-1)/first.Agents, pilotSeeds))}
 	}
 	small, err := p.With(ctx, sets...)
@@ -75,9 +82,14 @@ func Run(ctx context.Context, p *runner.Plan, units int, drive runner.Driver) (_
 	if err != nil {
 		return nil, err
 	}
-	pilot.written, pilot.resize = written, resize
+	pilot.written, pilot.resize, pilot.spent = written, resize, session.Progress().Ledger
 	pilot.describePeople(p)
 	return pilot, nil
+}
+
+// byRun reports of an outcome whether a whole run is one observation of it.
+func byRun(plan analysis.Plan) func(study.Outcome) bool {
+	return func(o study.Outcome) bool { return !plan.ByRespondent(o) }
 }
 
 // Read takes a results file as the pilot. Its study grows by seeds, which add to the file.
@@ -133,6 +145,7 @@ func measure(file *store.File, results *analysis.Results) (*Pilot, error) {
 		}
 	}
 	p := &Pilot{results: results, file: file.Path, written: Size{Seeds: len(plan.Seeds), Agents: plan.Cells[0].Agents}}
+	p.untried = "that takes a second pilot, for which you must name the study"
 	if p.ran = p.written; spent.Each != nil {
 		p.ran.CostUSD = new(*spent.Each * float64(spent.Calls))
 	}

@@ -42,6 +42,7 @@ type Advice struct {
 	// Needed is the largest that any effect needs, or nil if no size would do for any.
 	Needed   *Size    `json:"needed"`
 	Effects  []Need   `json:"effects"`
+	Other    *Other   `json:"other_size,omitempty"`
 	Notes    []string `json:"notes"`
 	Warnings []string `json:"warnings"` // about the pilot's answers
 }
@@ -130,6 +131,13 @@ func (p *Pilot) Advise(goal Goal) (Advice, error) {
 	if a.Effects == nil {
 		return a, refuse(nothingCompared)
 	}
+	if p.other != nil {
+		other, err := p.other.Advise(goal)
+		if err != nil {
+			return a, err
+		}
+		a.Other = &Other{other.File, other.Pilot, other.Effects, other.Needed}
+	}
 	a.Notes = p.notes(a, goal)
 	return a, nil
 }
@@ -213,7 +221,7 @@ func (p *Pilot) smallest(n noise, effect, target float64) (_ Size, ok bool) {
 		if n.shrinking == 0 { // what fewer seeds would do is not known
 			seeds = max(seeds, p.ran.Seeds)
 		}
-		return Size{Seeds: seeds, Agents: p.ran.Agents, Sets: []string{fmt.Sprint("replicates=", seeds)}}, seeds <= mostSeeds
+		return Size{Seeds: seeds, Agents: p.ran.Agents, Sets: append([]string{fmt.Sprint("replicates=", seeds)}, p.sets...)}, seeds <= mostSeeds
 	}
 	agents := n.fewest(effect, target, p.times(Size{Seeds: 1, Agents: 1}), mostAgents)
 	if p.everyone != nil && agents >= p.people { // asking each once is cheaper than so many draws, and better

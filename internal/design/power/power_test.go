@@ -16,14 +16,18 @@ func effectOf(size float64) power.Goal {
 	return power.Goal{Effects: map[string]float64{"": size}, Power: 0.8}
 }
 
-// advise makes a pilot beside a study.
-func advise(t *testing.T, study string, options runner.Options, units int, goal power.Goal) (power.Advice, error) {
+// advise makes a pilot beside a study, and a second one if it is given a number of agents.
+func advise(t *testing.T, study string, options runner.Options, units int, goal power.Goal, agents ...int) (power.Advice, error) {
 	options.Out, options.Provisional = filepath.Join(filepath.Dir(study), "study.throng"), true
 	plan, err := runner.Load(t.Context(), study, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	pilot, err := power.Run(t.Context(), plan, units, func(s *runner.Session) error { return s.Run(t.Context()) })
+	drive := func(s *runner.Session) error { return s.Run(t.Context()) }
+	pilot, err := power.Run(t.Context(), plan, units, drive)
+	if err == nil && agents != nil {
+		err = pilot.TryAgents(t.Context(), plan, agents[0], drive)
+	}
 	if err != nil {
 		return power.Advice{}, err
 	}
@@ -159,5 +163,38 @@ outcomes: [{metric: view.yes, by: frame}]`, "people.csv", people)
 	whole := studytest.Run(t, study, runner.Options{}).Analyse().Effects[0]
 	if actual := 2.8 * (*whole.High - whole.Estimate) / 1.96; foreseen < 0.85*actual || foreseen > 1.2*actual {
 		t.Errorf("the pilot says that everyone would detect %.3f, and they detect %.3f", foreseen, actual)
+	}
+}
+
+func TestASecondPilotMeasuresWhatMoreAgentsGive(t *testing.T) {
+	// With a tenth of everyone infected at the start, a run is the sum of many small outbreaks, so its variance falls as it grows.
+	study := studytest.Write(t, outbreak+"timeline: [{step: 0, agents: random() < 0.1, do: infect}]")
+	a, err := advise(t, study, studytest.Sets("arms.placebo=", "steps=8"), 12, effectOf(0.01), 1600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if o := a.Other; o.Pilot.Seeds != 12 || o.Needed.Agents != 1600 || o.Needed.Seeds > a.Needed.Seeds/4 || o.Needed.Sets[1] != "population.size=1600" {
+		t.Errorf("it needs %+v, or %+v", *a.Needed, *o.Needed)
+	}
+}
+
+func TestUnderAModelASecondPilotIsAskedForAndSharesTheBudget(t *testing.T) {
+	study := studytest.Write(t, `
+population: {builtin: us-adults, size: 4}
+worlds: {twitter: {activation: 1, rounds: 1, actions: [like_post]}}
+arms: {usual: {}, rare: {worlds.twitter.activation: 0.5}}
+outcomes: [twitter.visits]`)
+	server := llmtest.New(t, llmtest.Options{})
+	a, err := advise(t, study, studytest.On(server), 3, effectOf(1), 0)
+	if err != nil || a.Other != nil || !strings.Contains(strings.Join(a.Notes, " "), "--agents 8") {
+		t.Fatalf("%+v, and %v", a, err)
+	}
+	budget := server.Requests() + 6
+	if _, err := advise(t, study, studytest.On(server, fmt.Sprint("mind.budget.calls=", budget)), 3, effectOf(1), 8); !runner.IsPause(err) || server.Requests() > budget {
+		t.Errorf("%d calls of %d, and %v", server.Requests(), budget, err)
+	}
+	learning := studytest.On(server, "mind.learn=true", "mind.budget.calls=400")
+	if _, err := advise(t, study, learning, 3, effectOf(1)); err == nil || !strings.Contains(err.Error(), "mind.learn=false") {
+		t.Errorf("a study that learns gave %v", err)
 	}
 }
