@@ -20,7 +20,7 @@ type powerCommand struct {
 	Effect []string `sep:"none" placeholder:"[OUTCOME=]SIZE" help:"The smallest difference that matters, as in 0.05. The default is the pilot's estimate."`
 	Power  float64  `default:"0.8" placeholder:"CHANCE" help:"The chance of detecting it. The default is 0.8."`
 	Pilot  int      `placeholder:"N" help:"The pilot's seeds, or in a survey its respondents. The default is 8 seeds, or 200 respondents."`
-	Agents int      `placeholder:"N" help:"Where agents interact, the size of a second pilot. The default is twice the study's under rules, and none under a model."`
+	Agents int      `placeholder:"N" help:"A second pilot's size, where agents interact. The default is twice the study's, or none under a model."`
 	Out    string   `placeholder:"FILE" help:"The pilot's results file. The default is NAME.throng, where run will reuse its calls."`
 	Force  bool     `help:"Replace the results file if there is one."`
 	overrideFlags

@@ -124,7 +124,8 @@ func (s scale) distribution(t scorecard.Test, people []float64, agents *tally) s
 	}
 	for _, b := range s.bands {
 		share := floats.Sum(shares[b.from:b.to])
-		t.Figures = append(t.Figures, scorecard.Figure{Label: b.label, People: floats.Sum(people[b.from:b.to]), Agents: share, Error: errorOf(share)})
+		doubt := errorOf((share*n + 2) / (n + 4)) // as Agresti and Coull do, so that a share of 0 or 1 does not look certain
+		t.Figures = append(t.Figures, scorecard.Figure{Label: b.label, People: floats.Sum(people[b.from:b.to]), Agents: share, Error: doubt})
 	}
 	return t
 }

@@ -80,6 +80,9 @@ func TestAConstantFakeScoresNearTheBottomAndShowsItsBiasOfOrder(t *testing.T) {
 	wantScores(t, card, 0, 5, 20)
 	studytest.Near(t, "the spread of gifts", *named(card, "dictator_give").Spread, 0, 1e-6)
 	studytest.Near(t, "the distance of always favouring the tax", *named(card, "tax_rich").Distance, 1-0.624, 1e-6)
+	if all := named(card, "tax_rich").Figures[0]; all.Agents != 1 || all.Error < 0.005 {
+		t.Errorf("a share that all 150 agents gave is %+v", all)
+	}
 	studytest.Near(t, "the best constant's", named(card, "tax_rich").Constant, 1-0.624, 1e-6)
 	studytest.Near(t, "the shift by order", card.Sensitivity[0].Distance, 1, 1e-9)
 	studytest.Near(t, "the shift by wording", card.Sensitivity[1].Distance, 0, 1e-9)
