@@ -82,7 +82,7 @@ func gapsOf(sides analysis.Sides, by int) (figures []scorecard.Figure) {
 			agents, own := r.mean(g.agents)
 			baseAgents, base := r.mean(groups[0].agents)
 			figures = append(figures, scorecard.Figure{
-				Label: g.name + " less " + groups[0].name + r.label, People: people - basePeople, Agents: agents - baseAgents, Error: math.Hypot(own, base),
+				Label: g.name + " vs " + groups[0].name + r.label, People: people - basePeople, Agents: agents - baseAgents, Error: math.Hypot(own, base),
 			})
 		}
 	}

@@ -182,7 +182,7 @@ humans:
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := []scorecard.Figure{{Label: "Male less Female: yes", People: -1, Agents: gap}}
+		want := []scorecard.Figure{{Label: "Male vs Female: yes", People: -1, Agents: gap}}
 		if got := named(card, "support.gap_by_gender").Figures; !slices.Equal(got, want) || *card.Parts[1].Score != max(-100*gap, 0) {
 			t.Errorf("the gaps are %+v, and score %g", got, *card.Parts[1].Score)
 		}
