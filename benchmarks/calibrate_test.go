@@ -164,6 +164,7 @@ worlds: {city: {map: %q, gtfs: %q}}
 metrics: {by_car: city.share.car + city.share.lift}
 calibrate:
   parameters:
+    worlds.city.residents.car: [0.4, 1]
     worlds.city.rules.reluctance.bike: [0, 60]
     worlds.city.rules.reluctance.car: [-30, 30]
     worlds.city.rules.reluctance.bus: [-40, 40]

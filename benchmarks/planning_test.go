@@ -29,7 +29,7 @@ func noError(b *testing.B, err error) {
 
 // trialOf checks a study for provisional runs in a new file.
 func trialOf(b *testing.B, study string, options runner.Options) (*runner.Plan, runner.Driver) {
-	options.Out, options.Provisional, options.Force = filepath.Join(filepath.Dir(study), "trial.throng"), true, true
+	options.Out, options.Provisional, options.Force = filepath.Join(filepath.Dir(study), "trial.throng"), runner.Pilot, true
 	plan, err := runner.Load(b.Context(), study, options)
 	noError(b, err)
 	return plan, func(s *runner.Session) error { return s.Run(b.Context()) }

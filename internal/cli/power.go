@@ -85,7 +85,7 @@ func (p *powerCommand) pilot(c *console, goal power.Goal) (pilot *power.Pilot, e
 		})
 		return pilot, err
 	}
-	plan, err := c.loadTrial(studyFlags{p.Study, p.overrideFlags, p.serverFlags}, p.Workers, p.Out, "", p.Force)
+	plan, err := c.loadTrial(studyFlags{p.Study, p.overrideFlags, p.serverFlags}, p.Workers, p.Out, runner.Pilot, p.Force)
 	if err == nil {
 		err = goal.Check(power.Outcomes(plan.Analysis)) // before anything is paid for
 	}

@@ -48,9 +48,7 @@ func (r *runCommand) Run(c *console) error {
 		return err
 	}
 	c.tell("%s", outline(plan.Analysis))
-	for _, note := range plan.Analysis.Notes {
-		c.tell("Note: %s", note)
-	}
+	c.tellNotes(plan.Analysis)
 	builtIn := func(name string) bool { return strings.HasPrefix(name, engine.ExamplePrefix) }
 	if inputs := slices.DeleteFunc(slices.Sorted(maps.Keys(plan.Inputs())), builtIn); len(inputs) > 0 {
 		c.tell("%s holds a copy of what the study uses of %s; mind that if you share it.", plan.Out(), strings.Join(inputs, ", "))
@@ -174,4 +172,10 @@ func (r *replayCommand) Run(c *console) error {
 	}
 	c.say("Replayed %s offline; every hash matches, and so do the stored rows.", count(session.Progress().Total, "step"))
 	return nil
+}
+
+func (c *console) tellNotes(plan analysis.Plan) {
+	for _, note := range plan.Notes {
+		c.tell("Note: %s", note)
+	}
 }

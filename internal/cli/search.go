@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/internal/design/search"
 	"github.com/throng/throng/internal/results/analysis"
 	"github.com/throng/throng/internal/results/store"
+	"github.com/throng/throng/internal/runner"
 )
 
 type searchCommand struct {
@@ -22,7 +23,7 @@ func (s *searchCommand) Run(c *console) error {
 	if s.Runs < 0 {
 		return badInput(errors.New("--runs is a number of runs, as in 200"))
 	}
-	plan, err := c.loadTrial(s.studyFlags, s.Workers, s.Out, "-search", s.Force)
+	plan, err := c.loadTrial(s.studyFlags, s.Workers, s.Out, runner.Search, s.Force)
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,9 @@ func (c *console) saySearch(r *search.Result) {
 		}
 		rows = append(rows, fmt.Sprintf("%s\t%d\t%s", st.Arm, st.Rounds, mean))
 	}
-	c.sayTable(rows, len(rows))
+	if c.sayTable(rows, len(rows)); len(r.Ranking) > leaders {
+		c.say("  and %d more, which --json lists", len(r.Ranking)-leaders)
+	}
 	c.say("\nThose means flatter the leaders, who lasted partly by luck. Measured afresh, with %s:\n", roundWords(r.Rounds[len(r.Rounds)-1]))
 	if e := r.Effect; e == nil {
 		c.say("  %s had no value.", r.Outcome)

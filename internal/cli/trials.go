@@ -1,23 +1,24 @@
 package cli
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/throng/throng/internal/engine"
 	"github.com/throng/throng/internal/runner"
 )
 
-// loadTrial checks a study for provisional runs. Unless out names their file, it is the study's name and a suffix.
-func (c *console) loadTrial(given studyFlags, workers int, out, suffix string, force bool) (*runner.Plan, error) {
+// loadTrial checks a study for provisional runs. Unless out names their file, a pilot's is the study's own.
+func (c *console) loadTrial(given studyFlags, workers int, out string, trial runner.Trial, force bool) (*runner.Plan, error) {
 	design, err := engine.Load(given.Study, given.sets()...)
 	if err != nil {
 		return nil, badInput(err)
 	}
-	if out == "" {
-		out = design.Base.Name + suffix + ".throng"
+	if out == "" && trial == runner.Search {
+		out = design.Base.Name + "-search.throng"
 	}
 	options := c.options(given.serverFlags, given.sets())
-	options.Out, options.Force, options.Workers, options.Provisional = out, force, workers, true
+	options.Out, options.Force, options.Workers, options.Provisional = cmp.Or(out, design.Base.Name+".throng"), force, workers, trial
 	var warned sync.Map // the study is checked at several sizes
 	warn := options.Warn
 	options.Warn = func(warning string) {
@@ -25,7 +26,11 @@ func (c *console) loadTrial(given studyFlags, workers int, out, suffix string, f
 			warn(warning)
 		}
 	}
-	return runner.Check(c.ctx, design, options)
+	plan, err := runner.Check(c.ctx, design, options)
+	if err == nil {
+		c.tellNotes(plan.Analysis)
+	}
+	return plan, err
 }
 
 // resumableTrial is [resumable] for a command whose --force would start again.

@@ -50,7 +50,14 @@ func TestSearchNamesTheWinnerAndLeavesAnOrdinaryStudy(t *testing.T) {
 	if r := decoded[search.Result](u, u.throng(0, append(command, "--json")...)); r.Winner != "w2" || r.Calls > 4*30+2 {
 		t.Errorf("%+v", r)
 	}
+	u.sees(&u.throng(2, "run", "leaflets.yaml", "--out", "leaflets-search.throng").err, "exists")
+	u.sees(&u.throng(2, "power", "leaflets.yaml", "--out", "leaflets-search.throng").err, "already holds")
 	u.throng(0, "replay", "leaflets-search.throng")
+}
+
+func TestPowerSaysThatAStudyIsUnfittedAndThatAShareCannotMoveByFive(t *testing.T) {
+	u := newUser(t, "flu.yaml", outbreakToFit+"arms: {control: {}, more: {worlds.epidemic.initial: 100}}")
+	u.sees(&u.throng(2, "power", "flu.yaml", "--effect", "5").err, "has not been calibrated", "for 5 points, give 0.05")
 }
 
 func TestAFitToPeopleCorrectsAQuestionThatTheyWereNotAsked(t *testing.T) {

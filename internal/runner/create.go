@@ -32,7 +32,7 @@ type storedStudy struct {
 	BaseURLs   []string
 	Amendments []study.Amendment
 
-	Provisional bool     `json:",omitempty"`
+	Provisional Trial    `json:",omitempty"`
 	Dropped     []string `json:",omitempty"`
 }
 
@@ -165,9 +165,9 @@ func (p *Plan) indexOf(r store.Run) int {
 const existsRemedy = "choose another file with --out, or replace it with --force"
 
 func (p *Plan) checkExtends(file *store.File) error {
-	if IsProvisional(file) {
+	if held := trialOf(file); held == Pilot || held == Search && p.options.Provisional == Search {
 		return nil
-	} else if p.options.Provisional {
+	} else if p.options.Provisional != "" {
 		return fmt.Errorf("%s %w; %s", file.Path, ErrHoldsResults, existsRemedy)
 	}
 	runs, err := file.Runs()

@@ -19,8 +19,8 @@ type Options struct {
 	Out   string   // the results file; the default is NAME.throng
 	Force bool     // replace a results file
 	Sets  []string // KEY=VALUE
-	// Provisional marks the runs as a trial, such as a pilot. A later study may take their place in the file, and reuse their calls.
-	Provisional bool
+	// Provisional, if set, marks the runs as a trial. A later study may take their place in the file, and reuse their calls.
+	Provisional Trial
 	// Root, if set, is the one folder that a study's inputs are read from. The study's own name is relative to it.
 	Root *os.Root
 

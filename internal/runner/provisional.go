@@ -13,10 +13,20 @@ import (
 // ErrHoldsResults refuses provisional runs in a file whose own runs are not.
 var ErrHoldsResults = errors.New("already holds a study's results")
 
-// IsProvisional reports whether a file's runs were made with [Options.Provisional].
-func IsProvisional(file *store.File) bool {
+// A Trial is a kind of provisional study.
+type Trial string
+
+// Any study may take a pilot's place, but only a search may take a search's.
+const (
+	Pilot  Trial = "pilot"
+	Search Trial = "search"
+)
+
+// trialOf is the [Options.Provisional] with which a file's runs were made.
+func trialOf(file *store.File) Trial {
 	var stored storedStudy
-	return file.Meta(studyKey, &stored) == nil && stored.Provisional
+	_ = file.Meta(studyKey, &stored) // a file that cannot be read is no trial
+	return stored.Provisional
 }
 
 // supersede drops a file's runs unless they are all the plan's too, as only provisional ones can fail to be.

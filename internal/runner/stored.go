@@ -65,7 +65,9 @@ func storedPlan(ctx context.Context, file *store.File, options Options) (*Plan, 
 	}
 	options.Out = file.Path
 	// A trial that is steered or enlarged has become a study in its own right.
-	options.Provisional = IsProvisional(file) && options.amend == nil && !slices.ContainsFunc(options.Sets, isUnder("replicates"))
+	if options.Provisional = ""; options.amend == nil && !slices.ContainsFunc(options.Sets, isUnder("replicates")) {
+		options.Provisional = trialOf(file)
+	}
 	fetch := func(name string) ([]byte, error) {
 		if slices.ContainsFunc(options.Sets, func(set string) bool { return isUnder(study.CodesKey+".")(set) && strings.Contains(set, name) }) {
 			return engine.FromDisk(design, options.Root)(name) // labels that the user has just named

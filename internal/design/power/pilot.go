@@ -43,7 +43,7 @@ type Pilot struct {
 	untried string
 }
 
-// Run makes a study's pilot, of so many seeds or respondents; 0 chooses. The plan must be [runner.Options.Provisional],
+// Run makes a study's pilot, of so many seeds or respondents; 0 chooses. The plan must be a [runner.Pilot],
 // so that the study itself can take over the results file, at any size, and reuse the calls.
 func Run(ctx context.Context, p *runner.Plan, units int, drive runner.Driver) (_ *Pilot, err error) {
 	first := p.Analysis.Cells[0]

@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/design"
 	"github.com/throng/throng/internal/lib/suggest"
 	"github.com/throng/throng/internal/results/analysis"
+	"github.com/throng/throng/sim"
 )
 
 // A Goal is what a study is to detect.
@@ -122,6 +123,9 @@ func (p *Pilot) Advise(goal Goal) (Advice, error) {
 			if !wanted {
 				continue
 			}
+			if m := p.results.Plan.Metric(e.Metric); m.Unit == sim.Share && effect > 1 && len(goal.Effects) > 0 {
+				return a, refuse("%s is a share, so it cannot move by %g; for %[2]g points, give %g", e.Outcome, effect, effect/100)
+			}
 			need := p.plan(e, effect, analysis.Alpha/float64(len(family)), goal.Power)
 			if a.Effects = append(a.Effects, need); need.Needed != nil && (a.Needed == nil || p.times(*need.Needed) > p.times(*a.Needed)) {
 				a.Needed = need.Needed
@@ -188,7 +192,9 @@ const fewestToSplit = 5
 // noiseOf reads an effect's noise from the pilot. If some of it would outlast any number of agents, limit says why.
 func (p *Pilot) noiseOf(e analysis.Effect, alpha float64) (n noise, limit string) {
 	n = noise{units: float64(e.N), mostUnits: math.Inf(1), alpha: alpha, doubts: doubts(e.N)}
-	if n.shrinking, n.lasting = e.Variance(); n.lasting > 0 {
+	if n.shrinking, n.lasting = e.Variance(); n.lasting > 0 && p.results.Plan.Drawn != nil {
+		limit = "doubt about the fitted values would hide it. Calibrate to more or better observations, or run a larger pilot, which tells that doubt from chance."
+	} else if n.lasting > 0 {
 		limit = "the error of a surrogate or a coder would hide it. Raise the budget, or label more texts."
 	}
 	cell, ofPeople := p.results.Plan.Cells[0], 0.0

@@ -18,7 +18,7 @@ func effectOf(size float64) power.Goal {
 
 // advise makes a pilot beside a study, and a second one if it is given a number of agents.
 func advise(t *testing.T, study string, options runner.Options, units int, goal power.Goal, agents ...int) (power.Advice, error) {
-	options.Out, options.Provisional = filepath.Join(filepath.Dir(study), "study.throng"), true
+	options.Out, options.Provisional = filepath.Join(filepath.Dir(study), "study.throng"), runner.Pilot
 	plan, err := runner.Load(t.Context(), study, options)
 	if err != nil {
 		t.Fatal(err)

@@ -58,7 +58,7 @@ type searcher struct {
 	record
 }
 
-// Run searches a study's arms, or goes on with the search that its results file holds. The plan must be [runner.Options.Provisional].
+// Run searches a study's arms, or goes on with the search that its results file holds. The plan must be a [runner.Search].
 func Run(ctx context.Context, p *runner.Plan, options Options) (*Result, error) {
 	s, err := newSearcher(ctx, p, options)
 	if err != nil {

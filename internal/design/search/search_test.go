@@ -17,7 +17,7 @@ import (
 
 // find searches a study, into a file beside it.
 func find(t *testing.T, study string, options runner.Options, runs int, drive runner.Driver) (*search.Result, error) {
-	options.Out, options.Provisional = filepath.Join(filepath.Dir(study), "search.throng"), true
+	options.Out, options.Provisional = filepath.Join(filepath.Dir(study), "search.throng"), runner.Search
 	plan, err := runner.Load(t.Context(), study, options)
 	if err != nil {
 		t.Fatal(err)

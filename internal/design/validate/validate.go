@@ -39,8 +39,8 @@ func BuiltIn(ctx context.Context, size int, options runner.Options) (*runner.Pla
 	case base.Replicates > 1 || base.Record == "metrics":
 		return nil, &study.InputError{Err: errors.New("the built-in tests read each agent's answers in one replicate; " +
 			"leave replicates and record as they are, and for more answers raise --size")}
-	case base.Population.File != "":
-		return nil, &study.InputError{Err: errors.New("the built-in tests are of us-adults; to test other people, name a study that has the key humans")}
+	case base.Population.File != "" || base.Population.Filter != "":
+		return nil, &study.InputError{Err: errors.New("the built-in tests are of all us-adults; to test other people, name a study that has the key humans")}
 	}
 	plan, err := check(runner.Check(ctx, design, options))
 	if err == nil {
