@@ -72,7 +72,7 @@ func TestCalibrateFindsWhatTheDataPinDownAndRunsDrawFromIt(t *testing.T) {
 		t.Errorf("the interval is %.3f either way", half)
 	}
 	ill := results.Rows("SELECT max(value) FROM metrics JOIN runs USING (run) WHERE name = 'epidemic.cases' AND arm = 'control' GROUP BY run ORDER BY 1")
-	if !(len(ill[0]) < 3 && ill[replicates-1] > "300") {
+	if len(ill[0]) >= 3 || ill[replicates-1] <= "300" {
 		t.Errorf("replicates do not span the range of a key that was not pinned down: %v", ill)
 	}
 

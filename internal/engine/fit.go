@@ -82,7 +82,8 @@ func (p *Plan) readFit() error {
 	name := base.FitFile()
 	content, err := p.Read(name)
 	if err != nil {
-		p.note("the study has not been calibrated, since " + name + " cannot be read; it runs with its values as they are written until `throng calibrate` has fitted it")
+		p.note("the study has not been calibrated, since " + name +
+			" cannot be read; it runs with its values as they are written until `throng calibrate` has fitted it")
 		return nil
 	}
 	var fit Fit
@@ -134,7 +135,8 @@ func (p *Plan) noteStaleFit() error {
 		return was == is || was == "" && (strings.HasPrefix(key, "metrics.") || strings.HasPrefix(key, "probes."))
 	})
 	if len(changed) > 0 {
-		p.note(p.Design.Base.FitFile() + " was fitted before a change to " + strings.Join(changed, ", ") + ", so these runs may not match the observations; calibrate again")
+		p.note(p.Design.Base.FitFile() + " was fitted before a change to " + strings.Join(changed, ", ") +
+			", so these runs may not match the observations; calibrate again")
 	}
 	return err
 }

@@ -98,7 +98,8 @@ func warnings(r *Result) []string {
 		warn(!e.Identified && r.Settled, "The observations do not pin down %s: most of its range fits.", e.Key)
 		warn(e.AtEdge, "The values of %s that fit lie at an end of its range. Widen the range, if it can go further.", e.Key)
 		for _, later := range r.Parameters[i+1:] {
-			warn(slices.Contains(e.TradesWith, later.Key), "%s and %s can make up for each other, so the observations say more of the pair than of either.", e.Key, later.Key)
+			warn(slices.Contains(e.TradesWith, later.Key),
+				"%s and %s can make up for each other, so the observations say more of the pair than of either.", e.Key, later.Key)
 		}
 	}
 	for _, s := range r.Targets {
