@@ -102,7 +102,8 @@ func readParameter(key string, ends []string) (p Parameter, ok bool) {
 	}
 	shortest, errLow := parseDuration(ends[0])
 	longest, errHigh := parseDuration(ends[1])
-	return Parameter{Key: key, Low: shortest.Seconds(), High: longest.Seconds(), Duration: true}, errLow == nil && errHigh == nil && longest-shortest >= time.Second
+	p = Parameter{Key: key, Low: shortest.Seconds(), High: longest.Seconds(), Duration: true}
+	return p, errLow == nil && errHigh == nil && longest-shortest >= time.Second
 }
 
 func (t Target) check() error {
