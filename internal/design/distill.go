@@ -88,7 +88,8 @@ func (d *Distillation) KeepToBudget(ctx context.Context) error {
 	share := min(calls*(1-spare)/float64(kinds*(d.Samples+d.HeldOut)), 1)
 	if d.Samples, d.HeldOut = int(share*float64(d.Samples)), int(share*float64(d.HeldOut)); d.HeldOut < surrogate.FewestExamples {
 		least := float64(kinds*surrogate.FewestExamples) * (usualSamples + usualHeldOut) / usualHeldOut / (1 - spare)
-		return &study.InputError{Err: fmt.Errorf("mind.budget pays for about %.0f calls, and a surrogate for this study needs %.0f; raise it", calls, math.Ceil(least))}
+		return &study.InputError{Err: fmt.Errorf("mind.budget pays for about %.0f calls, and a surrogate for this study needs %.0f; raise it",
+			calls, math.Ceil(least))}
 	}
 	return nil
 }
