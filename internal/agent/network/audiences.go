@@ -10,7 +10,7 @@ import (
 const (
 	fittedFollowers = 0.7
 	fittedSpread    = 2.4
-	fittedAudiences = "network: the default audiences were fitted to the depth and breadth of 737 large cascades of Twitter15, " +
+	fittedAudiences = "network: the default audiences were fitted to the depth and breadth of 737 large real cascades, " +
 		"for readers who repost about a third of what they see; they count only the followers who pay attention"
 )
 

@@ -27,6 +27,8 @@ var allowed = map[string]string{
 	// The manual promises these names of flags and options.
 	"internal/cli/flags.go": "mastodon",
 	"throng.go":             "mastodon",
+	// A preset is named for the data that it was fitted to.
+	"internal/study/study.go": "twitter",
 	// These are plain English.
 	"internal/agent/people/builtin.go":       "city",
 	"internal/draft/knowledge/vocabulary.go": "city",
