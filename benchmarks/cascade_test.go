@@ -149,7 +149,8 @@ func forecastError(cascades []cascade, like func(cascade) []cascade) float64 {
 		others, squares := like(c), 0.0
 		for _, minute := range scoredMinutes {
 			growth := medianOf(others, func(other cascade) float64 { return other.size[minute] / other.size[seenUntil] })
-			squares += math.Pow(c.size[seenUntil]*growth-c.size[minute], 2)
+			gap := c.size[seenUntil]*growth - c.size[minute]
+			squares += gap * gap
 		}
 		return math.Sqrt(squares/float64(len(scoredMinutes))) / c.size[horizon]
 	})

@@ -79,7 +79,7 @@ func BenchmarkPower(b *testing.B) {
 				noError(b, err)
 				advice, err := pilot.Advise(power.Goal{Effects: map[string]float64{"": truth.Estimate}, Power: 0.8})
 				noError(b, err)
-				sets := append(advice.Effects[0].Needed.Sets, fmt.Sprint("seed=", trial*100_000+1000))
+				sets := slices.Concat(advice.Effects[0].Needed.Sets, []string{fmt.Sprint("seed=", trial*100_000+1000)})
 				e := resultsOf(b, study, studytest.Sets(sets...)).Effects[0]
 				if sizes = append(sizes, float64(e.N)); e.Verdict == truth.Verdict {
 					detected++

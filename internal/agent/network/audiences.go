@@ -15,7 +15,7 @@ const (
 )
 
 // audiences gives each account a lognormal number of followers, who are picked at random. So most have few or none, and a few have very many.
-func audiences(c Config) (generator, error) {
+func audiences(c Config) (generator, error) { //nolint:unparam // as the other generators are
 	mean, spread := or(c.Followers, fittedFollowers), or(c.Spread, fittedSpread)
 	return func(draws sim.Draws, people People) (source, error) {
 		n, everyone := people.Len(), &grouping{}
