@@ -67,6 +67,7 @@ type Run struct {
 	discarding, wordless bool
 	done                 int
 	hash                 []byte
+	scratch              [4096]byte // for hashing
 	err                  error
 
 	tables          []*Rows
@@ -198,7 +199,7 @@ func (r *Run) commit() error {
 		}
 		rows := table.take()
 		if !rows.detail {
-			rows.hashInto(h)
+			rows.hashInto(h, &r.scratch)
 		}
 		if rows.stored {
 			record.Tables = append(record.Tables, rows)

@@ -191,8 +191,8 @@ func (r *Rows) take() Rows {
 // roomFor expects the next step to add about as many values as the last.
 func roomFor[T any](last []T) []T { return make([]T, 0, min(len(last)+len(last)/8, 1<<17)) }
 
-func (r *Rows) hashInto(h hash.Hash) {
-	buffer := fmt.Appendf(make([]byte, 0, 4096), "%q%d;", r.Table, r.Len)
+func (r *Rows) hashInto(h hash.Hash, scratch *[4096]byte) {
+	buffer := fmt.Appendf(scratch[:0], "%q%d;", r.Table, r.Len)
 	for _, c := range r.Columns {
 		for i := 0; i < r.Len && !c.unhashed; i++ {
 			switch {

@@ -34,7 +34,10 @@ func (r *Run) publish(name string, of func(sim.Agent) float64) {
 
 // offer gives formulas a variable. A name that is taken keeps its meaning.
 func (r *Run) offer(v formula.Variable) {
-	if !slices.ContainsFunc(r.scope, func(other formula.Variable) bool { return table.Key(other.Name) == table.Key(v.Name) }) {
+	for _, other := range r.scope[len(r.scopeKeys):] {
+		r.scopeKeys = append(r.scopeKeys, table.Key(other.Name))
+	}
+	if !slices.Contains(r.scopeKeys, table.Key(v.Name)) {
 		r.scope = append(r.scope, v)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/throng/throng/internal/lib/fulltext"
 	"github.com/throng/throng/internal/lib/suggest"
 	"github.com/throng/throng/internal/mind"
 	"github.com/throng/throng/internal/study"
@@ -101,7 +100,7 @@ func (r *Run) embed(ctx context.Context, texts []string) ([][]float32, error) {
 		}
 		vectors := make([][]float32, len(texts))
 		for i, text := range texts {
-			vectors[i] = fulltext.Vector(text)
+			vectors[i] = r.condition.plan.wordVectors.of(text)
 		}
 		return vectors, nil
 	}

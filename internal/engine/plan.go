@@ -59,6 +59,7 @@ type Plan struct {
 	draws   [][]string        // of the fitted values, if it has been calibrated
 	fitted  map[string]string // the settings of that fit
 	sources map[string]*source
+	pools   map[string]loadedPool
 	remote  world.Remote // or nil
 	room    capacity
 	disk    float64 // bytes that the conditions checked so far will write
@@ -67,9 +68,10 @@ type Plan struct {
 	first   *Run
 	firstMu sync.Mutex
 
-	unrecorded llm.Journal               // for runs that have no journal
-	learned    map[string]*mind.Learning // by its key in the journal
-	learnedMu  sync.Mutex
+	unrecorded  llm.Journal               // for runs that have no journal
+	learned     map[string]*mind.Learning // by its key in the journal
+	learnedMu   sync.Mutex
+	wordVectors wordVectors
 }
 
 // A Condition is one arm at one level of each factor. With a seed, it determines a run.
@@ -102,7 +104,7 @@ func Check(ctx context.Context, design *study.Design, fetch func(name string) ([
 	}
 	base := design.Base
 	p := &Plan{Design: design, Options: options, room: measureCapacity(options.Folder), sources: map[string]*source{}}
-	p.unrecorded, p.learned = llm.NewMemoryJournal(), map[string]*mind.Learning{}
+	p.pools, p.unrecorded, p.learned = map[string]loadedPool{}, llm.NewMemoryJournal(), map[string]*mind.Learning{}
 	p.inputs = &inputs{fetch: fetch, read: map[string][]byte{}, files: map[string][]byte{}, whole: map[string]bool{}}
 	p.Analysis = analysis.Plan{Name: base.Name, About: base.About, Humans: base.Humans, Graph: base.Graph}
 	for i := range base.Replicates {
@@ -173,12 +175,15 @@ func (c *Condition) reserve(memory, disk int64) error {
 }
 
 // RunsThatFit is how many of the plan's runs the memory holds at once, and at least 1.
-func (p *Plan) RunsThatFit() int64 {
+func (p *Plan) RunsThatFit() int64 { return max(p.room.memory/p.LargestRun()/2, 1) }
+
+// LargestRun is the most bytes that any of the plan's runs holds, and at least 1.
+func (p *Plan) LargestRun() int64 {
 	largest := int64(1)
 	for _, c := range p.Conditions {
 		largest = max(largest, c.memory)
 	}
-	return max(p.room.memory/largest/2, 1)
+	return largest
 }
 
 // digest hashes settings together with the contents of the inputs they use.

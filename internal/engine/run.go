@@ -44,6 +44,7 @@ type Run struct {
 	retunes  []func()     // to call at the arm's from_step
 
 	scope        formula.Scope
+	scopeKeys    []string // of the first of those
 	defined      []string // the names in scope that the study made
 	placeholders *people.Placeholders
 	templates    map[string]func(sim.Agent) string // by their text

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -32,7 +33,7 @@ func (p *Plan) sourceOf(s *study.Study) (*source, error) {
 	src, used := &source{config: s.Population}, map[string]bool{}
 	src.config.Language = p.Design.Base.Language // so that people have the same names in every arm
 	var err error
-	if src.pool, err = p.loadPool(src.config, used); err != nil {
+	if src.pool, err = p.poolOf(s, src.config, used); err != nil {
 		return nil, s.Blame("population", err)
 	}
 	if err := p.useForAnalysis(src); err != nil {
@@ -52,6 +53,29 @@ func (p *Plan) sourceOf(s *study.Study) (*source, error) {
 	}
 	src.key = p.digest(settings+src.config.Language+src.pool.Digest()+tiesDigest, used)
 	return src, nil
+}
+
+// A loadedPool is a population's profiles, with the names of the inputs that they come from.
+type loadedPool struct {
+	*people.Pool
+	used map[string]bool
+}
+
+// poolOf loads a population once for all the conditions that differ only in its size or their network.
+func (p *Plan) poolOf(s *study.Study, c people.Config, used map[string]bool) (_ *people.Pool, err error) {
+	key := fmt.Sprint(c.Size != nil, s.Part("population", "size"))
+	loaded, known := p.pools[key]
+	if !known {
+		loaded.used = map[string]bool{}
+		if loaded.Pool, err = p.loadPool(c, loaded.used); err != nil {
+			return nil, err
+		}
+		p.pools[key] = loaded
+	}
+	if maps.Copy(used, loaded.used); known && c.Size != nil {
+		return loaded.Resized(*c.Size), c.Check()
+	}
+	return loaded.Pool, nil
 }
 
 // loadPool restores a file's rows if the results hold them, and otherwise reads the files.

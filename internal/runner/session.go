@@ -155,9 +155,11 @@ func (s *Session) Ending() bool {
 
 // parallel is how many runs go at once: one for each worker under rules, and
 // under a model enough to keep a server busy while some runs finish a step.
+// Many small runs go as many at once, so that their steps share commits, which would otherwise take longer than the steps do.
 func (s *Session) parallel() int {
+	const many, small = 64, 1 << 20 // runs, and bytes
 	n := s.plan.Options.Workers
-	if slices.ContainsFunc(s.plan.Conditions, (*engine.Condition).CallsModels) {
+	if slices.ContainsFunc(s.plan.Conditions, (*engine.Condition).CallsModels) || len(s.jobs) >= many && s.plan.LargestRun() < small {
 		n = max(n, 16)
 	}
 	return max(int(min(int64(n), s.plan.RunsThatFit())), len(s.plan.Together()))

@@ -49,8 +49,10 @@ func (c *Cell) fingerprint(keep func(*Study) *node) string {
 	return fmt.Sprintf("%s\nfrom step %d\n%s", before, c.FromStep, after+codes)
 }
 
-// Part spells out what is given under a top-level key, as JSON.
-func (s *Study) Part(key string) string { return s.root.child(key).String() }
+// Part spells out what is given under a top-level key, but for some of its own keys, as JSON.
+func (s *Study) Part(key string, except ...string) string {
+	return s.root.child(key).without(except...).String()
+}
 
 // Changes lists what the cell's arm overrides, as dotted keys and as "key: value".
 func (c *Cell) Changes() (keys, words []string) {

@@ -142,7 +142,7 @@ func (p *Pool) Columns() []Column {
 // labels for codes and null for what is missing. A code stays a number if it
 // has no label, or shares it with a lower code.
 func (p *Pool) ProfileJSON(profile int) string {
-	return p.profileJSON(func(c *column) any { return c.cells[profile] })
+	return p.texts.json.of(profile, func() string { return p.profileJSON(func(c *column) any { return c.cells[profile] }) })
 }
 
 func (p *Pool) profileJSON(cell func(*column) any) string {

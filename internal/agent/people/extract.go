@@ -88,7 +88,7 @@ func (p *Pool) Extract() []byte {
 // Restore is [Load] from what [Pool.Extract] returned, in place of the files.
 func Restore(c Config, stored []byte, tested ...string) (*Pool, error) {
 	var e extract
-	if err := errors.Join(c.check(), json.Unmarshal(stored, &e)); err != nil || !e.whole() {
+	if err := errors.Join(c.Check(), json.Unmarshal(stored, &e)); err != nil || !e.whole() {
 		return nil, sim.BadSetting("file", "the stored rows of %s are damaged; run the study again from the original", c.File)
 	}
 	p := &Pool{digest: e.Digest, rows: len(e.Weights), weights: e.Weights, origin: e.Origin, follows: e.Follows, anes: e.ANES, notes: e.Notes}

@@ -101,6 +101,7 @@ type Pool struct {
 	numbered  bool    // other files give agents' numbers
 	origin    origin
 	directory func() directory
+	texts     *poolTexts
 
 	anes   bool     // the source has the built-in columns
 	wvs    bool     // or those of the World Values Survey
@@ -113,7 +114,7 @@ type Pool struct {
 // Load reads and checks a population. It does not depend on a seed. tested names
 // the columns that a comparison with people reads, which a default persona then leaves out.
 func Load(c Config, read func(name string) ([]byte, error), tested ...string) (*Pool, error) {
-	if err := c.check(); err != nil {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	p, files := &Pool{}, sha256.New()
@@ -135,7 +136,7 @@ func Load(c Config, read func(name string) ([]byte, error), tested ...string) (*
 
 // complete goes on from the source's rows.
 func (p *Pool) complete(c Config, tested []string) error {
-	if c.File != "" {
+	if p.texts = new(poolTexts); c.File != "" {
 		p.sourced, p.sourceNotes = len(p.columns), len(p.notes)
 	}
 	if c.Size == nil && p.rows < p.origin.Rows {
@@ -187,7 +188,8 @@ func (p *Pool) complete(c Config, tested []string) error {
 const DrawnTies = "ties are between rows, from which size draws agents with replacement; " +
 	"for each tie of its row, an agent follows one of those drawn from the other row, if any was"
 
-func (c Config) check() error {
+// Check refuses settings that contradict each other, as [Load] does.
+func (c Config) Check() error {
 	rows := c.File != "" || c.Builtin != ""
 	switch {
 	case !rows && c.Margins == "" && len(c.Add) == 0:

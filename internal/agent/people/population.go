@@ -21,8 +21,6 @@ type Population struct {
 	settled bool
 	// misread is a withheld column that a world has asked for.
 	misread atomic.Pointer[column]
-	// worded keeps recent personas, since wording one takes as long as the rest of a prompt.
-	worded [1 << 14]atomic.Pointer[wordedProfile]
 }
 
 var _ sim.People = (*Population)(nil)
@@ -31,6 +29,13 @@ var _ sim.People = (*Population)(nil)
 // profile is computed from its id. A larger sample begins with the smaller one.
 func (p *Pool) Draw(seed uint64) *Population {
 	return &Population{Pool: p, draws: sim.NewDraws(seed, "people")}
+}
+
+// Resized returns a pool that shares this one's profiles, and draws another number of agents. This one must have been given a size.
+func (p *Pool) Resized(size int) *Pool {
+	resized := *p
+	resized.sample, resized.margins = size, slices.Clone(p.margins)
+	return &resized
 }
 
 // Len is the number of agents.
@@ -104,22 +109,11 @@ func (p *Population) Row(a sim.Agent) int {
 // Persona implements [sim.People].
 func (p *Population) Persona(a sim.Agent) string {
 	profile := p.Row(a)
-	slot := &p.worded[profile%len(p.worded)]
-	w := slot.Load()
-	if w == nil || w.profile != profile || w.settled != p.settled {
-		w = &wordedProfile{profile, p.settled, sim.Line(p.persona(profile, p.settled), personaLimit)}
-		slot.Store(w)
-	}
+	persona := p.texts.personas[sim.Class(p.settled)].of(profile, func() string { return sim.Line(p.persona(profile, p.settled), personaLimit) })
 	if int(a) < len(p.lives) {
-		return p.lives[a].around(w.persona)
+		return p.lives[a].around(persona)
 	}
-	return w.persona
-}
-
-type wordedProfile struct {
-	profile int
-	settled bool
-	persona string
+	return persona
 }
 
 // Weight has mean 1 if row i is agent i, and is 1 for drawn and added people.

@@ -82,6 +82,7 @@ func (p *Pool) Used() (names []string) {
 // Withhold forgets what a file's columns hold, apart from those that are listed or that the pool has
 // seen used. To read one of them is then an error. It must be called before the pool is shared between runs.
 func (p *Pool) Withhold(except []string) {
+	clear(p.texts.json[:])
 	for _, c := range p.columns[:p.sourced] {
 		if !c.used.Load() && !isOneOf(c.Name, except...) {
 			clear(c.cells)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 )
 
@@ -33,13 +34,29 @@ func (f *File) Populate(run int64, key string, census func() Census) (wait func(
 		}
 		if find(); id == 0 {
 			c := census()
+			w.upgrade()
 			w.exec("INSERT INTO _populations (key, columns, after, size) SELECT ?, ?, coalesce(max(rowid), 0), ? FROM _agents",
-				key, string(c.Columns), len(c.Agents))
+				key, w.intern(string(c.Columns)), len(c.Agents))
 			find()
 			w.addPeople(id, c)
 		}
 		w.exec("UPDATE runs SET population = ? WHERE run = ?", id, run)
 	})
+}
+
+// upgrade takes a file of format 1 to this one. That waits until people are written, since the build that made the file can resume it until then.
+func (w *writer) upgrade() {
+	if w.upgraded {
+		return
+	}
+	w.exec(fmt.Sprint("PRAGMA user_version = ", Format))
+	named := false
+	if scan(w, func(has *bool) { named = *has }, hasAgentNames); !named {
+		w.exec("ALTER TABLE _agents ADD COLUMN name TEXT")
+		w.exec("DROP VIEW agents")
+		w.exec(agentsView.FindString(schema))
+	}
+	w.upgraded = true
 }
 
 // hasAgentNames is false of a file from a build that called agents user0, user1 and so on.
@@ -56,12 +73,6 @@ func (f *File) AgentName() string {
 }
 
 func (w *writer) addPeople(population int64, c Census) {
-	named := false
-	if scan(w, func(has *bool) { named = *has }, hasAgentNames); !named {
-		w.exec("ALTER TABLE _agents ADD COLUMN name TEXT")
-		w.exec("DROP VIEW agents")
-		w.exec(agentsView.FindString(schema))
-	}
 	w.insert("_agents", []string{"population", "agent", "profile", "degree", "name"}, []any{population}, len(c.Agents), func(i int, values []any) []any {
 		return append(values, int64(i), int64(c.Agents[i]), int64(c.Degrees[i]), textOrNull(c.Names[i]))
 	})
@@ -85,13 +96,14 @@ func (f *File) Profiles(population int64) (columns []byte, profiles map[int]stri
 }
 
 func (f *File) profileColumns(population int64) ([]byte, error) {
-	return One[[]byte](f, "SELECT columns FROM _populations WHERE population = ?", population)
+	return One[[]byte](f, "SELECT coalesce(text, columns) FROM _populations LEFT JOIN _texts ON id = columns WHERE population = ?", population)
 }
 
 // ReplaceProfiles gives a stored population other columns, as JSON, and its profiles their values in those.
 func (f *File) ReplaceProfiles(population int64, columns []byte, profiles []Profile) error {
 	return f.write(func(w *writer) {
-		w.exec("UPDATE _populations SET columns = ? WHERE population = ?", string(columns), population)
+		w.upgrade()
+		w.exec("UPDATE _populations SET columns = ? WHERE population = ?", w.intern(string(columns)), population)
 		for _, p := range profiles {
 			w.exec("UPDATE _profiles SET profile_id = ? WHERE population = ? AND profile = ?", w.intern(p.JSON), population, p.Number)
 		}

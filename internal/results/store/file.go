@@ -17,12 +17,14 @@ import (
 
 const (
 	// Format is the version of the layout in schema.sql.
-	Format = 1
+	Format = 2
 	// applicationID marks a database as Throng's: "Thrg".
 	applicationID = 0x54687267
 	pageSize      = 8192
 	// quickToCheck is the most bytes that a reader checks before it reads.
 	quickToCheck = 64 << 20
+	// idleReaders are kept, since a new connection parses the whole schema.
+	idleReaders = 16
 )
 
 // File is an open results file. Its methods are safe for concurrent use.
@@ -52,6 +54,7 @@ func open(path string, wholeUpTo int64) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	db.SetMaxIdleConns(idleReaders)
 	return &File{Path: path, db: db}, nil
 }
 

@@ -1,4 +1,4 @@
--- Format 1. Names that start with an underscore are storage behind a view.
+-- Format 2. Names that start with an underscore are storage behind a view.
 -- In those, a column X_id stands for the text X in _texts.
 -- A table that a world declares and that is not listed here is made from its rows.
 -- Where a table's statement ends in "has spans", each step's rowids in it are noted in _spans.
@@ -25,7 +25,8 @@ CREATE TABLE _spans (name TEXT, run INTEGER, step INTEGER, first INTEGER, last I
 
 -- Runs with the same people share one population. Its agents are the size rows of
 -- _agents that follow the rowid after; a key on that table would double its cost.
--- An agent has a name there if its profile has none. An older file lacks that column until agents are added to it.
+-- An agent has a name there if its profile has none. columns is an id in _texts.
+-- Format 1 has that text itself, and lacks the agents' names.
 CREATE TABLE _populations (population INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, columns TEXT NOT NULL, after INTEGER, size INTEGER);
 CREATE TABLE _profiles (
   population INTEGER, profile INTEGER, name TEXT, profile_id INTEGER, persona_id INTEGER, weight REAL,

@@ -31,6 +31,7 @@ type writer struct {
 	layouts    map[string]layout
 	texts      map[[2]uint64]int64
 	seeds      [2]maphash.Seed
+	upgraded   bool
 	lastText   int64
 	newTexts   []string // up to lastText, to be written before the commit
 }

@@ -49,7 +49,7 @@ type Feeds struct {
 	chartedBy      Settings
 
 	vectors  [][]float32 // by post, as far as they are embedded
-	personas [][]float32 // by profile
+	personas [][]float32 // see personaOf
 	byText   map[string][]float32
 
 	index   fulltext.Postings[site.PostID] // by word, or by # and a tag; built by the first search
@@ -61,7 +61,7 @@ func New(env *sim.Env, s *site.Site, influence []float32, wordsOf func(site.Post
 	f := &Feeds{
 		site: s, society: env.Society, wordsOf: wordsOf, influence: influence,
 		bySubreddit: make([][]site.PostID, s.Subreddits), seen: make([][]site.PostID, s.Agents), engaged: make([]site.PostID, s.Agents),
-		vectors: [][]float32{nil}, personas: make([][]float32, env.People.Profiles()), byText: map[string][]float32{},
+		vectors: [][]float32{nil}, personas: make([][]float32, min(env.People.Len(), env.People.Profiles())), byText: map[string][]float32{},
 		index: fulltext.Postings[site.PostID]{},
 	}
 	f.character, _ = sim.Find[sim.Character](env)
@@ -172,7 +172,7 @@ func (f *Feeds) Embed(ctx context.Context, readers []sim.Agent) error {
 		}
 	}
 	for _, a := range readers {
-		if own := &f.personas[f.society.People.Profile(a)]; *own == nil {
+		if own := f.personaOf(a); *own == nil {
 			*own = []float32{}
 			need(f.society.People.Persona(a), own)
 		}
@@ -193,13 +193,21 @@ func (f *Feeds) Embed(ctx context.Context, readers []sim.Agent) error {
 	return nil
 }
 
+// personaOf is where the vector of an agent's persona is kept: by agent or by profile, whichever are fewer.
+func (f *Feeds) personaOf(a sim.Agent) *[]float32 {
+	if people := f.society.People; people.Profiles() < people.Len() {
+		return &f.personas[people.Profile(a)]
+	}
+	return &f.personas[a]
+}
+
 // sameTopicInterest is the least interest in a post on the topic that the reader last engaged with, whatever its words. It is an assumption.
 const sameTopicInterest = 0.5
 
 // Interest is how like an original is, from 0 to 1, to the reader's persona or to the
 // last post that it wrote, liked or shared. [Feeds.Embed] must have seen all three.
 func (f *Feeds) Interest(a sim.Agent, origin site.PostID) float32 {
-	similarity := vec.Dot(f.vectors[origin], f.personas[f.society.People.Profile(a)])
+	similarity := vec.Dot(f.vectors[origin], *f.personaOf(a))
 	if last := f.engaged[a]; last != 0 {
 		similarity = max(similarity, vec.Dot(f.vectors[origin], f.vectors[last]))
 		if topic := f.site.Post(origin).Claim.Topic; topic != sim.NoTopic && topic == f.site.Post(last).Claim.Topic {
