@@ -1,11 +1,15 @@
 package table
 
 import (
-	"encoding/csv"
+	"bytes"
+	"cmp"
 	"errors"
+	"hash/crc32"
 	"io"
 	"slices"
-	"strings"
+	"unicode/utf8"
+
+	"github.com/throng/throng/internal/lib/input"
 )
 
 // How much of a file decides its separator and width.
@@ -14,22 +18,43 @@ const (
 	sampledBytes = 256 << 10
 )
 
+// blockBytes is how much text is read at a time, unless a row is longer. Tests lower it.
+var blockBytes = 256 << 10
+
+// A delimited is text such as CSV that stays in its file. One pass checks it and finds
+// its rows; later ones fetch the cells that are asked for.
+type delimited struct {
+	file   *input.File
+	format row // with only its separator and kept cells
+	blocks []block
+	lines  []int // where the rows that hold something start
+}
+
+// A block is some whole rows of a file.
+type block struct {
+	offset int64
+	length int
+	line   int
+	sum    uint32 // shows if the file has changed
+}
+
 // separatorOf returns the separator that cuts the most rows into the same number
 // of cells. Commas come last, because they also occur inside numbers.
-func separatorOf(text string, orSpace bool) rune {
-	best, most := ',', 0
+func separatorOf(start []byte, orSpace bool) byte {
+	best, most := byte(','), 0
 	if orSpace {
 		best = ' '
 	}
-	for _, separator := range "\t;,|" {
-		reader := newReader(text[:min(len(text), sampledBytes)], separator)
-		rowsOfWidth := map[int]int{}
+	for _, separator := range []byte("\t;,|") {
+		r, rowsOfWidth, text := row{separator: separator}, map[int]int{}, start
 		for range sampled {
-			cells, err := reader.Read()
-			if err != nil {
+			var err error
+			if text = bytes.TrimLeft(text, "\r\n"); len(text) == 0 {
+				break
+			} else if text, err = r.cut(text); err != nil {
 				break
 			}
-			rowsOfWidth[len(cells)]++
+			rowsOfWidth[r.width()]++
 		}
 		for width, rows := range rowsOfWidth {
 			if width > 1 && rows > most && 4*rows >= rowsOfWidth[1] {
@@ -40,49 +65,144 @@ func separatorOf(text string, orSpace bool) rune {
 	return best
 }
 
-// newReader allows a quote within a cell, as in 5'10".
-func newReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t' // it would swallow empty cells
-	return reader
-}
-
-// readAll keeps only the named columns, from the first row that names any.
-func (t *Table) readAll(reader *csv.Reader, columns []string) ([]record, error) {
-	var records []record
-	var kept []int
-	var header record
-	reader.ReuseRecord = true
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return records, nil
-		} else if err != nil {
-			return nil, err
-		}
-		line, _ := reader.FieldPos(0)
-		if kept == nil && len(columns) > 0 {
-			for i, cell := range cells {
-				if Find(columns, cell) >= 0 {
-					kept = append(kept, i)
-				}
-			}
-			header = record{line, slices.Clone(cells[:extent(cells)])}
-		}
-		switch width := len(header.cells); {
-		case kept == nil:
-			records = append(records, record{line, slices.Clone(cells)})
-		case extent(cells) == 0:
-		case len(cells) < width || extent(cells) > width:
-			return nil, t.errorAt(line, "this row has %d cells but line %d has %d; "+
-				"complete it or delete it, and put quotes around a cell that holds the separator", len(cells), header.line, width)
-		default:
-			some := make([]string, len(kept))
-			for i, column := range kept {
-				some[i] = strings.Clone(cells[column]) // which would otherwise hold its whole line
-			}
-			records = append(records, record{line, some})
+// endLines turns each \r that ends a line alone into \n.
+func endLines(text []byte) []byte {
+	for at := indexFrom(text, 0, '\r'); at < len(text); at = indexFrom(text, at+1, '\r') {
+		if at+1 == len(text) || text[at+1] != '\n' {
+			text[at] = '\n'
 		}
 	}
+	return text
+}
+
+// read fills a buffer with so many bytes from an offset.
+func (d *delimited) read(buffer []byte, offset int64, length int) ([]byte, error) {
+	buffer = slices.Grow(buffer[:0], length)[:length]
+	if n, err := d.file.ReadAt(buffer, offset); n < length && errors.Is(err, io.EOF) {
+		return nil, errChanged
+	} else if n < length {
+		return nil, err
+	}
+	return endLines(buffer), nil
+}
+
+var errChanged = errors.New("the file changed while it was being read; try again once it has been saved")
+
+// A scan is the first pass over delimited text.
+type scan struct {
+	*Table
+	sample sample
+	row    row
+	line   int
+	seen   size
+	// wanted names the only columns to keep, from the first row that names any, which is the header.
+	wanted []string
+	header struct{ line, width int }
+}
+
+// readDelimited checks text from an offset on, and finds its header and rows.
+func (t *Table) readDelimited(file *input.File, offset int64, separator byte, isHeader func(first, last []string) bool, columns []string) (*Table, error) {
+	d, s := &delimited{file: file}, &scan{Table: t, row: row{separator: separator}, line: 1, wanted: columns}
+	t.text = d
+	var buffer []byte
+	for length := blockBytes; offset < file.Size(); {
+		var err error
+		if buffer, err = d.read(buffer, offset, int(min(int64(length), file.Size()-offset))); err != nil {
+			return nil, t.blame(err)
+		}
+		b, text, last := block{offset: offset, line: s.line}, buffer, offset+int64(len(buffer)) == file.Size()
+		if !last { // the final byte may be half of \r\n
+			text = text[:bytes.LastIndexByte(text[:len(text)-1], '\n')+1]
+		}
+		if b.length, err = s.rows(text, last); err != nil {
+			return nil, err
+		}
+		if b.length == 0 {
+			length *= 2
+			if err := t.need(length); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		b.sum = crc32.ChecksumIEEE(text[:b.length])
+		d.blocks, offset, length = append(d.blocks, b), offset+int64(b.length), blockBytes
+	}
+	d.format = row{separator: separator, kept: s.row.kept}
+	records, err := s.sample.complete(d)
+	if err != nil {
+		return nil, t.blame(err)
+	}
+	return t.fill(records, rune(separator), isHeader)
+}
+
+// rows takes in the whole rows that start a text, and returns their length.
+func (s *scan) rows(text []byte, last bool) (length int, _ error) {
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return 0, s.blameEncoding(string(text), s.line)
+	}
+	for length < len(text) {
+		rest, err := s.row.cut(text[length:])
+		if errors.Is(err, errUnfinished) && !last && len(s.row.text) <= 2*maxCellBytes {
+			break
+		} else if err != nil {
+			return 0, s.errorAt(s.line+s.row.lines-1, "%w", err)
+		}
+		if err := s.take(&s.row); err != nil {
+			return 0, err
+		}
+		length, s.line = len(text)-len(rest), s.line+s.row.lines
+	}
+	return length, nil
+}
+
+func (s *scan) take(r *row) error {
+	whole := *r
+	whole.kept = nil
+	s.seen = size{rows: s.seen.rows + 1, columns: whole.width(), cells: s.seen.cells + whole.width(), cell: r.longest()}
+	if err := s.check(s.line, s.seen, maxCells); err != nil || whole.extent() == 0 {
+		return err
+	}
+	if r.kept == nil && len(s.wanted) > 0 {
+		for i, cell := range whole.cells() {
+			if Find(s.wanted, cell) >= 0 {
+				r.kept = append(r.kept, i)
+			}
+		}
+		s.header.line, s.header.width = s.line, whole.extent()
+	}
+	if r.kept != nil && (whole.width() < s.header.width || whole.extent() > s.header.width) {
+		return s.errorAt(s.line, "this row has %d cells but line %d has %d; "+
+			"complete it or delete it, and put quotes around a cell that holds the separator", whole.width(), s.header.line, s.header.width)
+	}
+	extent := r.extent()
+	if extent == 0 {
+		return nil
+	}
+	s.text.lines = append(s.text.lines, s.line)
+	return s.grow(3*wordBytes + s.sample.offer(r, s.line, extent))
+}
+
+// visit cuts the rows that start on some rising lines, and counts them from 0. Many goroutines may call it at once.
+func (d *delimited) visit(lines []int, each func(i int, r *row) error) (err error) {
+	r := d.format
+	var buffer []byte
+	for i := 0; i < len(lines); {
+		after, _ := slices.BinarySearchFunc(d.blocks, lines[i]+1, func(b block, line int) int { return cmp.Compare(b.line, line) })
+		b := d.blocks[after-1]
+		if buffer, err = d.read(buffer, b.offset, b.length); err != nil {
+			return err
+		} else if crc32.ChecksumIEEE(buffer) != b.sum {
+			return errChanged
+		}
+		for text, line := buffer, b.line; len(text) > 0 && i < len(lines); line += r.lines {
+			if text, err = r.cut(text); err == nil && line == lines[i] {
+				err = each(i, &r)
+				i++
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -113,24 +113,37 @@ func isReserveLabel(cell string) bool {
 	return strings.HasPrefix(cell, ".") && reserveLabel.MatchString(cell)
 }
 
+// isWorded reports whether a cell is one of the General Social Survey's labels for no answer.
+func isWorded(cell string) bool { return isReserveLabel(cell) && strings.Contains(cell, ":") }
+
+// meant returns a cell as the table has it: blank if its survey writes that for no answer.
+func (t *Table) meant(cell string) string {
+	if t.reserved && (isWorded(cell) || slices.Contains(reserveCodes, strings.TrimSuffix(cell, ".0"))) {
+		return ""
+	}
+	return cell
+}
+
 // blankReserved empties the cells of a General Social Survey extract that stand for no answer.
 func (t *Table) blankReserved() {
-	worded := func(cell string) bool { return isReserveLabel(cell) && strings.Contains(cell, ":") }
-	if t.Column("year") < 0 || !slices.Contains(t.Header, "id_") &&
-		!slices.ContainsFunc(t.Rows[:min(len(t.Rows), sampled)], func(row []string) bool { return slices.ContainsFunc(row, worded) }) {
+	t.reserved = t.Column("year") >= 0 && (slices.Contains(t.Header, "id_") ||
+		slices.ContainsFunc(t.Rows[:min(len(t.Rows), sampled)], func(row []string) bool { return slices.ContainsFunc(row, isWorded) }))
+	if !t.reserved {
 		return
 	}
 	blanked := 0
 	for _, row := range t.Rows {
 		for i, cell := range row {
-			if worded(cell) || slices.Contains(reserveCodes, strings.TrimSuffix(cell, ".0")) {
-				row[i] = ""
+			if row[i] = t.meant(cell); row[i] != cell {
 				blanked++
 			}
 		}
 	}
-	if blanked > 0 {
-		t.note("the General Social Survey's reserve codes, such as .i and -100, were read as missing (%d)", blanked)
+	const note = "the General Social Survey's reserve codes, such as .i and -100, were read as missing"
+	if len(t.Rows) < t.Len() { // so they have not all been counted
+		t.note(note)
+	} else if blanked > 0 {
+		t.note(note+" (%d)", blanked)
 	}
 }
 
@@ -142,8 +155,7 @@ var ticked = regexp.MustCompile(`^[1-9]\d?(,[1-9]\d?)*$`)
 // 2, the cells can also be numbers with a decimal comma.
 func (t *Table) Ticks(column int) (most int) {
 	single := false
-	for _, row := range t.Rows {
-		cell := row[column]
+	for _, cell := range t.Cells(column).Texts {
 		if cell == "" || cell[0] == '-' && !strings.Contains(cell, ",") || Blank(cell) { // no answer
 			continue
 		}

@@ -48,6 +48,8 @@ func (t *Table) objects(text string) (*Table, error) {
 		}
 		if err := t.check(start, size{rows: len(rows), columns: len(t.Header), cells: len(rows) * len(t.Header), cell: longest}, maxSparseCells); err != nil {
 			return nil, err
+		} else if err := t.grow(cap(fields) * (wordBytes + textBytes)); err != nil {
+			return nil, err
 		}
 	}
 	if array {
@@ -61,12 +63,15 @@ func (t *Table) objects(text string) (*Table, error) {
 	if len(t.Header) == 0 {
 		return nil, t.errorAt(1, "the file is empty; save or export it again")
 	}
-	for _, fields := range rows {
+	for i, fields := range rows {
+		if err := t.grow(len(t.Header) * textBytes); err != nil {
+			return nil, err
+		}
 		row := make([]string, len(t.Header))
 		for _, f := range fields {
 			row[f.column] = f.text
 		}
-		t.Rows = append(t.Rows, row)
+		t.Rows, rows[i] = append(t.Rows, row), nil
 	}
 	if len(t.Rows) == 1 && !array && strings.Contains(strings.Join(t.Rows[0], ""), `{"`) {
 		return nil, t.errorAt(1, "the rows are wrapped in an object; keep only the list of objects")

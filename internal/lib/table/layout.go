@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,8 +10,9 @@ import (
 
 // fill finds the header and rows among a file's records. The separator is 0 for
 // a workbook, whose rows may stop short and whose numbers have one spelling.
+// Of delimited text it gets only a [sample], which is what the rules that it calls find in Rows.
 func (t *Table) fill(records []record, separator rune, isHeader func(first, last []string) bool) (*Table, error) {
-	if records = compact(records); isHeader == nil {
+	if records = t.compact(records); isHeader == nil {
 		records = t.joinHeaders(records)
 	}
 	records = t.skipTitle(records, isHeader != nil)
@@ -43,19 +45,25 @@ func (t *Table) fill(records []record, separator rune, isHeader func(first, last
 		r.cells = append(r.cells, make([]string, max(0, len(t.Header)-len(r.cells)))...)
 		t.Rows, t.lines = append(t.Rows, r.cells[:len(t.Header)]), append(t.lines, r.line)
 	}
-	t.blankReserved()
-	t.mark = point
-	if separator != 0 {
-		t.findMark(separator)
+	if t.text != nil {
+		above, _ := slices.BinarySearch(t.text.lines, append(t.lines, math.MaxInt)[0])
+		t.text.lines = t.text.lines[above:]
+		defer t.dropSample()
 	}
-	if err := cmp.Or(t.checkHeader(), t.checkExtraRows()); err != nil || isHeader != nil || t.Exported() {
+	t.blankReserved()
+	if err := cmp.Or(t.findMark(separator), t.checkHeader(), t.checkExtraRows()); err != nil || isHeader != nil || t.Exported() {
 		return t, err
 	}
 	return t, t.checkNames()
 }
 
+// dropSample leaves the table with the rows that are in its text.
+func (t *Table) dropSample() {
+	t.head, t.Rows, t.lines = slices.Clone(t.Rows[:min(len(t.Rows), headRows)]), nil, t.text.lines
+}
+
 // compact trims cells, and drops the rows and columns that hold nothing.
-func compact(records []record) []record {
+func (t *Table) compact(records []record) []record {
 	var used []bool
 	for _, r := range records {
 		used = append(used, make([]bool, max(0, len(r.cells)-len(used)))...)
@@ -64,6 +72,15 @@ func compact(records []record) []record {
 			used[i] = used[i] || r.cells[i] != ""
 		}
 	}
+	var source []int
+	for i, filled := range used {
+		if filled && t.source != nil {
+			source = append(source, t.source[i])
+		} else if filled {
+			source = append(source, i)
+		}
+	}
+	t.source = source
 	kept := records[:0]
 	for _, r := range records {
 		cells := r.cells[:0]
@@ -104,7 +121,7 @@ func (t *Table) skipTitle(records []record, mayLackHeader bool) []record {
 		return records
 	}
 	t.note("the table starts on line %d; what is above it was skipped", records[start].line)
-	return compact(records[start:])
+	return t.compact(records[start:])
 }
 
 // extent is the number of cells up to the last that is not blank.

@@ -4,11 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/throng/throng/internal/lib/memory"
 )
 
 // Limits on a table, each checked before its cells are stored.
@@ -51,66 +50,38 @@ func (t *Table) check(line int, s size, mostCells int) error {
 	return nil
 }
 
-// checkText measures delimited text without storing it. It also refuses a quote
-// left open, which would take the rows below it for one cell.
-func (t *Table) checkText(text string, separator byte) error {
-	s := size{rows: 1}
-	for at, line, start := 0, 1, 1; at < len(text); at++ {
-		if b := text[at]; separator != '\t' && (b <= ' ' || b >= utf8.RuneSelf) { // as newReader does
-			at = len(text) - len(strings.TrimLeftFunc(text[at:], func(r rune) bool { return r != '\n' && unicode.IsSpace(r) }))
-		}
-		length, ok := cellLength(text[at:], separator)
-		if !ok {
-			return t.errorAt(line, `a quoted cell does not end at its closing quote; close it, and write a quote inside it as ""`)
-		}
-		if length > 0 && text[at] == '"' {
-			line += strings.Count(text[at:at+length], "\n")
-		}
-		s.columns, s.cell = s.columns+1, max(s.cell, length)
-		if at += length; at >= len(text)-1 || text[at] == '\n' {
-			s.cells += s.columns
-			if err := t.check(start, s, maxCells); err != nil {
-				return err
-			}
-			line++
-			start, s.rows, s.columns = line, s.rows+1, 0
-		}
+// The bytes that the parts of a table take in memory, beside its texts.
+const (
+	codeBytes = 4
+	wordBytes = 8
+	textBytes = 16
+)
+
+// need refuses the table unless so many more bytes fit in memory.
+func (t *Table) need(bytes int) error { return t.blame(tooLarge(memory.Need(int64(bytes)))) }
+
+// grow is need for one of many small steps.
+func (t *Table) grow(bytes int) error { return t.blame(tooLarge(t.meter.Add(bytes))) }
+
+func tooLarge(err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%w; %s", err, trim)
 }
 
-// cellLength measures the cell that starts a text. It is not ok if the cell is
-// quoted and does not end at its closing quote.
-func cellLength(text string, separator byte) (n int, ok bool) {
-	ends := func() bool { return n == len(text) || text[n] == separator || text[n] == '\n' }
-	for n < len(text) && text[n] == '"' {
-		inside := strings.IndexByte(text[n+1:], '"')
-		if inside < 0 {
-			return 0, false
-		}
-		n += inside + len(`""`)
-	}
-	if n > 0 {
-		return n, ends()
-	}
-	for !ends() {
-		n++
-	}
-	return n, true
-}
-
-// checkZip goes by the sizes that an archive declares, to which unpacking holds it.
-func checkZip(data []byte) error {
+// unpackedSize goes by the sizes that an archive declares, to which unpacking holds it.
+func unpackedSize(data []byte) (int, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return err
+		return 0, err
 	}
-	left := uint64(min(maxUnzipped, ratioAllowance+maxRatio*int64(len(data))))
+	total, most := uint64(0), uint64(min(maxUnzipped, ratioAllowance+maxRatio*int64(len(data))))
 	for _, file := range archive.File {
-		if file.UncompressedSize64 > left {
-			return fmt.Errorf("it unpacks to over %d MB, or over %d times its size", maxUnzipped>>20, maxRatio)
+		if file.UncompressedSize64 > most-total {
+			return 0, fmt.Errorf("it unpacks to over %d MB, or over %d times its size", maxUnzipped>>20, maxRatio)
 		}
-		left -= file.UncompressedSize64
+		total += file.UncompressedSize64
 	}
-	return nil
+	return int(total), nil
 }

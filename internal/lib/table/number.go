@@ -34,7 +34,7 @@ func parse(cell string, m mark) (float64, bool) {
 	if len(cell) > 64 {
 		return 0, false
 	}
-	if strings.Trim(cell, "-0123456789") != "" {
+	if !isPlain(cell, m) {
 		cell = strings.ReplaceAll(norm.NFKC.String(cell), "−", "-")
 		if m == point && !withPoint.MatchString(cell) || m == comma && !withComma.MatchString(cell) {
 			return 0, false
@@ -43,6 +43,16 @@ func parse(cell string, m mark) (float64, bool) {
 	}
 	x, err := strconv.ParseFloat(cell, 64)
 	return x, err == nil
+}
+
+// isPlain reports whether a cell needs no rewriting to be parsed, as most do not.
+func isPlain(cell string, m mark) bool {
+	for _, b := range []byte(cell) {
+		if b-'0' > 9 && b != '-' && (b != '.' || m != point) {
+			return false
+		}
+	}
+	return true
 }
 
 func isNumber(cell string) bool {
@@ -58,7 +68,20 @@ var Range = regexp.MustCompile(`^(-?\d[\d.,]*)\s*(?:\+|(?:-|–|to)\s*(-?\d[\d.,
 
 // findMark looks for cells that can be read in only one way. The point wins a
 // conflict, which leaves the cells with commas unread rather than misread.
-func (t *Table) findMark(separator rune) {
+func (t *Table) findMark(separator rune) error {
+	if t.mark = point; separator == 0 {
+		return nil
+	}
+	var commas []int // the columns whose commas may instead separate the answers to a select-all question
+	for column := 0; separator == ',' && column < len(t.Header); column++ {
+		if shown, _ := t.markOf(column); shown == comma {
+			commas = append(commas, column)
+		}
+	}
+	if err := t.Load(commas...); err != nil {
+		return err
+	}
+	defer clear(t.loaded)
 	t.mark = unknown
 	doubts := map[int]string{} // by column, if it does not show its own mark
 	for column := range t.Header {
@@ -85,6 +108,7 @@ func (t *Table) findMark(separator rune) {
 			t.note("in column %s, a number such as %s was read as %g; if that is wrong, write thousands with no separator", brief(name), example, x)
 		}
 	}
+	return nil
 }
 
 // markOf returns the mark that a column shows, and the longest number in it that has two readings.
@@ -117,7 +141,7 @@ func (t *Table) DecimalCommas() bool { return t.mark == comma }
 
 // Parse reads a text, such as a cell or one end of a range, as the file writes its numbers.
 func (t *Table) Parse(cell string) (float64, bool) {
-	if t.mark == point || !strings.ContainsAny(cell, ".,") {
+	if t.mark == point || !strings.Contains(cell, ".") && !strings.Contains(cell, ",") {
 		return parse(cell, point)
 	}
 	x, asPoint := parse(cell, point)
@@ -133,7 +157,7 @@ func (t *Table) Parse(cell string) (float64, bool) {
 
 // Share is [Table.Number] for a cell that may be a percentage: 45% is 0.45, as a workbook stores it.
 func (t *Table) Share(row, column int) (float64, error) {
-	if number, ok := strings.CutSuffix(t.Rows[row][column], "%"); ok {
+	if number, ok := strings.CutSuffix(t.Cell(row, column), "%"); ok {
 		if x, ok := t.Parse(strings.TrimSpace(number)); ok {
 			return x / 100, nil
 		}
@@ -143,7 +167,7 @@ func (t *Table) Share(row, column int) (float64, error) {
 
 // Number reads a cell as a finite number. A blank is an error.
 func (t *Table) Number(row, column int) (float64, error) {
-	cell, name := t.Rows[row][column], t.Header[column]
+	cell, name := t.Cell(row, column), t.Header[column]
 	x, ok := t.Parse(cell)
 	switch {
 	case ok:
@@ -160,27 +184,29 @@ func (t *Table) Number(row, column int) (float64, error) {
 var identifier = regexp.MustCompile(`^(0\d{3,}|\d{16,})$`)
 
 // Identifier reports whether a text is digits that a number would not keep: a postcode, a long id.
-func Identifier(text string) bool { return identifier.MatchString(text) }
+func Identifier(text string) bool {
+	return (len(text) >= 16 || strings.HasPrefix(text, "0") && !strings.HasPrefix(text, "0.")) && identifier.MatchString(text)
+}
 
 // Numeric reports whether a column is meant to hold numbers: at least half of
 // its cells do, leaving out those that are missing. [Table.Number] then blames
 // the others, so that one bad cell cannot turn a column into text.
 func (t *Table) Numeric(column int, missing func(cell string) bool) bool {
-	votes, lead := map[string]int{}, 0
-	for _, row := range t.Rows {
-		cell := row[column]
-		vote, seen := votes[cell]
+	cells := t.Cells(column)
+	votes, lead := make([]int8, len(cells.Texts)), 0
+	for code, cell := range cells.Texts {
 		switch {
-		case seen || missing(cell):
+		case missing(cell):
 		case Identifier(cell):
 			return false
 		case isNumber(cell):
-			vote = 1
+			votes[code] = 1
 		default:
-			vote = -1
+			votes[code] = -1
 		}
-		votes[cell] = vote
-		lead += vote
+	}
+	for _, code := range cells.Codes {
+		lead += int(votes[code])
 	}
 	return lead >= 0
 }

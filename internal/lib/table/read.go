@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/throng/throng/internal/lib/input"
 )
 
 // A record is one row of a file before its header is known.
@@ -23,7 +25,20 @@ type record struct {
 // The name appears in messages. If columns are named, the others may be left
 // out, which saves the memory of a wide file.
 func Read(name string, data []byte, columns ...string) (*Table, error) {
-	return read(name, data, nil, columns)
+	return withRows(Open(name, input.Of(data), columns...))
+}
+
+// Open is [Read] for a file that may be large. It checks all of a delimited file, but leaves the cells
+// there until [Table.Load] asks for their columns.
+func Open(name string, file *input.File, columns ...string) (*Table, error) {
+	return open(name, file, nil, columns)
+}
+
+func withRows(t *Table, err error) (*Table, error) {
+	if err != nil {
+		return nil, err
+	}
+	return t, t.loadRows()
 }
 
 // ReadList is [Read] for lists that programs write, such as edge lists. Cells
@@ -31,7 +46,7 @@ func Read(name string, data []byte, columns ...string) (*Table, error) {
 // and isHeader decides whether the first row is a header, given also the last.
 // Without one, the columns are named "1", "2" and so on.
 func ReadList(name string, data []byte, isHeader func(first, last []string) bool) (*Table, error) {
-	return read(name, data, isHeader, nil)
+	return withRows(open(name, input.Of(data), isHeader, nil))
 }
 
 var (
@@ -39,48 +54,68 @@ var (
 	comment   = regexp.MustCompile(`(?m)^[#%]+([ \t].*)?$`) // but not #REF! or #name
 )
 
-func read(name string, data []byte, isHeader func(first, last []string) bool, columns []string) (*Table, error) {
-	t := &Table{Name: name}
-	if IsExtract(data) {
-		return t.readExtract(data)
+func open(name string, file *input.File, isHeader func(first, last []string) bool, columns []string) (*Table, error) {
+	t, extension := &Table{Name: name}, strings.ToLower(path.Ext(name))
+	start, err := file.Start(sampledBytes)
+	if err != nil {
+		return nil, t.blame(err)
 	}
-	extension := strings.ToLower(path.Ext(name))
-	if err := cmp.Or(refuseUnsupported(name, extension, data), t.check(1, size{bytes: len(data)}, maxCells)); err != nil {
+	whole := func(read func(data []byte) (*Table, error)) (*Table, error) {
+		data, err := file.Bytes()
+		if err != nil {
+			return nil, t.blame(err)
+		}
+		return read(data)
+	}
+	if IsExtract(start) {
+		return whole(t.readExtract)
+	}
+	if err := cmp.Or(refuseUnsupported(name, extension, start), t.check(1, size{bytes: int(file.Size())}, maxCells)); err != nil {
 		return nil, err
 	}
-	if extension == ".xlsx" || bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		records, err := t.workbook(data)
+	if extension == ".xlsx" || bytes.HasPrefix(start, []byte("PK\x03\x04")) {
+		return whole(func(data []byte) (*Table, error) {
+			records, err := t.workbook(data)
+			if err != nil {
+				return nil, err
+			}
+			return t.fill(records, 0, isHeader)
+		})
+	}
+	text, isJSON := bytes.TrimPrefix(start, []byte("\ufeff")), strings.HasPrefix(extension, ".json")
+	utf16 := bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
+	if !isJSON && !jsonStart.Match(text) && !utf16 && isHeader == nil {
+		return t.readDelimited(file, int64(len(start)-len(text)), separatorOf(endLines(text), false), nil, columns)
+	}
+	return whole(func(data []byte) (*Table, error) {
+		text, err := t.decode(data)
 		if err != nil {
 			return nil, err
+		} else if isJSON || jsonStart.MatchString(text) {
+			return t.objects(text)
 		}
-		return t.fill(records, 0, isHeader)
-	}
-	text, err := t.decode(data)
-	if err != nil {
-		return nil, err
-	}
-	if strings.HasPrefix(extension, ".json") || jsonStart.MatchString(text) {
-		return t.objects(text)
-	}
-	if isHeader != nil {
-		text = comment.ReplaceAllString(text, "")
-	}
-	separator := separatorOf(text, isHeader != nil)
-	if err := t.checkText(text, byte(separator)); err != nil {
-		return nil, err
-	}
-	records, err := t.readAll(newReader(text, separator), columns)
-	if err != nil {
-		return nil, err
-	}
-	return t.fill(records, separator, isHeader)
+		if data = []byte(text); isHeader != nil {
+			data = comment.ReplaceAll(data, nil)
+		}
+		return t.readDelimited(input.Of(data), 0, separatorOf(data[:min(len(data), sampledBytes)], isHeader != nil), isHeader, columns)
+	})
 }
 
 // Plain spells alike what looks alike: it composes accents, and makes a no-break space a space.
-func Plain(text string) string { return norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " ")) }
+func Plain(text string) string {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " "))
+		}
+	}
+	return text
+}
 
 // decode returns [Plain] UTF-8 with \n for line ends.
 func (t *Table) decode(data []byte) (string, error) {
+	if err := t.need(3 * len(data)); err != nil {
+		return "", err
+	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return "", t.errorAt(1, "%w; save the file as UTF-8", err)
@@ -89,13 +124,18 @@ func (t *Table) decode(data []byte) (string, error) {
 	if utf8.ValidString(text) && !strings.ContainsRune(text, 0) {
 		return Plain(text), nil
 	}
-	number := 0
+	return "", t.blameEncoding(text, 1)
+}
+
+// blameEncoding finds the fault in a text that starts on some line.
+func (t *Table) blameEncoding(text string, number int) error {
 	for line := range strings.Lines(text) {
-		if number++; !utf8.ValidString(line) {
+		if !utf8.ValidString(line) {
 			break
 		} else if strings.ContainsRune(line, 0) {
-			return "", t.errorAt(number, "this line holds a NUL character; remove it, or save the file as UTF-8")
+			return t.errorAt(number, "this line holds a NUL character; remove it, or save the file as UTF-8")
 		}
+		number++
 	}
-	return "", t.errorAt(number, `this is not UTF-8 text; save the file as UTF-8 (in Excel, "CSV UTF-8")`)
+	return t.errorAt(number, `this is not UTF-8 text; save the file as UTF-8 (in Excel, "CSV UTF-8")`)
 }

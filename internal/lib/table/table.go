@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/throng/throng/internal/lib/memory"
 )
 
 // A Table holds cells as text, without surrounding space. Every row is as long
@@ -17,7 +19,8 @@ type Table struct {
 	Name string
 	// Header names the columns. Only the first name can be "": a row index.
 	Header []string
-	Rows   [][]string
+	// Rows is nil if [Open] left them in their file.
+	Rows [][]string
 	// Notes are what a user should be told about how the file was read.
 	Notes []string
 
@@ -25,6 +28,13 @@ type Table struct {
 	lines      []int
 	mark       mark
 	questions  map[string]string // by column name
+	reserved   bool              // the General Social Survey's reserve codes stand for no answer
+	meter      memory.Meter
+
+	text   *delimited // where the rows are, if they are not in Rows
+	source []int      // each column's place in that text
+	head   [][]string
+	loaded map[int]Cells
 }
 
 // Line is where a row starts in the file, counting from 1. Row -1 is the header.
@@ -42,6 +52,14 @@ func (t *Table) Errorf(row int, format string, args ...any) error {
 
 func (t *Table) errorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", t.Name, line, fmt.Errorf(format, args...))
+}
+
+// blame names the file in an error that is of no one line. It passes nil on.
+func (t *Table) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", t.Name, err)
 }
 
 func (t *Table) note(format string, args ...any) {
@@ -92,5 +110,8 @@ var blanks = []string{"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", 
 
 // Blank reports whether a cell is how some program writes a missing value. None writes it as a person's name.
 func Blank(cell string) bool {
+	if cell != "" && cell[0]-'0' <= 9 { // as most are
+		return false
+	}
 	return slices.Contains(blanks, strings.ToLower(cell)) && cell != "Na" && cell != "Nan" && cell != "Null" || isReserveLabel(cell)
 }

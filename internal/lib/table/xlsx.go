@@ -29,8 +29,11 @@ type sheet struct {
 
 // workbook reads the visible sheet with the most rows, to pass over a cover sheet.
 func (t *Table) workbook(data []byte) ([]record, error) {
-	if err := checkZip(data); err != nil {
+	unpacked, err := unpackedSize(data)
+	if err != nil {
 		return nil, t.unreadable(err)
+	} else if err := t.need(2 * unpacked); err != nil {
+		return nil, err
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
 	if err != nil {
@@ -54,6 +57,9 @@ func (t *Table) workbook(data []byte) ([]record, error) {
 	}
 	if longest.rows == 0 {
 		return nil, nil
+	}
+	if err := t.need(seen.bytes + 2*seen.cells*textBytes); err != nil {
+		return nil, err
 	}
 	if len(names) > 1 {
 		t.note("of its %d sheets, only the longest, %q, was read; to use another, save it as its own file", len(names), longest.name)
