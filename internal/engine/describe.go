@@ -103,6 +103,8 @@ func describePopulation(s *study.Study) string {
 	switch p := s.Population; {
 	case p.Builtin != "":
 		words = "drawn from frequency tables of US adults, computed from the American National Election Studies 2020"
+	case s.PeopleAreNodes() && p.Size == nil:
+		words = "the nodes of " + p.File
 	case p.File != "" && p.Size == nil:
 		words = "the rows of " + p.File
 	case p.File != "":

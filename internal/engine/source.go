@@ -2,11 +2,8 @@ package engine
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/throng/throng/internal/agent/network"
@@ -33,7 +30,8 @@ func (p *Plan) sourceOf(s *study.Study) (*source, error) {
 	src, used := &source{config: s.Population}, map[string]bool{}
 	src.config.Language = p.Design.Base.Language // so that people have the same names in every arm
 	var err error
-	if src.pool, err = p.poolOf(s, src.config, used); err != nil {
+	graphs := &graphs{inputs: p.inputs}
+	if src.pool, err = p.poolOf(s, src.config, graphs, used); err != nil {
 		return nil, s.Blame("population", err)
 	}
 	if err := p.useForAnalysis(src); err != nil {
@@ -41,7 +39,9 @@ func (p *Plan) sourceOf(s *study.Study) (*source, error) {
 	}
 	var tiesDigest string
 	src.network, err = network.Load(s.Network, func() (ties *network.Ties, err error) {
-		ties, tiesDigest, err = p.loadTies(s.Network.File, src)
+		if ties, err = graphs.loadTies(s, src); err == nil {
+			tiesDigest = ties.Digest
+		}
 		return ties, err
 	})
 	if err != nil {
@@ -62,12 +62,12 @@ type loadedPool struct {
 }
 
 // poolOf loads a population once for all the conditions that differ only in its size or their network.
-func (p *Plan) poolOf(s *study.Study, c people.Config, used map[string]bool) (_ *people.Pool, err error) {
-	key := fmt.Sprint(c.Size != nil, s.Part("population", "size"))
+func (p *Plan) poolOf(s *study.Study, c people.Config, graphs *graphs, used map[string]bool) (_ *people.Pool, err error) {
+	key := fmt.Sprint(c.Size != nil, c.File, s.Part("population", "size"))
 	loaded, known := p.pools[key]
 	if !known {
 		loaded.used = map[string]bool{}
-		if loaded.Pool, err = p.loadPool(c, loaded.used); err != nil {
+		if loaded.Pool, err = p.loadPool(c, graphs.nodesOf(s), loaded.used); err != nil {
 			return nil, err
 		}
 		p.pools[key] = loaded
@@ -79,7 +79,8 @@ func (p *Plan) poolOf(s *study.Study, c people.Config, used map[string]bool) (_ 
 }
 
 // loadPool restores a file's rows if the results hold them, and otherwise reads the files.
-func (p *Plan) loadPool(c people.Config, used map[string]bool) (*people.Pool, error) {
+// nodes, unless it is nil, gives the table that stands for a network's file.
+func (p *Plan) loadPool(c people.Config, nodes func() ([]byte, error), used map[string]bool) (*people.Pool, error) {
 	var tested []string
 	for _, h := range p.Design.Base.Humans {
 		tested = append(tested, cmp.Or(h.Column, h.Probe), h.Match)
@@ -90,7 +91,13 @@ func (p *Plan) loadPool(c people.Config, used map[string]bool) (*people.Pool, er
 	if stored, ok := p.inputs.extract(c.ExtractName()); ok {
 		return people.Restore(c, stored, tested...)
 	}
+	if nodes != nil {
+		c.File += " (nodes)" // so that no line of the table is taken for one of the file
+	}
 	return people.Load(c, func(name string) ([]byte, error) {
+		if nodes != nil && name == c.File {
+			return nodes()
+		}
 		data, err := p.inputs.peek(name)
 		if table.IsExtract(data) {
 			return nil, fmt.Errorf("the results hold only the rows of %s that their study used; run this study from the original", name)
@@ -120,41 +127,6 @@ func (p *Plan) useForAnalysis(src *source) error {
 		}
 	}
 	return nil
-}
-
-// storedTies are what a results file holds in place of a network's file.
-type storedTies struct {
-	Digest string `json:"digest"` // of that file
-	network.Ties
-}
-
-// loadTies restores a network file's ties if the results hold them, and otherwise joins the file to the population.
-func (p *Plan) loadTies(file string, src *source) (_ *network.Ties, digest string, _ error) {
-	c := src.config
-	settings := fmt.Appendf(nil, "%q %q %d %t %v", c.ExtractName(), c.Builtin, src.pool.Len(), src.pool.Drawn(), c.Add)
-	name := fmt.Sprintf("%s#%.4x", file, sha256.Sum256(append(settings, "ties"...)))
-	if data, ok := p.inputs.extract(name); ok {
-		var stored storedTies
-		outside := func(pair [2]sim.Agent) bool { return !stored.OfRows && int(max(pair[0], pair[1])) >= src.pool.Len() }
-		if json.Unmarshal(data, &stored) != nil || slices.ContainsFunc(stored.Pairs, outside) {
-			return nil, "", sim.BadSetting("file", "the stored ties of %s are damaged; run the study again from the original", file)
-		}
-		return &stored.Ties, stored.Digest, nil
-	}
-	data, err := p.inputs.peek(file)
-	if err != nil {
-		return nil, "", sim.BadSetting("file", "%w", err)
-	}
-	ties, err := network.ReadTies(file, data, src.pool)
-	if err != nil {
-		return nil, "", err
-	}
-	if ties.OfRows && src.pool.Drawn() {
-		ties.Notes = append(ties.Notes, file+": "+people.DrawnTies)
-	}
-	digest = fmt.Sprintf("%.16x", sha256.Sum256(data))
-	p.inputs.files[name], err = json.Marshal(storedTies{digest, *ties})
-	return ties, digest, err
 }
 
 // CheckNumbers refuses a timeline entry whose agent could be either of two people.

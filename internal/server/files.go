@@ -23,7 +23,8 @@ import (
 // The endings of the files that can be edited, and uploaded.
 var (
 	editable   = strings.Fields(".yaml .yml .json .jsonl")
-	uploadable = strings.Fields(".pdf .docx .html .htm .md .txt .csv .tsv .xlsx .json .jsonl .yaml .yml .png .jpg .jpeg .webp .pbf .osm .zip")
+	uploadable = strings.Fields(".pdf .docx .html .htm .md .txt .csv .tsv .xlsx .json .jsonl .yaml .yml .png .jpg .jpeg .webp .pbf .osm .zip " +
+		".graphml .gexf .gml .net .paj .mtx .edges .edgelist .gz")
 )
 
 const largestUpload = 100 << 20

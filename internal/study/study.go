@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/agent/attitude"
 	"github.com/throng/throng/internal/agent/memory"
 	"github.com/throng/throng/internal/agent/network"
+	"github.com/throng/throng/internal/agent/network/graphfile"
 	"github.com/throng/throng/internal/agent/people"
 	"github.com/throng/throng/internal/agent/personality"
 	"github.com/throng/throng/internal/agent/reflection"
@@ -39,7 +40,7 @@ type Study struct {
 	Start      time.Time                    // the date and time of step 0, local to the society
 	Steps      int                          `min:"1" max:"10000000"` // how many steps a run takes
 	StepLength time.Duration                // the simulated time that one step lasts
-	Population people.Config                `study:"required"` // who the agents are
+	Population people.Config                // who the agents are; it is required unless they are the nodes of the network's file
 	Network    network.Config               // who is tied to whom
 	Graph      string                       // the file of the knowledge graph that the agents come from
 	Topics     []attitude.Topic             // what agents have attitudes to, by name
@@ -123,7 +124,17 @@ func decodeStudy(root *node, name string) (*Study, error) {
 	if err := root.settings("")(s); err != nil {
 		return nil, err
 	}
+	if p := &s.Population; p.File == "" && p.Builtin == "" && p.Margins == "" && len(p.Add) == 0 {
+		if p.File = s.Network.File; p.File == "" && root.child("population") == nil {
+			return nil, fault(root, "", "population is missing; add it")
+		}
+	}
 	return s, s.Blame("", s.check())
+}
+
+// PeopleAreNodes reports whether the population's file is a network: the study's own for want of another, or one that lists its nodes.
+func (s *Study) PeopleAreNodes() bool {
+	return s.Population.File != "" && (!s.Has("population.file") || graphfile.ListsNodes(s.Population.File))
 }
 
 func (s *Study) check() error {

@@ -1,4 +1,4 @@
-// Package network makes a run's network, from an edge list or a generator.
+// Package network makes a run's network, from a file or a generator.
 package network
 
 import (
@@ -11,11 +11,12 @@ import (
 
 // Config is a study's network section.
 type Config struct {
-	// File is an edge list, of follower then followee, or an adjacency matrix.
+	// File is an edge list of follower then followee, a matrix, or a file of GraphML, GEXF, GML or Pajek.
+	// Its nodes are the agents if the study gives no others.
 	File string
 	// Generate names a generator, which draws a new network for each seed.
 	Generate string `oneof:"barabasi-albert small-world blocks roles audiences"`
-	// Mutual makes each tie hold both ways. It is the default for `barabasi-albert`, `small-world` and `blocks`.
+	// Mutual makes each tie hold both ways. It is the default for `barabasi-albert`, `small-world`, `blocks` and a file that says it is undirected.
 	Mutual *bool
 	// M is how many earlier agents each agent follows under `barabasi-albert`, chosen by degree. The default is 3.
 	M *int `min:"1" max:"1000"`
@@ -110,10 +111,31 @@ func (p *Plan) loadTies(c Config, read func() (*Ties, error)) (err error) {
 	} else if p.ties, err = read(); err != nil {
 		return err
 	}
-	if p.notes = slices.Clone(p.ties.Notes); c.Mutual == nil {
-		p.notes = append(p.notes, c.File+": each tie is one-way: "+p.ties.Direction+"; set mutual: true if ties hold both ways")
+	if p.mutual = or(c.Mutual, p.ties.Mutual); p.mutual {
+		p.ties.Pairs = distinct(p.ties.Pairs, true)
+	}
+	p.notes = slices.Clone(p.ties.Notes)
+	if note := p.ties.directionNote(c.Mutual); note != "" {
+		p.notes = append(p.notes, c.File+": "+note)
 	}
 	return nil
+}
+
+// directionNote says which way the ties run, unless the study's setting says so and the file does not disagree.
+func (t *Ties) directionNote(mutual *bool) string {
+	switch {
+	case mutual == nil && t.Mutual:
+		return "each tie holds both ways, as the file says"
+	case mutual == nil && t.Stated:
+		return "each tie is one-way, as the file says: " + t.Follows
+	case mutual == nil:
+		return "each tie is one-way: " + t.Follows + "; set mutual: true if ties hold both ways"
+	case t.Mutual && !*mutual:
+		return "the file says that ties hold both ways, but under mutual: false each is one-way: " + t.Follows
+	case t.Stated && !t.Mutual && *mutual:
+		return "the file says that ties are one-way, but under mutual: true each holds both ways"
+	}
+	return ""
 }
 
 func (c Config) checkUnused() error {
@@ -163,11 +185,13 @@ func (p *Plan) source(draws sim.Draws, people People) (source, error) {
 	switch {
 	case p.ties == nil:
 		return p.draw(draws, people)
-	case p.ties.OfRows:
+	case p.ties.OfRows && people.Drawn():
 		ties, err := betweenAgents(p.ties.Pairs, p.mutual, draws, people)
 		return listed(ties), err
 	}
-	return listed(p.ties.Pairs), nil
+	s := listed(p.ties.Pairs)
+	s.repeats = false // so all seeds share the one list
+	return s, nil
 }
 
 // Draw returns one seed's network. The given ties are between rows, are one-way and are added
@@ -201,25 +225,8 @@ func (p *Plan) Draw(seed uint64, people People, given [][2]sim.Agent) (sim.Netwo
 	return sim.Network{Parts: (s.items + perPart - 1) / perPart, Part: part, Mutual: mutual, Size: int64(min(s.size, 1<<56))}, nil
 }
 
-// mostListed is the most ties that are held in memory to be sorted, at 16 bytes each.
+// mostListed is the most ties that are held in memory to be sorted, at 8 bytes each.
 const mostListed = 200_000_000
-
-// distinct sorts ties in place and drops repeats, and if unordered, reversals too.
-func distinct(ties [][2]sim.Agent, unordered bool) [][2]sim.Agent {
-	pairs := make([]uint64, len(ties))
-	for i, tie := range ties {
-		if unordered && tie[0] > tie[1] {
-			tie[0], tie[1] = tie[1], tie[0]
-		}
-		pairs[i] = uint64(tie[0])<<32 | uint64(tie[1])
-	}
-	slices.Sort(pairs)
-	ties = ties[:0]
-	for _, pair := range slices.Compact(pairs) {
-		ties = append(ties, [2]sim.Agent{sim.Agent(pair >> 32), sim.Agent(pair)})
-	}
-	return ties
-}
 
 // exactUpTo is the most one-way ties that Degrees holds in memory.
 const exactUpTo = 20_000_000
@@ -234,13 +241,15 @@ func Degrees(n sim.Network, agents int) []uint32 {
 			degrees[tie[1]]++
 		}
 	}
-	var held [][2]sim.Agent
-	for ties := range n.Ties {
-		if n.Mutual || n.Size > exactUpTo {
+	if n.Mutual || n.Size > exactUpTo {
+		for ties := range n.Ties {
 			count(ties)
-		} else {
-			held = append(held, ties...)
 		}
+		return degrees
+	}
+	held := make([][2]sim.Agent, 0, n.Size)
+	for ties := range n.Ties {
+		held = append(held, ties...)
 	}
 	count(distinct(held, true))
 	return degrees

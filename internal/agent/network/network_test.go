@@ -3,11 +3,13 @@ package network
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/throng/throng/internal/agent/network/graphfile"
 	"github.com/throng/throng/internal/agent/people"
 	"github.com/throng/throng/internal/test/shareddata"
 	"github.com/throng/throng/sim"
@@ -44,7 +46,11 @@ func reading(data []byte, agents int) func() (*Ties, error) {
 		if err != nil {
 			return nil, err
 		}
-		return ReadTies("e", data, pool)
+		g, err := graphfile.Read("e", data)
+		if err != nil {
+			return nil, err
+		}
+		return Join(g, pool)
 	}
 }
 
@@ -196,6 +202,49 @@ func TestEdgeLists(t *testing.T) {
 			t.Errorf("%q: %v", text, err)
 		} else if got := collect(n); n.Mutual || !slices.Equal(got, []tie{{0, 1}, {2, 1}}) {
 			t.Errorf("%q: %v", text, got)
+		}
+	}
+}
+
+func TestAFileSaysItsDirectionUnlessTheStudyDoes(t *testing.T) {
+	const undirected, directed = "# Undirected graph\n2 1\n1 2\n1 0\n", "# Directed graph\n2 1\n1 2\n1 0\n"
+	for _, test := range []struct {
+		text       string
+		mutual     *bool
+		want, note string
+	}{
+		{undirected, nil, "true [[0 1] [1 2]]", "each tie holds both ways, as the file says"},
+		{undirected, new(false), "false [[1 0] [1 2] [2 1]]", "but under mutual: false each is one-way"},
+		{directed, nil, "false [[1 0] [1 2] [2 1]]", "each tie is one-way, as the file says"},
+		{directed, new(true), "true [[0 1] [1 2]]", "but under mutual: true each holds both ways"},
+		{"*Vertices 2\n1 b\n2 a\n*Arcs\n2 1\n", nil, "false [[1 0]]", "the nodes are agents 0 to 1 in order"},
+	} {
+		plan, err := Load(Config{File: "e", Mutual: test.mutual}, reading([]byte(test.text), 3))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if n, _ := plan.Draw(1, crowd(3), nil); fmt.Sprint(n.Mutual, collect(n)) != test.want || !strings.Contains(fmt.Sprint(plan.Notes()), test.note) {
+			t.Errorf("%q: %v %v, with the notes %q", test.text, n.Mutual, collect(n), plan.Notes())
+		}
+	}
+}
+
+func TestDistinctAgreesWithSortingAndSurvivesEncoding(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, size := range []int{0, 30, 3000, 100_000} {
+		for _, agents := range []uint32{2, 300, 70_000, math.MaxUint32} {
+			ties := make([]tie, size)
+			for i := range ties {
+				ties[i] = tie{sim.Agent(random.Uint32N(agents) >> random.IntN(20)), sim.Agent(random.Uint32N(agents))}
+			}
+			want := slices.Compact(slices.SortedFunc(slices.Values(ties), func(a, b tie) int { return slices.Compare(a[:], b[:]) }))
+			data := (&Ties{Pairs: distinct(ties, false)}).Encode()
+			if got, err := DecodeTies(data, int(agents), 0); err != nil || !slices.Equal(got.Pairs, want) {
+				t.Errorf("%d ties among %d agents differ: %v", size, agents, err)
+			}
+			if _, err := DecodeTies(data, 1, 0); err == nil && size > 0 {
+				t.Error("stored ties may leave the population")
+			}
 		}
 	}
 }

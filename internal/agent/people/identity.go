@@ -18,8 +18,9 @@ const noID = "none"
 var wholeNumber = regexp.MustCompile(`^0*(\d+?)(\.0+)?$`)
 
 // idOf spells 7, 007, 7.0 and 7e+00 alike.
-func idOf(cell any) string {
-	text := spell(cell)
+func idOf(cell any) string { return plainID(spell(cell)) }
+
+func plainID(text string) string {
 	if text == "" || text[0] != '0' && !strings.ContainsAny(text, ".+") { // as most are
 		return text
 	} else if digits := wholeNumber.FindStringSubmatch(text); digits != nil {
@@ -31,7 +32,7 @@ func idOf(cell any) string {
 }
 
 func numberOf(reference string) (int, bool) {
-	number, err := strconv.Atoi(idOf(reference))
+	number, err := strconv.Atoi(plainID(reference))
 	return number, err == nil && number >= 0
 }
 
@@ -161,19 +162,21 @@ func (p *Pool) agentOf(profile int, reference string) (int, error) {
 
 // Locator finds the people whom a network file names, and implements network.Directory.
 func (p *Pool) Locator(nodes []string, unlabelled bool) (locate func(node string) (int, error), ofRows bool, err error) {
-	numbers, span := []string(nil), 0
+	numbered, span := 0, 0
 	for _, node := range nodes {
 		if number, ok := numberOf(node); ok {
-			numbers, span = append(numbers, node), max(span, number+1)
+			numbered, span = numbered+1, max(span, number+1)
 		}
 	}
 	rows := p.origin.Rows
 	switch {
 	case p.id != nil && !unlabelled:
 		return p.byID, true, nil
+	case (rows == 0 || p.numbered) && numbered == len(nodes) && span <= p.Len():
+		return p.byNumber, false, nil
 	case rows == 0 || p.numbered:
 		return p.numbering(nodes, span), false, nil
-	case len(numbers) == 0:
+	case numbered == 0:
 		return p.byName, true, nil
 	case unlabelled && (span == rows || span == rows+p.added):
 		return p.byPosition, true, nil
@@ -181,6 +184,7 @@ func (p *Pool) Locator(nodes []string, unlabelled bool) (locate func(node string
 		return nil, false, fmt.Errorf("the matrix is of %d people, and the population's file of %d; "+
 			"give a row for each, or label them with ids", span, rows)
 	}
+	numbers := slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { _, ok := numberOf(node); return !ok })
 	if err := p.origin.checkPositions(numbers); err != nil {
 		return nil, false, err
 	}
@@ -197,12 +201,12 @@ func (p *Pool) Locator(nodes []string, unlabelled bool) (locate func(node string
 // numbering is for a network that gives only a structure. If its nodes are not agents' numbers, but
 // are as many as the agents before the added ones, they stand for those agents in rising order.
 func (p *Pool) numbering(nodes []string, span int) func(string) (int, error) {
-	var own []string
-	strange := span > p.Len()
+	own, strange := make([]string, 0, len(nodes)), span > p.Len()
 	for _, node := range nodes {
-		_, numbered := numberOf(node)
-		if _, err := p.byNumber(node); numbered || errors.Is(err, errNobody) {
-			own, strange = append(own, idOf(node)), strange || !numbered
+		if _, numbered := numberOf(node); numbered {
+			own = append(own, plainID(node))
+		} else if _, err := p.byNumber(node); errors.Is(err, errNobody) {
+			own, strange = append(own, plainID(node)), true
 		}
 	}
 	if !strange {
@@ -212,7 +216,7 @@ func (p *Pool) numbering(nodes []string, span int) func(string) (int, error) {
 	slices.SortFunc(own, rising)
 	own = slices.Compact(own)
 	return func(node string) (int, error) {
-		if rank, found := slices.BinarySearchFunc(own, idOf(node), rising); found && len(own) == p.sample {
+		if rank, found := slices.BinarySearchFunc(own, plainID(node), rising); found && len(own) == p.sample {
 			return rank, nil
 		}
 		a, err := p.byNumber(node)
