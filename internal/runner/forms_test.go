@@ -169,7 +169,7 @@ var refusedForms = map[string]func(string) string{
 	"save the file as UTF-8":      func(s string) string { return s + "caf\xe9\n" },
 	"looks like a row of totals":  func(s string) string { return s + "Total" + strings.Repeat(",1", len(cellsOf(s)[0])-1) },
 	"does not end at its closing": func(s string) string { return s + "\"open\n" + s },
-	"Stata files cannot be read":  func(string) string { return "<stata_dta><header>" },
+	"cannot read it as Stata":     func(string) string { return "<stata_dta><header>" },
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

@@ -29,7 +29,7 @@ func TestWVSFilesAreReadByTheirPreset(t *testing.T) {
 		noted(t, p, "W_WEIGHT is valid within one country only, and there are 2")
 	}
 	p := load(t, Config{File: "w.csv", Codebook: "wvs7", Weight: "W_WEIGHT", Filter: `social_class >= 4 and social_class > "working class" and Q1 == 1`}, files{"w.csv": wvsSample})
-	equal(t, []any{p.Len(), p.Value(0, "country"), p.Value(0, "Q1"), len(p.Notes())}, []any{1, "Germany", 1.0, 1})
+	equal(t, []any{p.Len(), p.Value(0, "country"), p.Value(0, "Q1"), len(p.Notes())}, []any{1, "Germany", 1.0, 2})
 
 	p = load(t, Config{File: "w.csv", Codebook: "wvs7"}, files{"w.csv": strings.NewReplacer("Q289", "Q290", "DEU", "XYZ").Replace(wvsSample)})
 	noted(t, p, "stand as written: XYZ")

@@ -32,6 +32,7 @@ func ReadChecks(c study.Code, t *table.Table) (checks []Check, columns []int, er
 		return nil, nil, err
 	}
 	scheme, given := SchemeOf(c), map[string]string{}
+	t.UseLabels(labels, func(cell string) bool { value, _ := scheme.read(cell); return value != "" })
 	for row, cells := range t.Rows {
 		text, label := cells[texts], strings.TrimSpace(cells[labels])
 		if label == "" || Key(text) == "" {

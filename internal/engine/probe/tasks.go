@@ -93,6 +93,9 @@ func parseTasks(t *table.Table, v study.Vignette) (*taskFile, error) {
 		}
 		at = append(at, column)
 	}
+	for i, a := range v.Attributes {
+		t.UseLabels(at[2+i], func(cell string) bool { return levelOf(t, cell, a) >= 0 })
+	}
 	type place struct{ respondent, task, row int }
 	var starts []place
 	f, places := &taskFile{numbers: map[string]int{}}, map[[2]string]place{}
@@ -145,13 +148,19 @@ func idIn(t *table.Table, cell string) string {
 	return cell
 }
 
+// levelOf is the position among an attribute's levels of the one that a cell spells, or -1.
+func levelOf(t *table.Table, cell string, a study.Attribute) int {
+	level := slices.IndexFunc(a.Levels, func(level string) bool { return strings.EqualFold(table.Plain(level), cell) })
+	if number, ok := t.Parse(cell); ok && level < 0 {
+		return slices.IndexFunc(a.Levels, func(level string) bool { return study.NumberIn(level) == number })
+	}
+	return level
+}
+
 func readProfile(t *table.Table, row int, columns []int, attributes []study.Attribute) (shown profile, _ error) {
 	for i, a := range attributes {
 		cell := t.Rows[row][columns[i]]
-		level := slices.IndexFunc(a.Levels, func(level string) bool { return strings.EqualFold(table.Plain(level), cell) })
-		if number, ok := t.Parse(cell); ok && level < 0 {
-			level = slices.IndexFunc(a.Levels, func(level string) bool { return study.NumberIn(level) == number })
-		}
+		level := levelOf(t, cell, a)
 		if level < 0 {
 			return nil, t.Errorf(row, "%.80q is not one of the levels that the study lists for %s; %s", cell, a.Name, suggest.Hint(cell, a.Levels))
 		}

@@ -21,10 +21,15 @@ type Cells struct {
 // Row returns the first row that has the text at some place in Texts.
 func (c Cells) Row(code int) int { return slices.Index(c.Codes, uint32(code)) }
 
+// inFile reports whether the cells are still in their file, and not in Rows.
+func (t *Table) inFile() bool { return t.text != nil || t.binary != nil }
+
 // Len is the number of rows.
 func (t *Table) Len() int {
 	if t.text != nil {
 		return len(t.text.lines)
+	} else if t.binary != nil {
+		return t.binary.Rows
 	}
 	return len(t.Rows)
 }
@@ -32,10 +37,10 @@ func (t *Table) Len() int {
 // Head returns a table of only the first thousand rows, which are always at hand.
 func (t *Table) Head() *Table {
 	head := *t
-	if t.text != nil {
+	if t.inFile() {
 		head.Rows = t.head
 	}
-	head.Rows, head.text, head.loaded = head.Rows[:min(len(head.Rows), 10*sampled)], nil, nil
+	head.Rows, head.text, head.binary, head.loaded = head.Rows[:min(len(head.Rows), 10*sampled)], nil, nil, nil
 	return &head
 }
 
@@ -52,6 +57,8 @@ func (t *Table) Load(columns ...int) error {
 	}
 	if t.text != nil {
 		return t.loadText(columns)
+	} else if t.binary != nil {
+		return t.loadBinary(columns)
 	}
 	for _, column := range columns {
 		t.loaded[column] = t.Cells(column)
@@ -66,9 +73,13 @@ func (t *Table) Unload(column int) { delete(t.loaded, column) }
 func (t *Table) Cells(column int) Cells {
 	if cells, ok := t.loaded[column]; ok {
 		return cells
-	} else if t.text != nil {
+	} else if t.inFile() {
 		panic("table: column " + t.Header[column] + " has not been loaded")
 	}
+	return t.cellsOfRows(column)
+}
+
+func (t *Table) cellsOfRows(column int) Cells {
 	var d dictionary
 	codes := make([]uint32, len(t.Rows))
 	for row, cells := range t.Rows {
@@ -79,7 +90,7 @@ func (t *Table) Cells(column int) Cells {
 
 // Cell returns one cell, as [Table.Cells] would.
 func (t *Table) Cell(row, column int) string {
-	if t.text == nil {
+	if !t.inFile() {
 		return t.Rows[row][column]
 	}
 	cells := t.Cells(column)
@@ -123,7 +134,7 @@ func (t *Table) loadText(columns []int) error {
 			for part, written := range parts {
 				joined := make([]uint32, len(written[i].texts))
 				for code, raw := range written[i].texts {
-					joined[code] = whole.code(t.meant(d.format.respell(raw)))
+					joined[code] = whole.code(d.format.respell(raw))
 				}
 				for n := start(part); n < start(part+1); n++ {
 					codes[i][n] = joined[codes[i][n]]
@@ -138,13 +149,16 @@ func (t *Table) loadText(columns []int) error {
 	for i, column := range columns {
 		t.loaded[column] = Cells{texts[i], codes[i]}
 	}
+	t.decodeLoaded(columns)
 	return nil
 }
 
 // loadRows fills Rows, after which the table has no more need of its file.
 func (t *Table) loadRows() error {
 	d, width := t.text, len(t.Header)
-	if d == nil {
+	if t.binary != nil {
+		return t.binaryRows()
+	} else if d == nil {
 		return nil
 	} else if err := t.need(t.Len() * (3*wordBytes + width*textBytes)); err != nil {
 		return err
@@ -154,13 +168,14 @@ func (t *Table) loadRows() error {
 	err := d.visit(d.lines, func(n int, r *row) error {
 		cells, length := all[n*width:][:width:width], 0
 		for i := range cells {
-			cells[i] = t.meant(r.spell(r.raw(t.source[i])))
+			cells[i] = r.spell(r.raw(t.source[i]))
 			length += len(cells[i])
 		}
 		t.Rows = append(t.Rows, cells)
 		return tooLarge(t.meter.Add(length))
 	})
 	t.text, t.head, t.loaded = nil, nil, nil
+	t.decodeRows()
 	return t.blame(err)
 }
 

@@ -14,6 +14,8 @@ type extract struct {
 	Rows   [][]string `json:"rows"`
 	Mark   mark       `json:"mark"`
 	Notes  []string   `json:"notes"`
+	// Labels are by column name, and then by cell.
+	Labels map[string]map[string]string `json:"labels,omitempty"`
 }
 
 // Extract returns a file of only some rows and columns. [Read] gives their cells the same meaning as here.
@@ -25,7 +27,12 @@ func (t *Table) Extract(rows, columns []int) []byte {
 		}
 		return some
 	}
-	e := extract{Of: t.Name, Header: pick(t.Header), Mark: t.mark, Notes: t.Notes}
+	e := extract{Of: t.Name, Header: pick(t.Header), Mark: t.mark, Notes: t.Notes, Labels: map[string]map[string]string{}}
+	for _, column := range columns {
+		if labels := t.Labels(column); len(labels) > 0 {
+			e.Labels[t.Header[column]] = labels
+		}
+	}
 	for _, row := range rows {
 		e.Rows = append(e.Rows, pick(t.Rows[row]))
 	}
@@ -42,7 +49,7 @@ func (t *Table) readExtract(data []byte) (*Table, error) {
 	if err != nil || len(e.Header) == 0 || slices.ContainsFunc(e.Rows, func(row []string) bool { return len(row) != len(e.Header) }) {
 		return nil, fmt.Errorf("%s:1: the stored copy is damaged; run the study again from the original", t.Name)
 	}
-	t.Header, t.Rows, t.mark, t.Notes, t.headerLine = e.Header, e.Rows, e.Mark, e.Notes, 1
+	t.Header, t.Rows, t.mark, t.Notes, t.labels, t.headerLine = e.Header, e.Rows, e.Mark, e.Notes, e.Labels, 1
 	for row := range t.Rows {
 		t.lines = append(t.lines, row+2)
 	}

@@ -50,7 +50,8 @@ func (t *Table) fill(records []record, separator rune, isHeader func(first, last
 		t.text.lines = t.text.lines[above:]
 		defer t.dropSample()
 	}
-	t.blankReserved()
+	t.recognise()
+	t.decodeRows()
 	if err := cmp.Or(t.findMark(separator), t.checkHeader(), t.checkExtraRows()); err != nil || isHeader != nil || t.Exported() {
 		return t, err
 	}

@@ -3,16 +3,15 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"path"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/throng/throng/internal/lib/input"
+	"github.com/throng/throng/internal/lib/table/dataset"
 )
 
 // A record is one row of a file before its header is known.
@@ -55,7 +54,11 @@ var (
 )
 
 func open(name string, file *input.File, isHeader func(first, last []string) bool, columns []string) (*Table, error) {
-	t, extension := &Table{Name: name}, strings.ToLower(path.Ext(name))
+	t := &Table{Name: name, format: "delimited text", questions: map[string]string{}, doubted: map[int]bool{}}
+	return t.open(file, extensionOf(name), isHeader, columns)
+}
+
+func (t *Table) open(file *input.File, extension string, isHeader func(first, last []string) bool, columns []string) (*Table, error) {
 	start, err := file.Start(sampledBytes)
 	if err != nil {
 		return nil, t.blame(err)
@@ -70,11 +73,21 @@ func open(name string, file *input.File, isHeader func(first, last []string) boo
 	if IsExtract(start) {
 		return whole(t.readExtract)
 	}
-	if err := cmp.Or(refuseUnsupported(name, extension, start), t.check(1, size{bytes: int(file.Size())}, maxCells)); err != nil {
+	if err := cmp.Or(refuseUnsupported(t.Name, extension, start), t.check(1, size{bytes: int(file.Size())}, maxCells)); err != nil {
 		return nil, err
 	}
-	if extension == ".xlsx" || bytes.HasPrefix(start, []byte("PK\x03\x04")) {
+	if format := binaryFormatOf(extension, start); format != nil {
+		return whole(func(data []byte) (*Table, error) { return t.readBinary(format, data, columns) })
+	}
+	if extension == ".xlsx" || extension == ".zip" || bytes.HasPrefix(start, []byte("PK\x03\x04")) {
 		return whole(func(data []byte) (*Table, error) {
+			if t.packed == "" && isArchive(extension, data) {
+				if file, t.packed, err = t.unpack(data); err != nil {
+					return nil, err
+				}
+				return t.open(file, extensionOf(t.packed), isHeader, columns)
+			}
+			t.format = "Excel"
 			records, err := t.workbook(data)
 			if err != nil {
 				return nil, err
@@ -92,6 +105,7 @@ func open(name string, file *input.File, isHeader func(first, last []string) boo
 		if err != nil {
 			return nil, err
 		} else if isJSON || jsonStart.MatchString(text) {
+			t.format = "JSON"
 			return t.objects(text)
 		}
 		if data = []byte(text); isHeader != nil {
@@ -103,12 +117,7 @@ func open(name string, file *input.File, isHeader func(first, last []string) boo
 
 // Plain spells alike what looks alike: it composes accents, and makes a no-break space a space.
 func Plain(text string) string {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " "))
-		}
-	}
-	return text
+	return dataset.Plain(text)
 }
 
 // decode returns [Plain] UTF-8 with \n for line ends.

@@ -1,4 +1,4 @@
-// Package table reads users' tables: CSV, TSV, xlsx, JSON and JSON Lines.
+// Package table reads users' tables: CSV, TSV, xlsx, JSON, JSON Lines, Stata, SPSS and Parquet.
 //
 // A file gives the same table however a spreadsheet saved it, or else an error
 // of the form "FILE:LINE: cause; remedy".
@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/throng/throng/internal/lib/memory"
+	"github.com/throng/throng/internal/lib/table/dataset"
 )
 
 // A Table holds cells as text, without surrounding space. Every row is as long
@@ -27,12 +28,17 @@ type Table struct {
 	headerLine int
 	lines      []int
 	mark       mark
-	questions  map[string]string // by column name
-	reserved   bool              // the General Social Survey's reserve codes stand for no answer
+	questions  map[string]string            // by column name
+	labels     map[string]map[string]string // by column name, and then by cell
+	format     string
+	packed     string       // its name in a zip file
+	doubted    map[int]bool // by column
+	export     *export      // nil unless it is one that is known
 	meter      memory.Meter
 
-	text   *delimited // where the rows are, if they are not in Rows
-	source []int      // each column's place in that text
+	text   *delimited    // where the rows are, if they are not in Rows
+	binary *dataset.File // or else here
+	source []int         // each column's place in that text
 	head   [][]string
 	loaded map[int]Cells
 }
@@ -41,6 +47,8 @@ type Table struct {
 func (t *Table) Line(row int) int {
 	if row < 0 {
 		return t.headerLine
+	} else if t.lines == nil { // as in a binary file
+		return row + 1
 	}
 	return t.lines[row]
 }
@@ -64,6 +72,12 @@ func (t *Table) blame(err error) error {
 
 func (t *Table) note(format string, args ...any) {
 	t.Notes = append(t.Notes, t.Name+": "+fmt.Sprintf(format, args...))
+}
+
+func (t *Table) noteOnce(text string) {
+	if !slices.Contains(t.Notes, t.Name+": "+text) {
+		t.note("%s", text)
+	}
 }
 
 // Column returns the index of the first of the names that the table has, or -1.

@@ -2,17 +2,12 @@ package table
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/throng/throng/internal/test/shareddata"
 )
 
 const clean = "name,home town,income\nZoë,\"Ely, UK\",1234.5\nBo,,-0.25\n"
@@ -106,8 +101,8 @@ func TestRefusals(t *testing.T) {
 		"a,b\nx,y\na,b\nx,z":              "f:3: this row repeats the names",
 		"a,b\n\"{\"\"ImportId\"\":1}\",x": "f:2: this is one of Qualtrics's",
 		`[{"a": 1, "a": 2}]`:              `f:1: the JSON is not a list of objects (this one gives "a" twice)`,
-		"<stata_dta><header>":             "f: Stata files cannot be read; in Stata",
-		"$FL2@(#) SPSS DATA FILE":         "f: SPSS files cannot be read; in SPSS",
+		"<stata_dta><header>":             "f: cannot read it as Stata (its header is absent",
+		"$FL2@(#) SPSS DATA FILE":         "f: cannot read it as SPSS (more is declared",
 		"a;b\n1.5;x\n2,5;y":               `f:3: column "a" holds "2,5", whose separators`,
 	} {
 		table, err := Read("f", []byte(text))
@@ -118,7 +113,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
-	if _, err := Read("f.DTA", nil); !strings.Contains(fmt.Sprint(err), "in Stata") {
+	if _, err := Read("f.DTA", nil); !strings.Contains(fmt.Sprint(err), "as Stata") {
 		t.Error(err)
 	}
 }
@@ -185,50 +180,6 @@ func TestWorkbookNumbersThatMeanSomethingElse(t *testing.T) {
 	for i, c := range cells {
 		if got := table.Rows[i][0]; got != c.want {
 			t.Errorf("%v as %s: got %s, want %s", c.stored, c.format, got, c.want)
-		}
-	}
-}
-
-// surveys writes the same people as Stata and SPSS do, with labels in UTF-8 and a declared missing code.
-const surveys = `
-import pandas, pyreadstat
-labels = {1: "Männlich", 2: "女性"}
-def people(third): return pandas.DataFrame({"name": ["Zoë", "李明", "Bo"], "sex": pandas.Series([1, 2, third], dtype=object)})
-pyreadstat.write_dta(people("a"), "a.dta", variable_value_labels={"sex": labels | {"a": "Refusé"}}, missing_user_values={"sex": ["a"]})
-people(None).astype({"sex": float}).to_stata("b.dta", version=119, value_labels={"sex": labels}, write_index=False)
-for name in "c.sav", "d.zsav":
-    pyreadstat.write_sav(people(9).astype({"sex": int}), name, compress=name == "d.zsav", variable_value_labels={"sex": labels}, missing_ranges={"sex": [9]})
-`
-
-func TestTheManualsScriptConvertsStataAndSPSS(t *testing.T) {
-	shareddata.Long(t)
-	python, folder := shareddata.Python(t, "pandas", "pyreadstat"), t.TempDir()
-	manual, _ := os.ReadFile("../../../docs/reference/file-formats.md")
-	_, script, _ := strings.Cut(string(manual), "```python\n")
-	script, _, _ = strings.Cut(script, "```")
-	run := func(args ...string) {
-		command := exec.CommandContext(t.Context(), python, args...)
-		command.Dir = folder
-		if out, err := command.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-	}
-	rows := func(name string) string {
-		data, _ := os.ReadFile(filepath.Join(folder, name))
-		table, err := Read("f", data)
-		if err != nil {
-			return err.Error()
-		}
-		return strings.ReplaceAll(fmt.Sprint(table.Rows), ".0", "")
-	}
-	run("-c", surveys)
-	for _, name := range []string{"a.dta", "b.dta", "c.sav", "d.zsav"} {
-		if got := rows(name); !strings.Contains(got, "docs/reference/file-formats.md") {
-			t.Errorf("%s: got %s", name, got)
-		}
-		run("-c", script, name)
-		if got := rows("people.csv") + rows("codebook.csv"); got != "[[Zoë 1] [李明 2] [Bo ]][[sex 1 Männlich] [sex 2 女性]]" {
-			t.Errorf("%s: got %s", name, got)
 		}
 	}
 }

@@ -5,21 +5,11 @@ import (
 	"fmt"
 )
 
-// withLabels points to a recipe that keeps a survey's codes and labels.
-const withLabels = "or keep both codes and labels with the script under \"Stata and SPSS\" in docs/reference/file-formats.md"
-
-const (
-	fromStata = `in Stata, run "export delimited people.csv", which writes labels in place of codes; ` + withLabels
-	fromSPSS  = "in SPSS, use File > Export > CSV Data, with value labels and UTF-8; " + withLabels
-	fromR     = `in R, run: write.csv(x, "people.csv")`
-)
+const fromR = `in R, run: write.csv(x, "people.csv"), or to keep labels, haven::write_sav(x, "people.sav")`
 
 // unsupported lists formats that users bring, by extension and by how a renamed file starts.
 var unsupported = []struct{ extension, start, format, remedy string }{
-	{".dta", "<stata_dta>", "Stata", fromStata},
-	{".sav", "$FL2@(#)", "SPSS", fromSPSS},
-	{".zsav", "$FL3@(#)", "SPSS", fromSPSS},
-	{".por", "", "SPSS", fromSPSS},
+	{".por", "", "SPSS portable", "in SPSS or PSPP, save it as .sav"},
 	{".sas7bdat", "", "SAS", "export it as CSV"},
 	{".rds", "", "R", fromR},
 	{".rda", "", "R", fromR},
@@ -27,9 +17,7 @@ var unsupported = []struct{ extension, start, format, remedy string }{
 	{".xls", "\xd0\xcf\x11\xe0", "Older or password-protected Excel", "save it as .xlsx without a password, or as CSV"},
 	{".ods", "", "OpenDocument", "save it as .xlsx or CSV"},
 	{".numbers", "", "Numbers", "export it as .xlsx or CSV"},
-	{".parquet", "PAR1\x15", "Parquet", "export it as CSV"},
 	{".gz", "\x1f\x8b", "Packed", "unpack it first"},
-	{".zip", "", "Packed", "unpack it first"},
 }
 
 // refuseUnsupported says how to convert a file in a format that is not read.

@@ -99,6 +99,10 @@ func loadHumans(h study.Humans, plan Plan, read func(string) ([]byte, error), no
 			return p, nil, &sim.SettingError{Key: "codebook", Err: err}
 		}
 	}
+	t.UseLabels(at[0], func(cell string) bool {
+		_, number := t.Parse(cell)
+		return p.Numeric && number || !p.Numeric && p.choiceIn(t, cell) >= 0
+	})
 	seen := map[string]bool{}
 	for row, cells := range t.Rows {
 		if answer := strings.ToLower(cells[at[0]]); tables.Blank(answer) && p.choice(answer) < 0 {

@@ -48,6 +48,7 @@ func groupHumans(h study.Humans, read func(string) ([]byte, error), profiles for
 		if err != nil {
 			return nil, err
 		}
+		t.UseLabels(column, func(cell string) bool { _, err := profileValue(t, cell, v); return err == nil })
 		values, rows := make([]any, len(t.Rows)), make([]int, len(t.Rows))
 		for row := range t.Rows {
 			if values[row], err = profileValue(t, t.Rows[row][column], v); err != nil {

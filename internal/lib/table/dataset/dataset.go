@@ -12,7 +12,6 @@ import (
 
 // A File has had its columns described. No cell is decoded until Scan.
 type File struct {
-	Format  string
 	Columns []Column
 	// Rows is how many the file declares, or -1.
 	Rows int

@@ -44,11 +44,16 @@ func (d *Decoder) Notes() []string {
 }
 
 // Plain spells alike what looks alike: it composes accents, and makes a no-break space a space.
-func Plain(text string) string { return norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " ")) }
+func Plain(text string) string {
+	if isASCII(text) {
+		return text
+	}
+	return norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " "))
+}
 
-func isASCII(field []byte) bool {
-	for _, b := range field {
-		if b >= utf8.RuneSelf {
+func isASCII[T string | []byte](text T) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
 			return false
 		}
 	}

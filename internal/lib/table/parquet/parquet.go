@@ -45,7 +45,7 @@ func Open(data []byte) (_ *dataset.File, err error) {
 		return nil, err
 	}
 	r.addLeaves(r.file.Root(), "")
-	file := &dataset.File{Format: "Parquet", Scan: r.scan, Notes: r.notes}
+	file := &dataset.File{Scan: r.scan, Notes: r.notes}
 	for _, group := range r.file.RowGroups() {
 		if file.Rows += int(group.NumRows()); group.NumRows() < 0 || file.Rows < 0 {
 			return nil, errors.New("its number of rows is out of range")

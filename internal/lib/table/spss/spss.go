@@ -68,7 +68,7 @@ func Open(data []byte) (*dataset.File, error) {
 	if r.extend(); r.Err != nil {
 		return nil, r.Err
 	}
-	file := &dataset.File{Format: "SPSS", Rows: r.rows, Scan: r.scan, Notes: r.notes}
+	file := &dataset.File{Rows: r.rows, Scan: r.scan, Notes: r.notes}
 	for _, v := range r.variables {
 		file.Columns = append(file.Columns, dataset.Column{Name: r.Text(v.name), Label: r.Text(v.label), Values: r.valueLabels(v)})
 	}

@@ -62,7 +62,7 @@ func Open(data []byte) (*dataset.File, error) {
 			columns[i].Values = labels[labelNames[i]]
 		}
 	}
-	return &dataset.File{Format: "Stata", Columns: columns, Rows: r.rowCount, Scan: r.scan, Notes: r.Notes}, nil
+	return &dataset.File{Columns: columns, Rows: r.rowCount, Scan: r.scan, Notes: r.Notes}, nil
 }
 
 // tag passes over a mark, in the releases that have them.
@@ -89,7 +89,7 @@ func (r *reader) header() (columns int) {
 	}
 	r.layout = layouts[release]
 	switch {
-	case !Is(r.Data) || r.Err != nil:
+	case !Is(r.Data) || r.Err != nil || !tagged && r.Data[0] == '<':
 		r.Fail("its header is absent")
 	case r.layout == layout{} || r.tagged != tagged:
 		r.Err = fmt.Errorf(`it is of release %q, and only 113 to 119 are read, which Stata writes with "saveold"`, release)

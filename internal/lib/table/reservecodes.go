@@ -1,0 +1,199 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// This file knows how the large social surveys write that there is no answer.
+
+// blanking maps the cells that pass a test to a blank.
+func blanking(cells []string, holds func(cell string) bool) map[string]string {
+	meanings := map[string]string{}
+	for _, cell := range cells {
+		if holds(cell) {
+			meanings[cell] = ""
+		}
+	}
+	return meanings
+}
+
+// among reports whether a cell is one of some whole numbers, which it may write as 7.0.
+func among(codes []string, cell string) bool {
+	return slices.Contains(codes, strings.TrimSuffix(cell, ".0"))
+}
+
+var (
+	gssColumns = named(`id ballot form version sample oversamp phase mode formwt wtss.* vpsu vstrat fileversion`)
+	gssCodes   = strings.Fields("-100 -99 -98 -97 -96 -95 -94 -93 -90 -80 -70 -60 -40")
+	// reserveLabel matches Stata's letters for missing values, and the words that the General Social Survey puts after them.
+	reserveLabel = regexp.MustCompile(`^\.[a-z](:\s.*)?$`)
+	topCoded     = regexp.MustCompile(`(?i)^(\d+)(\+( hours)?| or (older|more)| hours)$`)
+)
+
+func isReserveLabel(cell string) bool {
+	return strings.HasPrefix(cell, ".") && reserveLabel.MatchString(cell)
+}
+
+func isWorded(cell string) bool { return isReserveLabel(cell) && strings.Contains(cell, ":") }
+
+func isGSS(t *Table) bool {
+	worded := func(row []string) bool { return slices.ContainsFunc(row, isWorded) }
+	return t.Column("year") >= 0 &&
+		(slices.Contains(t.Header, "id_") || t.Column("wtssall", "wtssps") >= 0 || slices.ContainsFunc(t.Rows[:min(len(t.Rows), sampled)], worded))
+}
+
+func noteGSS(t *Table) {
+	if !t.labelled() {
+		t.note(`the General Social Survey's reserve codes, such as .i and -100, were read as missing, and an end of a scale such as "89 or older" as its number`)
+	}
+}
+
+// decodeGSS also gives their numbers to the words at the ends of a column of numbers.
+func decodeGSS(_ *Table, _ int, cells []string) map[string]string {
+	meanings := blanking(cells, func(cell string) bool { return isWorded(cell) || among(gssCodes, cell) })
+	ends, numbers := map[string]string{}, false
+	for _, cell := range cells {
+		_, blanked := meanings[cell]
+		switch end := topCoded.FindStringSubmatch(cell); {
+		case blanked || Blank(cell):
+		case isNumber(cell):
+			numbers = true
+		case end != nil:
+			ends[cell] = end[1]
+		case strings.EqualFold(cell, "No formal schooling"):
+			ends[cell] = "0"
+		default:
+			return meanings
+		}
+	}
+	for cell, number := range ends {
+		if numbers {
+			meanings[cell] = number
+		}
+	}
+	return meanings
+}
+
+var (
+	wvsColumns = named(`version doi A_(WAVE|STUDY) [BC]_CO(UNTRY|W_NUM|W_ALPHA) D_INTERVIEW S007 J_INTDATE FW_(START|END) K_(TIME_START|TIME_END|DURATION)
+		Q_MODE MODE W_WEIGHT S01[78] PWGHT S025`)
+	wvsCodes = strings.Fields("-1 -2 -3 -4 -5")
+)
+
+func noteWVS(t *Table) { t.note("the World Values Survey's codes -1 to -5 were read as missing") }
+
+// decodeWVS leaves the columns that have answers below 0: coordinates, scores, and the autonomy index, which runs from -2.
+func decodeWVS(t *Table, column int, cells []string) map[string]string {
+	codes := wvsCodes
+	if Key(t.Header[column]) == "y003" {
+		codes = codes[2:]
+	} else if slices.ContainsFunc(cells, func(cell string) bool {
+		return strings.HasPrefix(cell, "-") && strings.Contains(strings.TrimSuffix(cell, ".0"), ".")
+	}) {
+		return nil
+	}
+	return blanking(cells, func(cell string) bool { return among(codes, cell) })
+}
+
+var (
+	essColumns = named(`name essround edition proddate idno (d|p|an)weight pspwght prob stratum psu mode inw[a-z]+`)
+	// essWidths are the digits of the columns whose answers look like the codes of a narrower one.
+	essWidths = map[string]int{
+		"agea": 3, "age": 3, "hhmmb": 2, "mnactic": 2, "maritalb": 2, "eduyrs": 2, "hinctnta": 2, "rlgdgr": 2, "lrscale": 2,
+		"wkhct": 3, "wkhtot": 3, "nacer2": 3,
+	}
+	// essValues are the questions on human values, whose answers run to 6.
+	essValues = named(`(ipcrtiv|imprich|ipeqopt|ipshabt|impsafe|impdiff|ipfrule|ipudrst|ipmodst|ipgdtim|impfree|iphlppl|ipsuces|ipstrgv|ipadvnt)a?
+		(ipbhprp|iprspot|iplylfr|impenv|imptrad|impfun)a?`)
+)
+
+// essBackground words the columns that say most about a person. The labels are of the codes from 1.
+var essBackground = []struct{ name, question, labels string }{
+	{"agea", "age", ""},
+	{"gndr", "gender", "male|female"},
+	{"cntry", "country code", ""},
+	{"domicil", "home", "in a big city|in the suburbs of a big city|in a town or small city|in a country village|in the countryside"},
+	{"maritalb", "marital status", "married|in a civil union|separated|divorced|widowed|never married"},
+	{"mnactic", "main activity", "paid work|education|looking for work|unemployment, without looking for work|being sick or disabled|retirement|" +
+		"community or military service|housework or care|something else"},
+	{"eduyrs", "Years of full-time education completed", ""},
+	{"hinctnta", "Household income, from 1 (the lowest tenth in your country) to 10 (the highest)", ""},
+	{"rlgdgr", "How religious are you, from 0 (not at all) to 10 (very)?", ""},
+	{"lrscale", "Where are you in politics, from 0 (left) to 10 (right)?", ""},
+}
+
+// wordESS is for the survey's CSV files, which have only codes.
+func wordESS(t *Table) {
+	if t.labelled() {
+		return
+	}
+	t.note("the European Social Survey's codes for no answer, such as 7, 88 and 999, were read as missing where they stand apart from a column's " +
+		"answers; its Stata and SPSS files mark them exactly, and word every question")
+	t.labels = map[string]map[string]string{}
+	for _, b := range essBackground {
+		column := t.Column(b.name)
+		if column < 0 || t.Question(column) != "" {
+			continue
+		}
+		t.setQuestion(t.Header[column], b.question)
+		if b.labels == "" || t.above(column, func(cell string) bool { return !Blank(cell) && !isNumber(cell) }) {
+			continue
+		}
+		t.labels[t.Header[column]] = map[string]string{}
+		for i, label := range strings.Split(b.labels, "|") {
+			t.Labels(column)[strconv.Itoa(i+1)] = label
+		}
+	}
+}
+
+// labelled reports whether the table's format has labels and missing values of its own.
+func (t *Table) labelled() bool { return t.format == "Stata" || t.format == "SPSS" }
+
+// decodeESS finds a column's codes by its width: 6 to 9, 66 to 99, 666 to 999 and so on. They count only above a gap,
+// since on a longer scale they would be answers. One digit is too little to go by in a small file.
+func decodeESS(t *Table, column int, cells []string) map[string]string {
+	const enoughRows = 100
+	name := Key(t.Header[column])
+	delete(t.doubted, column) // as it may have been for the first rows
+	numbers, highest := map[string]float64{}, 0.0
+	for _, cell := range cells {
+		if x, ok := parse(cell, point); ok && x == math.Trunc(x) && x < 1e9 {
+			numbers[cell], highest = x, max(highest, x)
+		} else if !Blank(cell) {
+			return nil
+		}
+	}
+	if t.labelled() || t.Metadata(column) {
+		return nil
+	}
+	width := max(essWidths[name], len(strconv.Itoa(int(highest))))
+	ones := math.Floor(math.Pow10(width) / 9)
+	first := 6 * ones
+	if width == 1 && essValues.MatchString(name) {
+		first = 7
+	}
+	isCode := func(x float64) bool { return x >= first && math.Mod(x, ones) == 0 }
+	lowestCode, highestAnswer := math.Inf(1), 0.0
+	for _, x := range numbers {
+		if isCode(x) {
+			lowestCode = min(lowestCode, x)
+		} else {
+			highestAnswer = max(highestAnswer, x)
+		}
+	}
+	switch apart := lowestCode > highestAnswer+1 && highestAnswer < first; {
+	case math.IsInf(lowestCode, 1):
+	case first == 7, apart && (width > 1 || t.Len() >= enoughRows):
+		return blanking(cells, func(cell string) bool { return isCode(numbers[cell]) })
+	case width == 1 && highest > 6:
+		t.doubted[column] = true
+	}
+	return nil
+}
+
+// Doubted reports whether some cells of a column that has been loaded could be either answers or its survey's codes for none. They were left as they are.
+func (t *Table) Doubted(column int) bool { return t.doubted[column] }
