@@ -10,10 +10,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
 
 	"github.com/throng/throng/internal/cli"
+	"github.com/throng/throng/internal/lib/memory"
 	"github.com/throng/throng/internal/results/store"
 	"github.com/throng/throng/internal/runner"
 	"github.com/throng/throng/sim"
@@ -33,6 +35,10 @@ func Main(extra ...WorldType) {
 	// The collector runs each time the heap doubles, which takes an eighth of a small run's time.
 	// This block counts as heap, but is never touched and so takes no memory itself.
 	ballast := make([]byte, 32<<20)
+	memory.Watch(context.Background(), func(err error) {
+		fmt.Fprintf(os.Stderr, "throng: %v; use smaller files or fewer agents, or allow more memory\n", err)
+		os.Exit(1)
+	})
 	status := cli.Main(os.Args[1:], os.Stdout, os.Stderr, byName(extra))
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

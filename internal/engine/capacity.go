@@ -3,16 +3,12 @@ package engine
 import (
 	"fmt"
 	"math"
-	"os"
-	"runtime/debug"
-	"strconv"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/shirou/gopsutil/v4/disk"
-	"github.com/shirou/gopsutil/v4/mem"
 
 	"github.com/throng/throng/internal/agent/personality"
+	"github.com/throng/throng/internal/lib/memory"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/sim"
 )
@@ -20,17 +16,9 @@ import (
 // capacity is the bytes that the machine has room for.
 type capacity struct{ memory, disk int64 }
 
-// measureCapacity heeds a container's limit, ulimit -v and GOMEMLIMIT. What it
-// cannot measure, such as the disk when folder is empty, is unlimited.
+// measureCapacity takes a disk that it cannot measure, as when folder is empty, to be unlimited.
 func measureCapacity(folder string) capacity {
-	c := capacity{min(debug.SetMemoryLimit(-1), addressSpace()), math.MaxInt64}
-	if system, err := mem.VirtualMemory(); err == nil {
-		c.memory = min(c.memory, int64(system.Total))
-	}
-	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max")
-	if limit, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64); err == nil {
-		c.memory = min(c.memory, limit)
-	}
+	c := capacity{memory.Limit(), math.MaxInt64}
 	if usage, err := disk.Usage(folder); folder != "" && err == nil {
 		c.disk = int64(usage.Free)
 	}

@@ -19,7 +19,9 @@ func (p *Plan) useForWorlds(r *Run) error {
 				return err
 			}
 		} else if p.Options.Worlds[w.Name] != nil && src.config.File != "" {
-			src.pool.UseAll()
+			if err := src.pool.UseAll(); err != nil {
+				return err
+			}
 			p.note(fmt.Sprintf("world %s does not list the columns that it reads, so the results hold all those of %s; give it the method ProfileColumns",
 				w.Name, src.config.File))
 		}
@@ -39,10 +41,14 @@ func (p *Plan) extract() error {
 		if src.config.File == "" {
 			continue
 		}
-		src.pool.Withhold(used)
-		if name := src.config.ExtractName(); p.inputs.files[name] == nil {
-			p.inputs.files[name] = src.pool.Extract()
+		err := src.pool.Withhold(used)
+		if name := src.config.ExtractName(); err == nil && p.inputs.files[name] == nil {
+			p.inputs.files[name], err = src.pool.Extract()
 		}
+		if err != nil {
+			return c.Study.Blame("population", err)
+		}
+		p.note(src.pool.Notes()...) // on the columns that were read last
 	}
 	p.Analysis.Balance = p.first.people.Balance()
 	for _, h := range p.Analysis.Humans {
@@ -54,6 +60,9 @@ func (p *Plan) extract() error {
 		return err
 	}
 	p.inputs.extracted = true
+	for _, file := range p.inputs.read {
+		file.Close()
+	}
 	read := p.inputs.reader(map[string]bool{})
 	return p.Design.Base.Blame("humans", analysis.CheckHumans(p.Analysis, read, p.first.people.Columns()))
 }

@@ -58,9 +58,9 @@ func (p *Plan) NewFit() (Fit, error) {
 	for key, text := range settings {
 		settings[key] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(text)))
 	}
-	for name, content := range p.Inputs() {
+	for name, file := range p.Inputs() {
 		if !slices.Contains(answers, name) {
-			settings[filePart+name] = fmt.Sprintf("%.8x", sha256.Sum256(content))
+			settings[filePart+name] = fmt.Sprintf("%.8x", file.Sum())
 		}
 	}
 	return Fit{Format: FitFormat, Question: fmt.Sprintf("%.16x", question.Sum(nil)), Settings: settings}, nil

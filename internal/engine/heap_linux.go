@@ -1,9 +1,6 @@
 package engine
 
 import (
-	"fmt"
-	"math"
-	"os"
 	"runtime"
 	"strings"
 	"unsafe"
@@ -25,16 +22,4 @@ func expectHeap(bytes int64) {
 	_ = unix.Madvise(unsafe.Slice(unsafe.StringData(block.String()), bytes), unix.MADV_HUGEPAGE) // only advice
 	block.Reset()
 	runtime.GC()
-}
-
-// addressSpace is the bytes that ulimit -v still lets the process map.
-func addressSpace() int64 {
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil || limit.Cur > math.MaxInt64 {
-		return math.MaxInt64
-	}
-	var pages int64
-	usage, _ := os.ReadFile("/proc/self/statm")
-	_, _ = fmt.Sscan(string(usage), &pages) // without it, the whole limit counts
-	return int64(limit.Cur) - pages*int64(os.Getpagesize())
 }

@@ -2,8 +2,4 @@
 
 package engine
 
-import "math"
-
 func expectHeap(int64) {}
-
-func addressSpace() int64 { return math.MaxInt64 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/throng/throng/examples"
+	"github.com/throng/throng/internal/lib/input"
 	"github.com/throng/throng/internal/lib/suggest"
 	"github.com/throng/throng/internal/study"
 )
@@ -57,7 +58,7 @@ func findStudy(name string) (study.Source, error) {
 		if filepath.Ext(name) == ".throng" {
 			return study.Source{}, fmt.Errorf("%s is a results file, not a study; `throng resume %[1]s` goes on with it", name)
 		}
-		text, err := readFile(name, os.Stat, os.ReadFile)
+		text, err := readWhole(name, func(name string) (*input.File, error) { return openFile(wholeDisk{}, name) })
 		return study.Source{Name: name, Text: text}, err
 	}
 	source, err := Example(name)
@@ -72,8 +73,20 @@ func Visible(path string) bool {
 	return filepath.IsLocal(path) && !strings.Contains("/"+filepath.ToSlash(filepath.Clean(path)), "/.")
 }
 
-func readFile(path string, stat func(string) (fs.FileInfo, error), read func(string) ([]byte, error)) ([]byte, error) {
-	switch info, err := stat(path); {
+// A folder is the whole disk, or the part of it that is served.
+type folder interface {
+	Stat(name string) (fs.FileInfo, error)
+	Open(name string) (*os.File, error)
+}
+
+type wholeDisk struct{}
+
+func (wholeDisk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+func (wholeDisk) Open(name string) (*os.File, error)    { return os.Open(name) }
+
+func openFile(in folder, path string) (*input.File, error) {
+	info, err := in.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("there is no file %s; a path is relative to the study's folder or, in --set, to the working folder", path)
 	case err != nil:
@@ -83,7 +96,29 @@ func readFile(path string, stat func(string) (fs.FileInfo, error), read func(str
 	case info.Size() > maxInput:
 		return nil, fmt.Errorf("%s is over %d MB; keep only the rows and columns that the study needs", path, maxInput>>20)
 	}
-	return read(path)
+	file, err := in.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return input.InPlace(file, info.Size()), nil
+}
+
+// readWhole reads a file into memory, if it fits there.
+func readWhole(name string, open func(string) (*input.File, error)) ([]byte, error) {
+	file, err := open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return contentOf(name, file)
+}
+
+func contentOf(name string, file *input.File) ([]byte, error) {
+	content, err := file.Bytes()
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", name, err)
+	}
+	return content, nil
 }
 
 // ExamplePrefix marks a path as the name of a built-in file.
@@ -109,16 +144,21 @@ func PathOf(design *study.Design, name string) string {
 
 // FromDisk reads the files that a design names. root, if set, is the one folder that they may be in.
 func FromDisk(design *study.Design, root *os.Root) func(string) ([]byte, error) {
-	return func(name string) ([]byte, error) {
+	return func(name string) ([]byte, error) { return readWhole(name, OnDisk(design, root)) }
+}
+
+// OnDisk opens the files that [FromDisk] reads, for [Options.Open].
+func OnDisk(design *study.Design, root *os.Root) func(string) (*input.File, error) {
+	return func(name string) (*input.File, error) {
 		if frame, handed := strings.CutPrefix(name, framePrefix); handed && root == nil {
-			return readFrame(frame)
+			return openFrame(frame)
 		}
 		if name = PathOf(design, name); root == nil || strings.HasPrefix(name, ExamplePrefix) {
-			return ReadInput(name)
+			return openInput(name)
 		} else if !Visible(name) {
 			return nil, fmt.Errorf("%s is hidden, or outside the folder that is served; put a copy beside the study", name)
 		}
-		return readFile(name, root.Stat, root.ReadFile)
+		return openFile(root, name)
 	}
 }
 
@@ -126,43 +166,62 @@ func FromDisk(design *study.Design, root *os.Root) func(string) ([]byte, error) 
 // The study does not hold that folder's path, so it is the same study each time.
 const framePrefix = "frame:"
 
-func readFrame(name string) ([]byte, error) {
-	folder := os.Getenv("THRONG_FRAMES")
-	if folder == "" {
+func openFrame(name string) (*input.File, error) {
+	frames := os.Getenv("THRONG_FRAMES")
+	if frames == "" {
 		return nil, fmt.Errorf("%s%s was a data frame in Python; run the study from there, or name a file", framePrefix, name)
 	}
-	return readFile(filepath.Join(folder, filepath.Base(name)), os.Stat, os.ReadFile)
+	return openFile(wholeDisk{}, filepath.Join(frames, filepath.Base(name)))
 }
 
 // ReadInput reads a built-in file, or one on disk.
-func ReadInput(name string) ([]byte, error) {
+func ReadInput(name string) ([]byte, error) { return readWhole(name, openInput) }
+
+func openInput(name string) (*input.File, error) {
 	if builtIn, ok := strings.CutPrefix(name, ExamplePrefix); ok {
-		return ExampleFile(builtIn)
+		content, err := ExampleFile(builtIn)
+		return input.Of(content), err
 	}
-	return readFile(name, os.Stat, os.ReadFile)
+	return openFile(wholeDisk{}, name)
 }
 
 // inputs reads each file once, so that all runs and the stored copy agree.
 type inputs struct {
 	fetch func(name string) ([]byte, error)
 	mu    sync.Mutex
-	read  map[string][]byte // each file as it was fetched
-	files map[string][]byte // what results hold: those files, or extracts of them
-	whole map[string]bool   // the files that runs read
+	read  map[string]*input.File // each file as it was fetched
+	files map[string][]byte      // what results hold: those files, or extracts of them
+	whole map[string]bool        // the files that runs read
 	// extracted says that the study has been checked, and files has its extracts.
 	extracted bool
 }
 
 // peek reads an input without having it stored.
-func (in *inputs) peek(name string) (content []byte, err error) {
-	content, known := in.read[name]
-	if !known {
-		if content, err = in.fetch(name); err != nil {
-			return nil, err
-		}
-		in.read[name] = content
+func (in *inputs) peek(name string) ([]byte, error) {
+	file, err := in.open(name, nil)
+	if err != nil {
+		return nil, err
 	}
-	return content, nil
+	return contentOf(name, file)
+}
+
+// open is peek for a file that can stay where it is, if there is a way to open it there.
+func (in *inputs) open(name string, inPlace func(string) (*input.File, error)) (file *input.File, err error) {
+	if known, ok := in.read[name]; ok {
+		return known, nil
+	}
+	if inPlace != nil {
+		file, err = inPlace(name)
+	} else {
+		var content []byte
+		content, err = in.fetch(name)
+		file = input.Of(content)
+	}
+	if err != nil {
+		return nil, err
+	}
+	in.read[name] = file
+	return file, nil
 }
 
 // reader returns a function that reads inputs, has them stored, and notes their names in used. It is safe for concurrent use.
@@ -202,8 +261,8 @@ func (in *inputs) extract(name string) ([]byte, bool) {
 	return content, err == nil
 }
 
-// Inputs holds the files that the study reads, by name, as they were read.
-func (p *Plan) Inputs() map[string][]byte { return p.inputs.read }
+// Inputs holds the files that the study reads, by name, for their sizes and sums.
+func (p *Plan) Inputs() map[string]*input.File { return p.inputs.read }
 
 // Extracts holds what results keep of the inputs: each whole, or the part that the study uses.
 func (p *Plan) Extracts() map[string][]byte { return p.inputs.files }

@@ -21,6 +21,8 @@ import (
 	"github.com/throng/throng/internal/agent/network"
 	"github.com/throng/throng/internal/agent/people"
 	"github.com/throng/throng/internal/engine/measure"
+	"github.com/throng/throng/internal/lib/input"
+	"github.com/throng/throng/internal/lib/memory"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/llm/connect"
 	"github.com/throng/throng/internal/mind"
@@ -41,6 +43,8 @@ type Options struct {
 	Elsewhere bool   // other machines call the models, so this one needs no key or address
 	Teaching  bool   // the runs teach a surrogate, which other runs of the study will use
 	Folder    string // whose disk must have room for the results; empty if none are to be written
+	// Open, if set, opens the same files as are fetched, so that a population's need not be in memory; see [OnDisk].
+	Open func(name string) (*input.File, error)
 	// Draws, unless it is nil, takes the place of the study's fit. If it is empty, runs have the values that are written.
 	Draws [][]string
 }
@@ -105,7 +109,7 @@ func Check(ctx context.Context, design *study.Design, fetch func(name string) ([
 	base := design.Base
 	p := &Plan{Design: design, Options: options, room: measureCapacity(options.Folder), sources: map[string]*source{}}
 	p.pools, p.unrecorded, p.learned = map[string]loadedPool{}, llm.NewMemoryJournal(), map[string]*mind.Learning{}
-	p.inputs = &inputs{fetch: fetch, read: map[string][]byte{}, files: map[string][]byte{}, whole: map[string]bool{}}
+	p.inputs = &inputs{fetch: fetch, read: map[string]*input.File{}, files: map[string][]byte{}, whole: map[string]bool{}}
 	p.Analysis = analysis.Plan{Name: base.Name, About: base.About, Humans: base.Humans, Graph: base.Graph}
 	for i := range base.Replicates {
 		p.Analysis.Seeds = append(p.Analysis.Seeds, base.Seed+uint64(i))
@@ -162,12 +166,12 @@ func (p *Plan) addCondition(ctx context.Context, cell *study.Cell, clients *Clie
 }
 
 // reserve adds to the bytes that a run of the condition takes, and refuses them if they do not fit.
-func (c *Condition) reserve(memory, disk int64) error {
+func (c *Condition) reserve(bytes, disk int64) error {
 	p := c.plan
-	c.memory += memory
+	c.memory += bytes
 	p.disk += float64(disk) * float64(p.Design.Base.Replicates)
 	err := p.room.fits(c.memory, p.disk)
-	if heap := min(2*c.memory, p.room.memory/4*3); err == nil && heap > 2*p.heap { // garbage can double what is held
+	if heap := min(2*c.memory, memory.Free()); err == nil && heap > 2*p.heap { // garbage can double what is held
 		p.heap = heap
 		expectHeap(heap)
 	}

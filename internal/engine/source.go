@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng/internal/agent/network"
 	"github.com/throng/throng/internal/agent/people"
+	"github.com/throng/throng/internal/lib/input"
 	"github.com/throng/throng/internal/lib/table"
 	"github.com/throng/throng/internal/study"
 	"github.com/throng/throng/sim"
@@ -94,16 +95,26 @@ func (p *Plan) loadPool(c people.Config, nodes func() ([]byte, error), used map[
 	if nodes != nil {
 		c.File += " (nodes)" // so that no line of the table is taken for one of the file
 	}
-	return people.Load(c, func(name string) ([]byte, error) {
+	open := func(name string) (*input.File, error) {
 		if nodes != nil && name == c.File {
-			return nodes()
+			data, err := nodes()
+			return input.Of(data), err
 		}
-		data, err := p.inputs.peek(name)
-		if table.IsExtract(data) {
-			return nil, fmt.Errorf("the results hold only the rows of %s that their study used; run this study from the original", name)
-		}
-		return data, err
-	}, tested...)
+		return p.openOriginal(name)
+	}
+	return people.LoadFrom(c, people.Files{Study: fmt.Sprint(string(p.Design.Source.Text), p.Design.Source.Sets), Open: open}, tested...)
+}
+
+// openOriginal opens one of a population's files, and refuses what results hold of it.
+func (p *Plan) openOriginal(name string) (*input.File, error) {
+	file, err := p.inputs.open(name, p.Options.Open)
+	if err != nil {
+		return nil, err
+	}
+	if start, _ := file.Start(1 << 10); table.IsExtract(start) { // a fault is met again when the file is read
+		return nil, fmt.Errorf("the results hold only the rows of %s that their study used; run this study from the original", name)
+	}
+	return file, nil
 }
 
 // useForAnalysis marks the columns that outcomes and humans will read from the results.

@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -103,8 +104,8 @@ func (p *Plan) mayReplace(info os.FileInfo) bool {
 		return false
 	}
 	for _, input := range p.Inputs() {
-		if int64(len(input)) == info.Size() {
-			if content, err := os.ReadFile(p.options.Out); err != nil || bytes.Equal(content, input) {
+		if input.Size() == info.Size() {
+			if content, err := os.ReadFile(p.options.Out); err != nil || sha256.Sum256(content) == input.Sum() {
 				return false
 			}
 		}

@@ -69,7 +69,7 @@ func Check(ctx context.Context, design *study.Design, options Options) (_ *Plan,
 	defer study.BlameInput(ctx, &err)
 	options.Out = cmp.Or(options.Out, design.Base.Name+".throng")
 	building := options.Engine()
-	building.Folder = filepath.Dir(options.Out)
+	building.Folder, building.Open = filepath.Dir(options.Out), engine.OnDisk(design, options.Root)
 	checked, err := engine.Check(ctx, design, engine.FromDisk(design, options.Root), building)
 	if err != nil {
 		return nil, err

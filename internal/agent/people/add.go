@@ -20,9 +20,6 @@ var nameColumns = []string{"name", "realname", "display_name", "full_name", "use
 // names, whatever the source calls it.
 func (p *Pool) add(people []map[string]any) error {
 	p.added = len(people)
-	for _, c := range p.columns {
-		c.cells = append(c.cells, make([]any, p.added)...)
-	}
 	if p.name == nil {
 		p.name = p.find(nameColumns...)
 	}
@@ -32,12 +29,15 @@ func (p *Pool) add(people []map[string]any) error {
 				continue
 			}
 			c := p.columnFor(key, person[key])
+			if err := c.read(); err != nil {
+				return err
+			}
 			c.used.Store(true)
 			cell, err := c.accept(person[key])
 			if err != nil {
 				return sim.BadSetting(fmt.Sprintf("add.%d.%s", i, key), "%w", err)
 			}
-			c.cells[p.rows+i] = cell
+			c.set(p.rows+i, cell)
 		}
 	}
 	if p.name == nil {
@@ -54,7 +54,7 @@ func (p *Pool) columnFor(key string, value any) *column {
 	if c := p.find(key); c != nil {
 		return c
 	}
-	c := &column{Column: Column{Name: key, Type: formula.Text}, cells: make([]any, p.Profiles())}
+	c := &column{Column: Column{Name: key, Type: formula.Text}}
 	switch value.(type) {
 	case float64:
 		c.Type = formula.Number

@@ -32,7 +32,7 @@ func (p *Population) Balance() []BalanceRow {
 		drawn[p.Row(a)] += p.Weight(a)
 	}
 	var rows []BalanceRow
-	for _, m := range p.targets() {
+	for m := range p.targets {
 		for i, achieved := range m.shares(drawn) {
 			rows = append(rows, BalanceRow{m.column, m.levels[i].name, m.levels[i].share, achieved})
 		}
@@ -40,43 +40,49 @@ func (p *Population) Balance() []BalanceRow {
 	return rows
 }
 
-// targets are the margins that were given, or else the source's own.
-func (p *Pool) targets() (margins []margin) {
+// targets yields the margins that were given, or else the source's own.
+func (p *Pool) targets(yield func(margin) bool) {
 	if p.margins != nil {
-		return p.margins
+		slices.Values(p.margins)(yield)
+		return
 	}
 	for _, c := range p.columns {
-		if m, ok := p.marginOf(c); ok {
-			margins = append(margins, m)
+		if m, ok := c.marginUnder(p.weights); ok && !yield(m) {
+			return
 		}
 	}
-	return margins
 }
 
-// marginOf returns the source's own margin for a coded column, or for a text
-// column whose values repeat.
-func (p *Pool) marginOf(c *column) (margin, bool) {
+// marginUnder returns the margin of rows with some weights, for a coded column or a text column whose values repeat.
+func (c *column) marginUnder(weights []float64) (margin, bool) {
 	if c.Type != formula.Text && c.Labels == nil || c.hidden() || c.withheld {
 		return margin{}, false
 	}
+	codes := c.codes[:min(len(c.codes), len(weights))]
 	var values []any
-	for _, cell := range c.cells[:p.rows] {
-		if cell != nil && !slices.Contains(values, cell) {
-			if values = append(values, cell); len(values) > max(len(c.Labels), min(maxLevels, p.rows/2)) {
+	seen := make([]bool, len(c.values))
+	for _, code := range codes {
+		if cell := c.values[code]; !seen[code] && cell != nil && !slices.Contains(values, cell) {
+			if values = append(values, cell); len(values) > max(len(c.Labels), min(maxLevels, len(weights)/2)) {
 				return margin{}, false
 			}
 		}
+		seen[code] = true
 	}
 	slices.SortFunc(values, func(a, b any) int {
 		x, _ := a.(float64)
 		y, _ := b.(float64)
 		return cmp.Or(cmp.Compare(x, y), cmp.Compare(spell(a), spell(b)))
 	})
-	m := margin{column: c.Name, levels: make([]level, len(values))}
-	for _, cell := range c.cells[:p.rows] {
-		m.levelOf = append(m.levelOf, slices.Index(values, cell))
+	m := margin{column: c.Name, levels: make([]level, len(values)), levelOf: slices.Repeat([]int{-1}, len(weights))}
+	levelOfCode := make([]int, len(c.values))
+	for code, cell := range c.values {
+		levelOfCode[code] = slices.Index(values, cell)
 	}
-	for i, share := range m.shares(p.weights) {
+	for row, code := range codes {
+		m.levelOf[row] = levelOfCode[code]
+	}
+	for i, share := range m.shares(weights) {
 		m.levels[i] = level{name: spell(c.shown(values[i])), share: share}
 	}
 	return m, true

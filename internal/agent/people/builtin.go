@@ -86,30 +86,29 @@ var usAdults = sync.OnceValue(func() (f frequencyNetwork) {
 func (p *Pool) loadBuiltin() {
 	p.rows, p.weights = synthetic, slices.Repeat([]float64{1}, synthetic)
 	for k, n := range usAdults().Nodes {
-		p.columns = append(p.columns, &column{Column: n.describe(), cells: slices.Clone(builtinCells()[k])})
+		p.columns = append(p.columns, &column{Column: n.describe(), cells: cells{slices.Clip(builtinCells()[k].values), slices.Clip(builtinCells()[k].codes)}})
 	}
 }
 
 // builtinCells are the profiles that every study draws from, by node.
-var builtinCells = sync.OnceValue(func() (columns [][]any) {
+var builtinCells = sync.OnceValue(func() (columns []cells) {
 	f := usAdults()
 	values := make([][]int, synthetic)
 	for i := range values {
 		values[i] = make([]int, len(f.Nodes))
 	}
 	for k, n := range f.Nodes {
-		cells := make([]any, len(n.Values))
+		drawn := cells{make([]any, len(n.Values)), make([]uint32, synthetic)}
 		for i, code := range n.Values {
 			if code != nil {
-				cells[i] = *code
+				drawn.values[i] = *code
 			}
 		}
-		drawn := make([]any, synthetic)
 		draws, parents := sim.NewDraws(0, "us-adults", n.Column), f.parents(n)
 		for i, own := range values {
 			r := draws.For(sim.Agent(i), 0)
 			own[k] = r.Pick(n.Shares[f.row(parents, own)])
-			drawn[i] = cells[own[k]]
+			drawn.codes[i] = uint32(own[k])
 		}
 		columns = append(columns, drawn)
 	}

@@ -52,7 +52,7 @@ func fit(survey *Pool) frequencyNetwork {
 		if strings.HasSuffix(n.Column, "_use") {
 			n.Values = append(n.Values, nil)
 		}
-		for row, cell := range c.cells {
+		for row, cell := range c.all() {
 			answers[row] = append(answers[row], slices.IndexFunc(n.Values, func(v *float64) bool { return v == nil && cell == nil || v != nil && cell == *v }))
 		}
 		f.Nodes = append(f.Nodes, n)
@@ -93,7 +93,7 @@ func (f frequencyNetwork) count(answers [][]int, weights []float64) [][]float64 
 
 func TestBuiltinTablesMatchTheSurvey(t *testing.T) {
 	survey := &Pool{}
-	if err := survey.loadFile(anes(t, "wt_post"), os.ReadFile); err != nil {
+	if err := survey.loadFile(anes(t, "wt_post"), inMemory(os.ReadFile)); err != nil {
 		t.Fatal(err)
 	}
 	want, err := json.Marshal(fit(survey))
@@ -140,8 +140,8 @@ func correlation(p *Population, columns [2]string) float64 {
 	var xs, ys, weights []float64
 	first, second := p.find(columns[0]), p.find(columns[1])
 	for a := range sim.Agent(p.Len()) {
-		x, hasX := first.cells[p.Profile(a)].(float64)
-		y, hasY := second.cells[p.Profile(a)].(float64)
+		x, hasX := first.at(p.Profile(a)).(float64)
+		y, hasY := second.at(p.Profile(a)).(float64)
 		if hasX && hasY {
 			xs, ys, weights = append(xs, x), append(ys, y), append(weights, p.Weight(a))
 		}

@@ -1,12 +1,14 @@
 package people
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/lib/formula"
+	"github.com/throng/throng/internal/lib/memory"
 	"github.com/throng/throng/internal/lib/table"
 	"github.com/throng/throng/sim"
 )
@@ -71,6 +73,9 @@ func codeOf(t *table.Table, cell string) any {
 
 // isMissing reports whether a cell is blank, or its code or label is listed.
 func (s *survey) isMissing(column int, cell string) bool {
+	if len(s.missing) == 0 && s.codebook[column] == nil {
+		return table.Blank(cell)
+	}
 	code := codeOf(s.Table, cell)
 	label, labelled := s.codebook[column][code]
 	listed := false
@@ -82,30 +87,32 @@ func (s *survey) isMissing(column int, cell string) bool {
 	return listed || !labelled && table.Blank(cell)
 }
 
+// valueBytes is what one of a column's different values takes, beside any text.
+const valueBytes = 32
+
 // column types a column and reads its cells, each distinct text once.
 func (s *survey) column(i int) (*column, error) {
 	c, err := s.describe(i)
 	if err != nil {
 		return nil, err
 	}
-	values := map[string]any{}
+	texts := s.Cells(i)
+	if err := memory.Need(int64(len(texts.Texts)) * valueBytes); err != nil {
+		return nil, fmt.Errorf("%s: %w; keep only the rows and columns that you need", s.Name, err)
+	}
+	c.cells, c.question = cells{make([]any, len(texts.Texts)), texts.Codes}, cmp.Or(s.questions[i], s.Question(i))
 	var unlabelled []string
-	for row, cells := range s.Rows {
-		cell := cells[i]
-		value, seen := values[cell]
-		if !seen && !s.isMissing(i, cell) {
-			if value, err = s.value(c, row, i); err != nil {
+	for code, cell := range texts.Texts {
+		if !s.isMissing(i, cell) {
+			if c.values[code], err = s.value(c, i, cell, func() int { return texts.Row(code) }); err != nil {
 				return nil, err
 			}
-			if _, labelled := c.shown(value).(string); len(c.Labels) > 0 && !labelled {
+			if _, labelled := c.shown(c.values[code]).(string); len(c.Labels) > 0 && !labelled {
 				unlabelled = append(unlabelled, cell)
 			}
+		} else if c.Type == formula.Text && cell != "" && table.Blank(cell) {
+			s.blanked += texts.Count(code)
 		}
-		if value == nil && c.Type == formula.Text && cell != "" && table.Blank(cell) {
-			s.blanked++
-		}
-		values[cell] = value
-		c.cells = append(c.cells, value)
 	}
 	if len(unlabelled) > 0 {
 		s.pool.note("%s: the codebook has no label for %s %s, so the numbers stand; "+
@@ -118,7 +125,7 @@ func (s *survey) column(i int) (*column, error) {
 // noteNegative points out a column whose only values below 0 look like a survey's codes for no answer.
 func (s *survey) noteNegative(c *column) {
 	found := 0.0
-	for _, cell := range c.cells {
+	for _, cell := range c.values {
 		if x, _ := cell.(float64); x < 0 && (len(c.Labels) > 0 || !slices.Contains([]float64{-7, -8, -9, -77, -88, -97, -98, -99, -999, -9999}, x)) {
 			return
 		} else if x < 0 {
@@ -126,6 +133,11 @@ func (s *survey) noteNegative(c *column) {
 		}
 	}
 	if found < 0 {
+		for _, cell := range c.all() { // the note gives the last
+			if x, _ := cell.(float64); x < 0 {
+				found = x
+			}
+		}
 		s.pool.note("%s: column %s holds %v, which was read as a number; if it means no answer, list it under missing", s.Name, c.Name, found)
 	}
 }
@@ -135,7 +147,7 @@ func (s *survey) describe(i int) (_ *column, err error) {
 	c := &column{Column: Column{Name: s.Header[i], Type: formula.Text}}
 	missing := func(cell string) bool { return s.isMissing(i, cell) }
 	every := func(holds func(cell string) bool) bool {
-		return !slices.ContainsFunc(s.Rows, func(row []string) bool { return !holds(row[i]) && !missing(row[i]) })
+		return !slices.ContainsFunc(s.Cells(i).Texts, func(cell string) bool { return !holds(cell) && !missing(cell) })
 	}
 	labels, numbered := s.codebook.labels(i, missing)
 	if c.ticked, err = s.isTicked(i); err != nil {
@@ -164,9 +176,8 @@ func (s *survey) describe(i int) (_ *column, err error) {
 
 func isOneOf(name string, names ...string) bool { return table.Find(names, name) >= 0 }
 
-// value reads a cell that is not missing.
-func (s *survey) value(c *column, row, i int) (any, error) {
-	cell := s.Rows[row][i]
+// value reads a cell that is not missing. row finds where it is, to blame it.
+func (s *survey) value(c *column, i int, cell string, row func() int) (any, error) {
 	switch c.Type {
 	case formula.Text:
 		if label, ok := s.codebook[i][codeOf(s.Table, cell)]; ok {
@@ -181,10 +192,10 @@ func (s *survey) value(c *column, row, i int) (any, error) {
 		if _, bare := s.Parse(cell); bare && isOneOf(c.Name, followsColumn) {
 			return nil, nil // OASIS writes a number for no follows
 		} else if !ok {
-			return nil, s.Errorf(row, "column %q holds %.60q, which is not a list; write one like ['a', 'b'] or [1, 2]", c.Name, cell)
+			return nil, s.Errorf(row(), "column %q holds %.60q, which is not a list; write one like ['a', 'b'] or [1, 2]", c.Name, cell)
 		}
 		if err := checkList(c.Name, list); err != nil {
-			return nil, s.Errorf(row, "%w", err)
+			return nil, s.Errorf(row(), "%w", err)
 		}
 		return list, nil
 	}
@@ -196,9 +207,9 @@ func (s *survey) value(c *column, row, i int) (any, error) {
 			return label.Code, nil
 		}
 	}
-	_, err := s.Number(row, i)
-	if row == 0 && !slices.ContainsFunc(s.Rows[0], func(cell string) bool { _, ok := s.Parse(cell); return ok }) {
-		return nil, s.Errorf(row, "column %q holds %.60q, which is not a number, and this row may be a header; delete a title above it, or "+
+	_, err := s.Number(row(), i)
+	if row() == 0 && !slices.ContainsFunc(s.Head().Rows[0], func(cell string) bool { _, ok := s.Parse(cell); return ok }) {
+		return nil, s.Errorf(row(), "column %q holds %.60q, which is not a number, and this row may be a header; delete a title above it, or "+
 			"a second header; otherwise give the value its number in a codebook, or list it under missing", c.Name, cell)
 	}
 	return nil, fmt.Errorf("%w, or give it its number in a codebook, whose header is column,code,label; "+

@@ -56,10 +56,14 @@ func (c Column) labelTexts() []string {
 	return texts
 }
 
-// A column has a cell for each profile, as [formula.Variable.Get] returns it.
+// A column has a cell for each profile.
 type column struct {
 	Column
-	cells []any
+	cells
+	// unread is set if the cells were left in their file until they are used.
+	unread *unreadColumn
+	// margin is the column's own in the whole source, if a pool was drawn from that.
+	margin *margin
 	// question is what people were asked, if a codebook or a second header says.
 	question string
 	// ticked marks the lists that answer a select-all question.
@@ -120,11 +124,15 @@ func noColumn(name string, known []string) error {
 }
 
 // Cells returns a column's value for each profile, as formulas read it, and whether there is such a column.
-func (p *Pool) Cells(column string) ([]any, bool) {
-	if c := p.find(column); c != nil {
-		return c.cells, true
+func (p *Pool) Cells(column string) (values []any, _ bool) {
+	c := p.find(column)
+	if c == nil {
+		return nil, false
 	}
-	return nil, false
+	for _, cell := range c.first(p.Profiles()) {
+		values = append(values, cell)
+	}
+	return values, true
 }
 
 // Columns describes the profile, in the source's order, without what has been withheld.
@@ -142,7 +150,7 @@ func (p *Pool) Columns() []Column {
 // labels for codes and null for what is missing. A code stays a number if it
 // has no label, or shares it with a lower code.
 func (p *Pool) ProfileJSON(profile int) string {
-	return p.texts.json.of(profile, func() string { return p.profileJSON(func(c *column) any { return c.cells[profile] }) })
+	return p.texts.json.of(profile, func() string { return p.profileJSON(func(c *column) any { return c.at(profile) }) })
 }
 
 func (p *Pool) profileJSON(cell func(*column) any) string {
@@ -200,9 +208,9 @@ func scopeOver(columns []*column, row func(i int) int) formula.Scope {
 	for i, c := range columns {
 		described[i] = c.Column
 	}
-	s := scope(described, func(i, column int) any { return columns[column].cells[row(i)] })
+	s := scope(described, func(i, column int) any { return columns[column].at(row(i)) })
 	for i, c := range columns {
-		s[i].Use = c.use
+		s[i].Use, s[i].Describe = c.use, func() (formula.Type, []formula.Label) { return c.Type, c.Labels }
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package people
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/throng/throng/internal/lib/memory"
 	"github.com/throng/throng/sim"
 )
 
@@ -32,7 +34,7 @@ type storedColumn struct {
 	Question string `json:"question,omitempty"`
 	Private  bool   `json:"private,omitempty"`
 	Ticked   bool   `json:"ticked,omitempty"`
-	Cells    []any  `json:"cells,omitempty"`
+	Cells    *cells `json:"cells,omitempty"`
 }
 
 type storedMargin struct {
@@ -59,12 +61,15 @@ func (c Config) ExtractName() string {
 func (p *Pool) Digest() string { return p.digest + strings.Join(p.untold, ",") }
 
 // Extract returns the rows of a pool that has a file, without what has been withheld.
-func (p *Pool) Extract() []byte {
+func (p *Pool) Extract() ([]byte, error) {
 	e := extract{Digest: p.digest, Weights: p.weights, Origin: p.origin, Follows: p.follows, ANES: p.anes, Notes: p.notes[:p.sourceNotes]}
+	var writers []func([]byte) []byte
+	total := 0
 	for _, c := range p.columns[:p.sourced] {
 		stored := storedColumn{Column: c.Column, Question: c.question, Private: c.private, Ticked: c.ticked}
 		if !c.withheld {
-			stored.Cells = c.cells[:p.rows]
+			write, length := c.jsonOf(p.rows)
+			stored.Cells, writers, total = new(cells), append(writers, write), total+length
 		}
 		if c == p.name {
 			e.Name = c.Name
@@ -81,8 +86,17 @@ func (p *Pool) Extract() []byte {
 		}
 		e.Margins = append(e.Margins, stored)
 	}
-	data, _ := json.Marshal(e) // cells hold only texts and finite numbers
-	return data
+	// The cells are written in place of their empty objects, since the encoder would take many times as long, and copy them twice.
+	outline, _ := json.Marshal(e) // its numbers are finite
+	if err := memory.Need(int64(len(outline) + total)); err != nil {
+		return nil, fmt.Errorf("%w; use fewer columns, or keep fewer rows with population.pool", err)
+	}
+	data := make([]byte, 0, len(outline)+total)
+	for _, write := range writers {
+		before, after, _ := bytes.Cut(outline, []byte(`"cells":{}`))
+		data, outline = write(append(append(data, before...), `"cells":`...)), after
+	}
+	return append(data, outline...), nil
 }
 
 // Restore is [Load] from what [Pool.Extract] returned, in place of the files.
@@ -93,9 +107,9 @@ func Restore(c Config, stored []byte, tested ...string) (*Pool, error) {
 	}
 	p := &Pool{digest: e.Digest, rows: len(e.Weights), weights: e.Weights, origin: e.Origin, follows: e.Follows, anes: e.ANES, notes: e.Notes}
 	for _, s := range e.Columns {
-		c := &column{Column: s.Column, cells: s.Cells, question: s.Question, private: s.Private, ticked: s.Ticked, withheld: s.Cells == nil}
-		if c.withheld {
-			c.cells = make([]any, p.rows)
+		c := &column{Column: s.Column, question: s.Question, private: s.Private, ticked: s.Ticked, withheld: s.Cells == nil}
+		if c.used.Store(!c.withheld); !c.withheld {
+			c.cells = *s.Cells
 		}
 		p.columns = append(p.columns, c)
 	}
@@ -107,7 +121,6 @@ func Restore(c Config, stored []byte, tested ...string) (*Pool, error) {
 		p.margins = append(p.margins, m)
 	}
 	p.name, p.id = p.find(e.Name), p.find(e.ID)
-	p.UseAll()
 	return p, p.complete(c, tested)
 }
 
@@ -119,6 +132,6 @@ func (e extract) whole() bool {
 			!slices.ContainsFunc(e.Columns, func(c storedColumn) bool { return c.Name == m.Column })
 	}
 	return rows > 0 && len(e.Origin.Positions) == rows && !slices.ContainsFunc(e.Margins, unfit) &&
-		!slices.ContainsFunc(e.Columns, func(c storedColumn) bool { return c.Cells != nil && len(c.Cells) != rows }) &&
+		!slices.ContainsFunc(e.Columns, func(c storedColumn) bool { return c.Cells != nil && len(c.Cells.codes) != rows }) &&
 		!slices.ContainsFunc(e.Follows, func(tie [2]sim.Agent) bool { return int(max(tie[0], tie[1])) >= rows })
 }

@@ -2,6 +2,7 @@ package people
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,12 +41,12 @@ func (p *Pool) readSurvey(c Config, read reader) (*survey, error) {
 	if c.Codebook == wvs7 {
 		return p.readWVS(c, read)
 	}
-	t, err := p.readTable("file", c.File, read)
+	t, err := p.openTable("file", c.File, read)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range commonColumns {
-		if table.Find(t.Rows[0], name) >= 0 && t.Column(commonColumns...) < 0 {
+		if table.Find(t.Head().Rows[0], name) >= 0 && t.Column(commonColumns...) < 0 {
 			return nil, t.Errorf(0, "this row seems to name the columns, as it holds %q; delete what is above it", name)
 		}
 	}
@@ -56,8 +57,8 @@ func (p *Pool) readSurvey(c Config, read reader) (*survey, error) {
 	return s, err
 }
 
-func (p *Pool) loadFile(c Config, read reader) error {
-	s, err := p.readSurvey(c, read)
+func (p *Pool) loadFile(c Config, files Files) error {
+	s, err := p.readSurvey(c, files.Open)
 	if err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func (p *Pool) loadFile(c Config, read reader) error {
 	}
 	s.missing = append(s.missing, listed...)
 	s.addLabelledMissing()
-	if err = s.readColumns(); err == nil && s.preset {
+	if err = s.readColumns(c, files.Study); err == nil && s.preset {
 		err = s.alignClass()
 	}
 	if err == nil {
@@ -99,7 +100,7 @@ func (p *Pool) loadFile(c Config, read reader) error {
 		return err
 	}
 	for _, column := range notNames {
-		clear(column.cells) // as it is still where added and generated names go
+		column.cells = cells{} // as it is still where added and generated names go
 	}
 	if s.preset {
 		s.noteCountries(c)
@@ -113,7 +114,7 @@ func (p *Pool) chooseName(c Config) (passed []*column, _ error) {
 		if p.name = p.find(c.Name); p.name == nil {
 			return nil, sim.BadSetting("name", "%w", noColumn(c.Name, p.ColumnNames()))
 		}
-		return nil, nil
+		return nil, p.name.read()
 	}
 	for _, name := range nameColumns {
 		if column := p.find(name); column != nil && column.shared() {
@@ -131,7 +132,7 @@ func (p *Pool) chooseName(c Config) (passed []*column, _ error) {
 func (c *column) shared() bool {
 	const few, many = 20, 50
 	values, given := map[any]bool{}, 0
-	for _, cell := range c.cells {
+	for _, cell := range c.all() {
 		if cell != nil {
 			values[spell(cell)] = true
 			given++
@@ -143,36 +144,79 @@ func (c *column) shared() bool {
 	return given > 1 && (len(values) == 1 || given >= many*len(values))
 }
 
-func (s *survey) readColumns() error {
+// readColumns gives the pool the file's columns. Of a long file, it fetches in one pass those that the study's text mentions.
+func (s *survey) readColumns(c Config, study string) error {
+	p, head := s.pool, *s
+	head.Table, head.pool = s.Head(), new(Pool)
+	// Without a template, personas state all that they can.
+	late := func(i int) bool { return c.Persona != "" && !s.preset && head.Len() < s.Len() && !s.isNeeded(i) }
+	mentions := mentioned(fmt.Sprint(study, " ", c.Persona, " ", c.Filter, " ", c.Name, c.Keep, c.Add))
+	var columns, fetched []int
 	for i, name := range s.Header {
 		if rowIndex.MatchString(name) || s.preset && s.skipped(i) {
 			continue
 		}
-		c, err := s.column(i)
-		if err != nil {
-			return err
-		}
-		c.question = cmp.Or(s.questions[i], s.Question(i))
-		c.private = i == s.ids || s.Metadata(i) || !c.hidden() && c.identifies()
-		if s.pool.columns = append(s.pool.columns, c); i == s.ids {
-			s.pool.id = c
+		if columns = append(columns, i); !late(i) || mentions(name) {
+			fetched = append(fetched, i)
 		}
 	}
+	if err := s.Load(fetched...); err != nil {
+		return err
+	}
+	backlog := new(backlog)
+	for _, i := range columns {
+		var next *column
+		if late(i) {
+			next = backlog.preview(head, i)
+		}
+		if next != nil {
+			p.backlog = backlog
+		} else if whole, err := s.read(i); err != nil {
+			return err
+		} else {
+			next = whole
+		}
+		if p.columns = append(p.columns, next); i == s.ids {
+			p.id = next
+		}
+	}
+	if p.backlog == nil {
+		s.conclude("")
+	}
+	backlog.survey = *s
+	backlog.survey.pool = new(Pool)
+	return nil
+}
+
+// read reads the whole of one column.
+func (s *survey) read(i int) (*column, error) {
+	if err := s.Load(i); err != nil {
+		return nil, err
+	}
+	defer s.Unload(i)
+	c, err := s.column(i)
+	if err == nil {
+		c.private = i == s.ids || s.Metadata(i) || !c.hidden() && c.identifies()
+	}
+	return c, err
+}
+
+// conclude notes what shows only once the columns have been read. which says what those were, unless they were all.
+func (s *survey) conclude(which string) {
 	if s.blanked > 0 {
 		s.pool.note("%s: cells of text columns that say NA, nan, null or the like were read as missing (%d); to keep one, list it in a codebook", s.Name, s.blanked)
 	}
 	for _, m := range s.missing {
 		if !m.used {
-			s.pool.note("%s: no cell holds the missing code %s", s.Name, m.written)
+			s.pool.note("%s: no cell %sholds the missing code %s", s.Name, which, m.written)
 		}
 	}
-	return nil
 }
 
 // readWeights gives a row whose weight is blank the weight 0.
 func (s *survey) readWeights(name string) error {
 	p := s.pool
-	p.rows, p.weights = len(s.Rows), slices.Repeat([]float64{1}, len(s.Rows))
+	p.rows, p.weights = s.Len(), slices.Repeat([]float64{1}, s.Len())
 	if name == "" {
 		return nil
 	}
@@ -180,7 +224,7 @@ func (s *survey) readWeights(name string) error {
 	if c == nil || c.Type != formula.Number {
 		return sim.BadSetting("weight", "column %q does not hold weights; name one that does", name)
 	}
-	for row, cell := range c.cells {
+	for row, cell := range c.all() {
 		p.weights[row], _ = cell.(float64)
 		if w := p.weights[row]; w < 0 || w > 1e100 {
 			return s.Errorf(row, "%v cannot be a weight; correct it, or list it under missing to leave the row out", w)
@@ -209,7 +253,7 @@ func (p *Pool) keep(filter string) error {
 		}
 		passes = f.True
 	}
-	var kept []int
+	kept := make([]int, 0, p.rows)
 	for row, weight := range p.weights {
 		ok, err := passes(row)
 		if err != nil {

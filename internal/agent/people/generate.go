@@ -39,11 +39,11 @@ func (p *Pool) prepareLives(c Config) error {
 	if taken := p.find(storyColumn, sourceColumn); taken != nil {
 		return sim.BadSetting("generate", "it fills the column %s, which the profiles have already; rename that", taken.Name)
 	}
-	if p.name != nil && p.picker != nil && slices.ContainsFunc(p.name.cells[:p.rows], func(cell any) bool { return cell != nil }) {
+	if p.name != nil && p.picker != nil && p.name.some(0, p.rows, func(cell any) bool { return cell != nil }) {
 		return sim.BadSetting("generate", "agents drawn from one row would share its %s; remove that column from the file, or remove size", p.name.Name)
 	}
 	add := func(name string) *column {
-		p.columns = append(p.columns, &column{Column: Column{Name: name, Type: formula.Text}, cells: make([]any, p.Profiles()), private: true})
+		p.columns = append(p.columns, &column{Column: Column{Name: name, Type: formula.Text}, private: true})
 		p.generated++
 		return p.columns[len(p.columns)-1]
 	}
@@ -64,7 +64,7 @@ func (p *Pool) Generates() bool { return p.lifeStory != nil }
 
 // cell is an agent's value in a column, drawn or generated.
 func (p *Population) cell(a sim.Agent, c *column) any {
-	drawn := c.cells[p.Row(a)]
+	drawn := c.at(p.Row(a))
 	if drawn != nil || int(a) >= len(p.lives) {
 		return drawn
 	}

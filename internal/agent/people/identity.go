@@ -42,7 +42,7 @@ func (p *Pool) naming() []*column {
 }
 
 func (c *column) nameAt(profile int) string {
-	return sim.Line(spell(c.shown(c.cells[profile])), nameLength)
+	return sim.Line(spell(c.shown(c.at(profile))), nameLength)
 }
 
 // A directory lists the profiles that have each id, and each name or username.
@@ -51,8 +51,8 @@ type directory struct{ ids, names map[string][]int }
 func (p *Pool) newDirectory() directory {
 	d, names := directory{map[string][]int{}, map[string][]int{}}, p.naming()
 	for profile := range p.Profiles() {
-		if p.id != nil && p.id.cells[profile] != nil {
-			id := idOf(p.id.cells[profile])
+		if p.id != nil && p.id.at(profile) != nil {
+			id := idOf(p.id.at(profile))
 			d.ids[id] = append(d.ids[id], profile)
 		}
 		for _, c := range names {
@@ -129,7 +129,7 @@ func (p *Pool) byName(name string) (int, error) {
 func (p *Pool) unnamed(name string) (int, bool) {
 	digits, ok := strings.CutPrefix(name, "user")
 	a, numbered := numberOf(digits)
-	return a, ok && numbered && a < p.Len() && (p.name == nil || p.Drawn() || p.name.cells[a] == nil)
+	return a, ok && numbered && a < p.Len() && (p.name == nil || p.Drawn() || p.name.at(a) == nil)
 }
 
 // byNumber finds an agent by its number, or else by a name that is the same agent's for every seed.

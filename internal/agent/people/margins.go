@@ -93,10 +93,12 @@ func (p *Pool) match(t *table.Table, m *margin) error {
 	if c == nil {
 		return t.Errorf(m.levels[0].row, "%w", noColumn(m.column, p.ColumnNames()))
 	}
-	c.used.Store(true)
+	if err := c.use(); err != nil {
+		return err
+	}
 	m.column, m.levelOf = c.Name, slices.Repeat([]int{-1}, p.rows)
 	var unlisted []string
-	for row, cell := range c.cells {
+	for row, cell := range c.first(p.rows) {
 		if cell == nil {
 			continue
 		}
@@ -216,12 +218,12 @@ func (m margin) invent(r *sim.Rand) *column {
 			widest = max(widest, l.high-l.low)
 		}
 	}
-	for _, i := range m.levelOf {
+	for row, i := range m.levelOf {
 		l := m.levels[i]
 		if c.Type == formula.Text {
-			c.cells = append(c.cells, l.name)
+			c.set(row, l.name)
 		} else {
-			c.cells = append(c.cells, l.low+math.Floor(r.Float64()*math.Floor(min(l.high-l.low, widest)+1)))
+			c.set(row, l.low+math.Floor(r.Float64()*math.Floor(min(l.high-l.low, widest)+1)))
 		}
 	}
 	return c

@@ -82,8 +82,8 @@ func (p *Pool) findGenders() {
 			first = 0
 		}
 		for profile := first; profile < len(p.genders); profile++ {
-			if c.cells[profile] != nil {
-				p.genders[profile] = genderOf(c.words(c.cells[profile]))
+			if c.at(profile) != nil {
+				p.genders[profile] = genderOf(c.words(c.at(profile)))
 			}
 		}
 	}

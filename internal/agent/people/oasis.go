@@ -43,7 +43,7 @@ func (s *survey) follows(config Config) (ties [][2]sim.Agent, _ error) {
 		return nil, nil
 	}
 	var named []string
-	for _, cell := range c.cells {
+	for _, cell := range c.all() {
 		list, _ := cell.([]any)
 		for _, item := range list {
 			named = append(named, idOf(item))
@@ -61,7 +61,7 @@ func (s *survey) follows(config Config) (ties [][2]sim.Agent, _ error) {
 	if err := p.origin.checkPositions(named); err != nil && byID == nil {
 		return nil, s.Errorf(-1, "in %s, %w", c.Name, err)
 	}
-	for row, cell := range c.cells {
+	for row, cell := range c.all() {
 		list, _ := cell.([]any)
 		for _, item := range list {
 			followee, ok := numberOf(spell(item))

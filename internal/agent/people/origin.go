@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/iancoleman/strcase"
 
@@ -24,21 +25,21 @@ type origin struct {
 	possibleIDs        []possibleID
 }
 
-// A possibleID is a column that is named like an id, and holds each row's own.
+// A possibleID is a column that is named like an id.
 type possibleID struct {
 	name      string
-	positions map[string]int
+	positions func() map[string]int // nil unless each row has its own
 }
 
 var idName = regexp.MustCompile(`(^|_)(id|idno|caseid|node)$`)
 
 // positionsBy finds each cell by its id. It is nil unless all are different.
-func positionsBy(cells []any) map[string]int {
-	positions := make(map[string]int, len(cells))
-	for row, cell := range cells {
+func positionsBy(c cells) map[string]int {
+	positions := make(map[string]int, len(c.codes))
+	for row, cell := range c.all() {
 		positions[idOf(cell)] = row
 	}
-	if len(positions) < len(cells) {
+	if len(positions) < len(c.codes) {
 		return nil
 	}
 	return positions
@@ -52,9 +53,8 @@ func (p *Pool) beginOrigin(c Config) {
 	}
 	for _, column := range p.columns {
 		if c.ID == "" && column != p.id && idName.MatchString(strcase.ToSnake(column.Name)) {
-			if positions := positionsBy(column.cells); positions != nil {
-				p.origin.possibleIDs = append(p.origin.possibleIDs, possibleID{column.Name, positions})
-			}
+			whole := column.cells
+			p.origin.possibleIDs = append(p.origin.possibleIDs, possibleID{column.Name, sync.OnceValue(func() map[string]int { return positionsBy(whole) })})
 		}
 	}
 }
@@ -65,7 +65,7 @@ func (o origin) checkPositions(numbers []string) error {
 		all, moved := true, false
 		for _, reference := range numbers {
 			number, _ := numberOf(reference)
-			position, found := column.positions[idOf(reference)]
+			position, found := column.positions()[idOf(reference)]
 			all, moved = all && found, moved || position != number
 		}
 		if all && moved {
@@ -99,9 +99,7 @@ func (p *Pool) retain(kept []int) {
 	if lost := len(p.follows) - len(follows); lost > 0 {
 		p.note("%d of %d follows were left out with the people whom they join", lost, len(p.follows))
 	}
-	for _, c := range p.columns {
-		c.cells = slices.Clone(only(c.cells, kept)) // frees the rest
-	}
+	p.eachColumn(func(c *column) { c.cells = c.only(kept) })
 	p.rows, p.weights, p.follows = len(kept), only(p.weights, kept), follows
 }
 
@@ -113,7 +111,7 @@ func (p *Pool) rememberGone(now []int) {
 			continue
 		}
 		if p.id != nil {
-			p.origin.goneIDs[idOf(p.id.cells[row])] = true
+			p.origin.goneIDs[idOf(p.id.at(row))] = true
 		}
 		for _, c := range names {
 			p.origin.goneNames[c.nameAt(row)] = true

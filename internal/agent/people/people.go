@@ -10,8 +10,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
+	"github.com/throng/throng/internal/lib/input"
 	"github.com/throng/throng/internal/lib/table"
 	"github.com/throng/throng/sim"
 )
@@ -67,8 +69,16 @@ const defaultSize = 500
 // synthetic is the number of profiles made for such a source.
 const synthetic = 10_000
 
-// A reader returns the bytes of a file that the study names.
-type reader = func(name string) ([]byte, error)
+// A reader opens a file that the study names.
+type reader = func(name string) (*input.File, error)
+
+// Files are where a population comes from.
+type Files struct {
+	// Open returns a file, which must stay readable until [Pool.Withhold].
+	Open func(name string) (*input.File, error)
+	// Study is the text of the study. The columns that it mentions are fetched together, which only saves time.
+	Study string
+}
 
 // A Pool holds the profiles that agents can have: the source's rows, then the
 // added people. Once runs share it, it changes only in which columns are marked as used.
@@ -100,6 +110,7 @@ type Pool struct {
 	id        *column // nil if there is none
 	numbered  bool    // other files give agents' numbers
 	origin    origin
+	backlog   *backlog // nil unless columns are still in their file
 	directory func() directory
 	texts     *poolTexts
 
@@ -114,21 +125,41 @@ type Pool struct {
 // Load reads and checks a population. It does not depend on a seed. tested names
 // the columns that a comparison with people reads, which a default persona then leaves out.
 func Load(c Config, read func(name string) ([]byte, error), tested ...string) (*Pool, error) {
+	return LoadFrom(c, inMemory(read), tested...)
+}
+
+func inMemory(read func(name string) ([]byte, error)) Files {
+	return Files{Open: func(name string) (*input.File, error) {
+		data, err := read(name)
+		return input.Of(data), err
+	}}
+}
+
+// LoadFrom is [Load] for files that need not be in memory.
+func LoadFrom(c Config, from Files, tested ...string) (*Pool, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	p, files := &Pool{}, sha256.New()
-	if err := p.loadSource(c, func(name string) ([]byte, error) {
-		data, err := read(name)
-		fmt.Fprintf(files, "%x", sha256.Sum256(data))
-		return data, err
-	}); err != nil {
+	p := &Pool{}
+	var opened []*input.File
+	if err := p.loadSource(c, Files{Study: from.Study, Open: func(name string) (*input.File, error) {
+		file, err := from.Open(name)
+		if err == nil {
+			opened = append(opened, file)
+			go file.Sum() // while it is being read
+		}
+		return file, err
+	}}); err != nil {
 		return nil, err
 	}
 	if c.Pool != nil {
 		p.shrink(*c.Pool)
 	}
 	if p.anes = p.isANES(); c.File != "" {
+		files := sha256.New()
+		for _, file := range opened {
+			fmt.Fprintf(files, "%x", file.Sum())
+		}
 		p.digest = fmt.Sprintf("%.16x", files.Sum(nil))
 	}
 	return p, p.complete(c, tested)
@@ -228,17 +259,17 @@ func (c Config) Check() error {
 }
 
 // loadSource leaves the pool with its rows, filtered and weighted.
-func (p *Pool) loadSource(c Config, read reader) error {
+func (p *Pool) loadSource(c Config, files Files) error {
 	var margins *table.Table
 	var err error
 	if c.Margins != "" {
-		if margins, err = p.readTable("margins", c.Margins, read); err != nil {
+		if margins, err = p.readTable("margins", c.Margins, files.Open); err != nil {
 			return err
 		}
 	}
 	switch {
 	case c.File != "":
-		err = p.loadFile(c, read)
+		err = p.loadFile(c, files)
 	case c.Builtin != "":
 		p.loadBuiltin()
 		err = p.keep(c.Filter)
@@ -251,17 +282,26 @@ func (p *Pool) loadSource(c Config, read reader) error {
 	return err
 }
 
-// readTable reads the file that a key names. Given columns, it may leave out the others.
-func (p *Pool) readTable(key, name string, read reader, columns ...string) (*table.Table, error) {
-	data, err := read(name)
-	if err != nil {
-		return nil, sim.BadSetting(key, "%w", err)
-	}
-	t, err := table.Read(name, data, columns...)
+// readTable is openTable for a table whose rows are all needed.
+func (p *Pool) readTable(key, name string, read reader) (*table.Table, error) {
+	t, err := p.openTable(key, name, read)
 	if err != nil {
 		return nil, err
 	}
-	if len(t.Rows) == 0 {
+	return t, t.LoadRows()
+}
+
+// openTable opens the file that a key names. Given columns, it may leave out the others.
+func (p *Pool) openTable(key, name string, read reader, columns ...string) (*table.Table, error) {
+	file, err := read(name)
+	if err != nil {
+		return nil, sim.BadSetting(key, "%w", err)
+	}
+	t, err := table.Open(name, file, columns...)
+	if err != nil {
+		return nil, err
+	}
+	if t.Len() == 0 {
 		return nil, t.Errorf(-1, "the file is empty below its header; add rows")
 	}
 	p.notes = append(p.notes, t.Notes...)
@@ -269,7 +309,12 @@ func (p *Pool) readTable(key, name string, read reader, columns ...string) (*tab
 }
 
 // Notes returns what a user should be told about how the population was read.
-func (p *Pool) Notes() []string { return p.notes }
+func (p *Pool) Notes() []string {
+	if p.backlog == nil {
+		return p.notes
+	}
+	return slices.Concat(p.notes[:p.sourceNotes], p.backlog.survey.pool.notes, p.notes[p.sourceNotes:])
+}
 
 func (p *Pool) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))

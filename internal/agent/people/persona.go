@@ -127,9 +127,9 @@ func (p *Pool) noteRoles() {
 		first = 0
 	}
 	for profile := first; profile < p.Profiles(); profile++ {
-		if role.cells[profile] != nil && p.storyOf(profile) == nil {
+		if role.at(profile) != nil && p.storyOf(profile) == nil {
 			p.note("a role such as %s is a label of the study's, which agents are not told; for one that a model should play, give a persona",
-				sim.Line(role.words(role.cells[profile]), 40))
+				sim.Line(role.words(role.at(profile)), 40))
 			return
 		}
 	}
@@ -138,7 +138,7 @@ func (p *Pool) noteRoles() {
 // noteCuts tells of personas that do not reach a prompt whole.
 func (p *Pool) noteCuts(c Config) {
 	first, long, wide := 0, 0, 0
-	if p.anes && c.Persona == "" {
+	if p.anes && c.Persona == "" || p.wording != "" && p.longestWorded() <= personaLimit {
 		first = p.rows
 	}
 	facts := p.facts(func(*column) bool { return false })
@@ -156,6 +156,30 @@ func (p *Pool) noteCuts(c Config) {
 	if wide > 0 {
 		p.note("personas whose columns take over %d characters were cut (%d); choose what they say with a persona template", factsLimit, wide)
 	}
+}
+
+// longestWorded is a length in bytes that no row's persona from a template is over.
+func (p *Pool) longestWorded() int {
+	const longestNumber = 350 // as spell writes 5e-324
+	length := 2 * len(p.wording)
+	for _, match := range placeholder.FindAllStringSubmatch(p.wording, -1) {
+		c, longest := p.stated(strings.TrimSpace(match[1])), longestNumber
+		for _, value := range c.values {
+			if _, number := value.(float64); !number || c.Labels != nil {
+				longest = max(longest, len(c.words(value)))
+			}
+		}
+		length += longest
+	}
+	return length
+}
+
+// stated returns the column that a name in a template stands for, or nil.
+func (p *Pool) stated(name string) *column {
+	if isOneOf(name, "name") && p.name != nil {
+		return p.name
+	}
+	return p.find(name)
 }
 
 // tested returns the column that holds the answers of that name, or nil.
@@ -226,7 +250,7 @@ func (p *Pool) usePlain(c Config) {
 
 // looksCoded reports whether a column holds only a few small whole numbers.
 func looksCoded(c *column) bool {
-	return c.Labels == nil && c.plain() && slices.Contains(c.cells, any(1.0)) && !slices.ContainsFunc(c.cells, func(cell any) bool {
+	return c.Labels == nil && c.plain() && slices.Contains(c.values, any(1.0)) && !slices.ContainsFunc(c.values, func(cell any) bool {
 		x, _ := cell.(float64)
 		return x > 9 || x != float64(int(x))
 	})
@@ -269,10 +293,7 @@ func (p *Pool) parseTemplate(text string, words map[string][]string) (template, 
 		var columns []*column
 		for _, match := range placeholder.FindAllStringSubmatch(sentence, -1) {
 			name := strings.TrimSpace(match[1])
-			c := p.find(name)
-			if isOneOf(name, "name") && p.name != nil {
-				c = p.name
-			}
+			c := p.stated(name)
 			if c == nil {
 				return nil, noColumn(name, p.ColumnNames())
 			}
@@ -302,7 +323,7 @@ func fill(between []string, columns ...*column) func(profile int) string {
 	return func(profile int) string {
 		text := between[0]
 		for i, c := range columns {
-			value := c.words(c.cells[profile])
+			value := c.words(c.at(profile))
 			if value == "" {
 				return ""
 			}
@@ -394,7 +415,7 @@ func (p *Pool) story(profile int) string {
 	if c == nil {
 		return ""
 	}
-	text := spell(c.cells[profile])
+	text := spell(c.at(profile))
 	if secondPerson.MatchString(text) {
 		return text
 	}

@@ -23,13 +23,35 @@ func (p *Pool) shrink(n int) {
 	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(priorities[b], priorities[a]), a-b) })
 	kept, threshold := rows[:n], priorities[rows[n]]
 	slices.Sort(kept)
-	p.margins = p.targets() // balance is still held against the whole source
 	for i := range p.margins {
 		p.margins[i].levelOf = only(p.margins[i].levelOf, kept)
+	}
+	if p.margins == nil { // balance is still held against the whole source
+		weights := slices.Clone(p.weights)
+		p.eachColumn(func(c *column) {
+			if m, ok := c.marginUnder(weights); ok {
+				m.levelOf = slices.Clone(only(m.levelOf, kept))
+				c.margin = &m
+			}
+		})
+		p.gatherMargins()
 	}
 	p.retain(kept)
 	for i, weight := range p.weights {
 		p.weights[i] = max(weight, threshold)
 	}
 	normalise(p.weights)
+}
+
+// gatherMargins takes the margins that columns had before the pool shrank, if they have any.
+func (p *Pool) gatherMargins() {
+	var margins []margin
+	for _, c := range p.columns {
+		if c.margin != nil {
+			margins = append(margins, *c.margin)
+		}
+	}
+	if margins != nil {
+		p.margins = margins
+	}
 }

@@ -91,7 +91,7 @@ func (p *Population) Widen(profile int, stored string) string {
 		if held[i] != nil {
 			return held[i]
 		}
-		return c.cells[p.Row(sim.Agent(profile))]
+		return c.at(p.Row(sim.Agent(profile)))
 	})
 }
 

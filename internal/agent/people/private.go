@@ -47,11 +47,17 @@ var (
 // identifies reports whether a file's column would single a person out, by its name or by its values.
 func (c *column) identifies() bool {
 	const judged = 1000
+	if slices.ContainsFunc(c.values, func(cell any) bool {
+		text, _ := cell.(string)
+		return strings.Contains(text, "@") && email.MatchString(text)
+	}) {
+		return true
+	}
 	var values []string
-	for _, cell := range c.cells {
-		if text, ok := cell.(string); ok && strings.Contains(text, "@") && email.MatchString(text) {
-			return true
-		} else if cell != nil && len(values) < judged {
+	for _, cell := range c.all() {
+		if len(values) == judged {
+			break
+		} else if cell != nil {
 			values = append(values, spell(cell))
 		}
 	}

@@ -8,18 +8,19 @@ import (
 // isTicked reports whether a column holds the answers to a select-all question, such as 1,3.
 // The error is for one that could as well hold numbers with a decimal comma.
 func (s *survey) isTicked(i int) (bool, error) {
-	several := func(row []string) bool {
-		if !strings.Contains(row[i], ",") {
+	texts := s.Cells(i).Texts
+	several := func(cell string) bool {
+		if !strings.Contains(cell, ",") {
 			return false
 		}
-		_, labelled := s.label(i, row[i])
-		return !labelled && !s.isMissing(i, row[i])
+		_, labelled := s.label(i, cell)
+		return !labelled && !s.isMissing(i, cell)
 	}
 	if s.codebook[i] != nil {
 		unlabelled := func(part string) bool { _, ok := s.label(i, part); return !ok }
-		some := slices.ContainsFunc(s.Rows, several)
-		return some && !slices.ContainsFunc(s.Rows, func(row []string) bool {
-			return several(row) && slices.ContainsFunc(strings.Split(row[i], ","), unlabelled)
+		some := slices.ContainsFunc(texts, several)
+		return some && !slices.ContainsFunc(texts, func(cell string) bool {
+			return several(cell) && slices.ContainsFunc(strings.Split(cell, ","), unlabelled)
 		}), nil
 	}
 	switch most := s.Ticks(i); {
@@ -28,13 +29,13 @@ func (s *survey) isTicked(i int) (bool, error) {
 	case most > 2 || s.Exported():
 		return true, nil
 	}
-	row := slices.IndexFunc(s.Rows, several)
-	if row < 0 {
+	code := slices.IndexFunc(texts, several)
+	if code < 0 {
 		return false, nil
 	}
-	return false, s.Errorf(row, "column %q holds %s, which could be two answers or a decimal; "+
+	return false, s.Errorf(s.Cells(i).Row(code), "column %q holds %s, which could be two answers or a decimal; "+
 		"label its codes in a codebook, or write decimals with a point",
-		s.Header[i], s.Rows[row][i])
+		s.Header[i], texts[code])
 }
 
 // label returns what the codebook calls one code, or a label that it has.

@@ -37,15 +37,15 @@ func namePlaceholder(of func(sim.Agent) string, profiled bool) placeholderValue 
 // Placeholders gives {name} and each column, generated ones included.
 func (p *Population) Placeholders() *Placeholders {
 	all := &Placeholders{}
-	all.add(namePlaceholder(p.Name, !p.Drawn() || p.Generates() || p.name != nil && !slices.Contains(p.name.cells[:p.rows], nil)))
+	all.add(namePlaceholder(p.Name, !p.Drawn() || p.Generates() || p.name != nil && !p.name.some(0, p.rows, absent)))
 	for i, c := range p.columns {
-		cells := c.cells
+		first := 0
 		if i >= len(p.columns)-p.generated {
-			cells = cells[p.rows:] // only the added people get no life
+			first = p.rows // only the added people get no life
 		}
 		blank := func(cell any) bool { list, isList := cell.([]any); return cell == nil || isList && len(list) == 0 }
 		of := func(a sim.Agent) string { return c.words(p.cell(a, c)) }
-		all.add(placeholderValue{name: c.Name, of: of, lacking: func() bool { return slices.ContainsFunc(cells, blank) }, column: true, use: c.use})
+		all.add(placeholderValue{name: c.Name, of: of, lacking: func() bool { return c.some(first, p.Profiles(), blank) }, column: true, use: c.use})
 	}
 	return all
 }

@@ -22,7 +22,7 @@ func (p *Pool) Traits() []Trait {
 		story := slices.Contains(p.stories, c)
 		t := Trait{Name: c.Name, Values: make([]any, p.Profiles()), Prose: story, Added: true}
 		stated, held := slices.Contains(worded, c), false
-		for profile, cell := range c.cells {
+		for profile, cell := range c.all() {
 			plain := p.wording == "" || profile >= p.rows
 			if cell == nil || c == p.name || !stated && (!plain || !c.plain() && c != p.storyOf(profile)) {
 				continue
@@ -46,7 +46,7 @@ func (p *Pool) Numbers() func(profile int, yield func(column string, number floa
 	stated := slices.DeleteFunc(slices.Clone(p.columns), func(c *column) bool { return !slices.Contains(worded, c) && (p.wording != "" || !c.plain()) })
 	return func(profile int, yield func(string, float64)) {
 		for _, c := range stated {
-			if number, is := c.cells[profile].(float64); is {
+			if number, is := c.at(profile).(float64); is {
 				yield(c.Name, number)
 			}
 		}
@@ -56,7 +56,7 @@ func (p *Pool) Numbers() func(profile int, yield func(column string, number floa
 // storyOf is the column that a profile's story comes from, or nil.
 func (p *Pool) storyOf(profile int) *column {
 	for _, c := range p.stories {
-		if spell(c.cells[profile]) != "" {
+		if spell(c.at(profile)) != "" {
 			return c
 		}
 	}

@@ -16,10 +16,12 @@ func (c *column) use() error {
 		return fmt.Errorf("the results do not hold the column %s, which their study did not use; "+
 			"list it under population.keep, and run the study again into the same file", c.Name)
 	}
-	if !c.used.Load() { // most calls then write nothing that other cores hold
-		c.used.Store(true)
+	if c.used.Load() { // most calls then write nothing that other cores hold
+		return nil
 	}
-	return nil
+	err := c.read()
+	c.used.Store(err == nil)
+	return err
 }
 
 // Use marks columns as used. A name that no column has is passed over.
@@ -35,10 +37,14 @@ func (p *Pool) Use(names ...string) error {
 }
 
 // UseAll marks every column that has not been withheld.
-func (p *Pool) UseAll() {
+func (p *Pool) UseAll() error {
+	if err := p.fetch(func(*column) bool { return true }); err != nil {
+		return err
+	}
 	for _, c := range p.columns {
 		c.used.Store(!c.withheld)
 	}
+	return nil
 }
 
 var formulaNames = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|'[^']*'|[\\pL\\pM\\pN_.]+")
@@ -81,15 +87,21 @@ func (p *Pool) Used() (names []string) {
 
 // Withhold forgets what a file's columns hold, apart from those that are listed or that the pool has
 // seen used. To read one of them is then an error. It must be called before the pool is shared between runs.
-func (p *Pool) Withhold(except []string) {
+func (p *Pool) Withhold(except []string) error {
+	// A world cannot pass on the fault of a column that it asked for, so that is reported here.
+	if err := p.fetch(func(c *column) bool { return c.unread.fault != nil || isOneOf(c.Name, except...) }); err != nil {
+		return err
+	}
+	p.closeBacklog()
+	p.gatherMargins()
 	clear(p.texts.json[:])
 	for _, c := range p.columns[:p.sourced] {
 		if !c.used.Load() && !isOneOf(c.Name, except...) {
-			clear(c.cells)
-			c.withheld, c.Labels, c.question = true, nil, ""
+			c.withheld, c.cells, c.Labels, c.question = true, cells{}, nil, ""
 		}
 	}
 	p.margins = slices.DeleteFunc(p.margins, func(m margin) bool { return p.columns[table.Find(p.ColumnNames(), m.column)].withheld })
+	return nil
 }
 
 // Withheld returns an error if a world has read, by [Population.Value], a column that was withheld.

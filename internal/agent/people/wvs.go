@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/throng/throng/internal/lib/formula"
+	"github.com/throng/throng/internal/lib/input"
 	"github.com/throng/throng/sim"
 )
 
@@ -60,7 +61,7 @@ func (p *Pool) readWVS(c Config, read reader) (*survey, error) {
 	for _, w := range wvsColumns {
 		wanted, inverted = append(wanted, w.source), append(inverted, w.source+"P")
 	}
-	t, err := p.readTable("file", c.File, read, slices.Concat(wanted, inverted)...)
+	t, err := p.openTable("file", c.File, read, slices.Concat(wanted, inverted)...)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (p *Pool) readWVS(c Config, read reader) (*survey, error) {
 		s.missing = append(s.missing, missingCode{column: -1, code: code, used: true})
 	}
 	// A pool of its own takes the notes, which would be about labels that the user never gave.
-	s.codebook, err = new(Pool).readCodebook(wvs7, func(string) ([]byte, error) { return wvsLabels, nil }, t, nil)
+	s.codebook, err = new(Pool).readCodebook(wvs7, func(string) (*input.File, error) { return input.Of(wvsLabels), nil }, t, nil)
 	return s, err
 }
 
@@ -112,13 +113,16 @@ func (s *survey) alignClass() error {
 		class.Labels[i] = formula.Label{Code: turned(l.Code), Text: l.Text}
 	}
 	slices.Reverse(class.Labels)
+	for i, value := range class.values {
+		if code, ok := value.(float64); ok {
+			class.values[i] = turned(code)
+		}
+	}
 	var xs, ys []float64
-	for row, cell := range class.cells {
-		if code, ok := cell.(float64); ok {
-			class.cells[row] = turned(code)
-			if step, ok := income.cells[row].(float64); ok {
-				xs, ys = append(xs, turned(code)), append(ys, step)
-			}
+	for row, cell := range class.all() {
+		code, classed := cell.(float64)
+		if step, ok := income.at(row).(float64); ok && classed {
+			xs, ys = append(xs, code), append(ys, step)
 		}
 	}
 	const beyondChance = 4 // standard errors
@@ -132,7 +136,7 @@ func (s *survey) alignClass() error {
 // noteCountries says which of the countries that passed the filter have no name, and how they are weighted.
 func (s *survey) noteCountries(c Config) {
 	p, countries := s.pool, map[string]bool{}
-	for _, cell := range p.find("country").cells {
+	for _, cell := range p.find("country").values {
 		countries[spell(cell)] = true
 	}
 	delete(countries, "")

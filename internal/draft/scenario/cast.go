@@ -111,12 +111,14 @@ func (s *Scenario) plainPersona(a *Account) Persona {
 }
 
 // addCrowd appends ordinary people, each with the persona that its survey gives it.
-func (s *Scenario) addCrowd(names people.Register, pool *people.Pool) {
+func (s *Scenario) addCrowd(names people.Register, pool *people.Pool) error {
 	if pool == nil {
-		return
+		return nil
 	}
 	// The study's own persona states these. Of the rest, the files get those that the crowd's personas state, or that are kept.
-	pool.Withhold([]string{"age", "gender", "sex", "profession", "country"})
+	if err := pool.Withhold([]string{"age", "gender", "sex", "profession", "country"}); err != nil {
+		return err
+	}
 	crowd, draws := pool.Draw(0), sim.NewDraws(0, "crowd")
 	for i := range sim.Agent(crowd.Len()) {
 		gender, _ := cmp.Or(crowd.Value(i, "gender"), crowd.Value(i, "sex")).(string)
@@ -126,6 +128,7 @@ func (s *Scenario) addCrowd(names people.Register, pool *people.Pool) {
 		s.Cast = append(s.Cast, a)
 	}
 	s.Crowd = crowd.Len()
+	return nil
 }
 
 // addNewswire invents an account to break the news, so that no party to the story has to.

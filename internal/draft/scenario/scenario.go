@@ -100,7 +100,9 @@ func Make(ctx context.Context, brief Brief, author Author) (s *Scenario, err err
 		}
 		return nil, fmt.Errorf("the documents name %w; add one that does, or add ordinary people with --crowd", ErrNobody)
 	}
-	s.addCrowd(names, brief.Crowd)
+	if err := s.addCrowd(names, brief.Crowd); err != nil {
+		return nil, err
+	}
 	s.addNewswire(names)
 	s.follows, s.Plot = s.drawFollows(), s.plainPlot()
 	if author.Show != nil {

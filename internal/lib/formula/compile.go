@@ -175,6 +175,9 @@ func (c *compiler) variable(name string) term {
 			return c.fail("%w", err)
 		}
 	}
+	if v.Describe != nil {
+		v.Type, v.Labels = v.Describe()
+	}
 	c.used = append(c.used, v)
 	var labels []string
 	for _, label := range v.Labels {

@@ -47,6 +47,8 @@ type Variable struct {
 	Get func(i int) any
 	// Use, if set, is called when a formula names the variable, and can refuse that.
 	Use func() error
+	// Describe, if set, is called next, for a variable whose Type and Labels are certain only once it is used.
+	Describe func() (Type, []Label)
 }
 
 // Numeric is a number that is missing where it is NaN.

@@ -24,15 +24,21 @@ func Of(content []byte) *File {
 	return &File{bytes.NewReader(content), int64(len(content)), content, sum}
 }
 
-// InPlace is a file that stays where it is. It is hashed at once, beside whatever else reads it.
+// InPlace is a file that stays where it is.
 func InPlace(file io.ReaderAt, size int64) *File {
 	sum := sync.OnceValue(func() [sha256.Size]byte {
 		hash := sha256.New()
 		_, _ = io.CopyBuffer(hash, io.NewSectionReader(file, 0, size), make([]byte, 256<<10)) // its readers meet the same fault, and report it
 		return [sha256.Size]byte(hash.Sum(nil))
 	})
-	go sum()
 	return &File{file, size, nil, sum}
+}
+
+// Close closes a file on disk. Its size remains, and its sum if that has been asked for.
+func (f *File) Close() {
+	if file, ok := f.ReaderAt.(io.Closer); ok {
+		_ = file.Close() // it was only read
+	}
 }
 
 // Size is in bytes.

@@ -47,17 +47,22 @@ func enforced() int64 { return min(container(), addressSpace()) }
 // usable leaves a part of a limit for garbage, and for the gaps between what is held.
 func usable(limit int64) int64 { return limit / 4 * 3 }
 
+// Free is how many more bytes fit now, before any garbage is collected.
+func Free() int64 {
+	_, held := measure()
+	return usable(Limit()) - held
+}
+
 // Need returns an error if so many more bytes do not fit beside what the process holds. It takes some
 // microseconds, so ask before a large allocation, or once for each megabyte or so of something that grows.
 // The error reads well after a file's name and before a remedy.
 func Need(bytes int64) error {
-	room := usable(Limit())
-	if _, held := measure(); bytes <= room-held {
+	if bytes <= Free() {
 		return nil
 	}
 	runtime.GC()
-	if _, held := measure(); bytes > room-held {
-		return fmt.Errorf("it needs at least %s of memory, and there is %s", size(held+bytes), size(room))
+	if free, room := Free(), usable(Limit()); bytes > free {
+		return fmt.Errorf("it needs at least %s of memory, and there is %s", size(room-free+bytes), size(room))
 	}
 	return nil
 }

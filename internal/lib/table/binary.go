@@ -120,7 +120,7 @@ func (t *Table) loadBinary(columns []int) error {
 	return nil
 }
 
-// binaryRows is loadRows for a binary file.
+// binaryRows is LoadRows for a binary file.
 func (t *Table) binaryRows() error {
 	if err := t.check(1, size{cells: t.Len() * len(t.Header)}, maxCells); err != nil {
 		return err

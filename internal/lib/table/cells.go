@@ -24,6 +24,16 @@ func (c Cells) Row(code int) int { return slices.Index(c.Codes, uint32(code)) }
 // inFile reports whether the cells are still in their file, and not in Rows.
 func (t *Table) inFile() bool { return t.text != nil || t.binary != nil }
 
+// Count is how many rows have the text at some place in Texts.
+func (c Cells) Count(code int) (rows int) {
+	for _, own := range c.Codes {
+		if int(own) == code {
+			rows++
+		}
+	}
+	return rows
+}
+
 // Len is the number of rows.
 func (t *Table) Len() int {
 	if t.text != nil {
@@ -153,8 +163,8 @@ func (t *Table) loadText(columns []int) error {
 	return nil
 }
 
-// loadRows fills Rows, after which the table has no more need of its file.
-func (t *Table) loadRows() error {
+// LoadRows fills Rows, after which the table has no more need of its file.
+func (t *Table) LoadRows() error {
 	d, width := t.text, len(t.Header)
 	if t.binary != nil {
 		return t.binaryRows()

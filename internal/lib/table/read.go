@@ -37,7 +37,7 @@ func withRows(t *Table, err error) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t, t.loadRows()
+	return t, t.LoadRows()
 }
 
 // ReadList is [Read] for lists that programs write, such as edge lists. Cells
