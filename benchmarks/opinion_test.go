@@ -49,15 +49,41 @@ func timeOpinion(b *testing.B, agents int) opinionTimes {
 	return opinionTimes{closed.Sub(start).Seconds(), begun[1].Sub(begun[0]).Seconds(), rate(last-1, begun[last]), rate(last, closed)}
 }
 
-// BenchmarkBillion takes the sizes in rising order, so that each peak is its own.
+// timeReleasedOpinion gives the seconds of the first release's billion example. It leaves out those of
+// a tiny run, which are what the command takes to start and to print its summary.
+func timeReleasedOpinion(b *testing.B, binary string, agents int) float64 {
+	seconds := func(agents int) float64 {
+		start, out := time.Now(), filepath.Join(b.TempDir(), "released.throng")
+		command := exec.CommandContext(b.Context(), binary, "run", "billion", "--out", out, "--set", fmt.Sprint("population.size=", agents))
+		if output, err := command.CombinedOutput(); err != nil {
+			b.Fatalf("%v: %s", err, output)
+		}
+		return time.Since(start).Seconds()
+	}
+	return seconds(agents) - seconds(1000)
+}
+
+// BenchmarkBillion takes the sizes in rising order, so that each peak is its own. If THRONG_RELEASED
+// names the first release's binary, that runs each size first.
 func BenchmarkBillion(b *testing.B) {
-	for _, agents := range []int{1e7, 1e8, 1e9} {
+	const billion = 1e9
+	for _, agents := range []int{1e7, 1e8, billion} {
 		b.Run(fmt.Sprint(agents), func(b *testing.B) {
+			released := 0.0
+			if binary := os.Getenv("THRONG_RELEASED"); binary != "" {
+				released = timeReleasedOpinion(b, binary, agents)
+			}
 			times := timeOpinion(b, agents)
 			b.ReportMetric(times.build, "build-s")
 			b.ReportMetric(times.rounds, "interactions/s")
-			atMost(b, times.whole, 360, "s")
-			atMost(b, peakGiB(b), 12, "GiB")
+			atMost(b, times.whole, 180, "s")
+			atMost(b, peakGiB(b), 6, "GiB")
+			if released > 0 {
+				b.ReportMetric(released, "released-s")
+				if b.ReportMetric(times.whole/released, "of-released"); agents == billion {
+					atMost(b, times.whole/released, 0.7, "of-released")
+				}
+			}
 		})
 	}
 }

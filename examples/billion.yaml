@@ -1,4 +1,4 @@
-# Run it:        throng run billion.yaml      (it needs 9 GiB of memory, and no key)
+# Run it:        throng run billion.yaml      (it needs 6 GiB of memory, and no key)
 # A smaller one: throng run billion.yaml --set population.size=1e7
 # The built-in surrogate was distilled from a very small model, so it shows the method and not how people behave.
 # For your own:  throng distill billion.yaml --model openai/gpt-6-luna --out my.surrogate

@@ -71,19 +71,23 @@ func (b *batch[V, A]) Choose(from, to int, probabilities []float32, stride int) 
 		for i := range decisions {
 			d := &decisions[i]
 			streams[i], d.Status, d.Call = draws.For(d.Agent, d.N), OK, 0
+			labels[i] = fraction(streams[i])
 		}
-		drawLabels(labels[:len(decisions)], &streams, probabilities[first-from:], stride, len(choice.Labels))
+		drawLabels(labels[:len(decisions)], probabilities[first-from:], stride, len(choice.Labels))
 		for i := range decisions {
 			decisions[i].Answer = choice.Answer(&decisions[i].View, int(labels[i]), streams[i])
 		}
 	}
 }
 
-// drawLabels uses each stream's state, which is random already, and leaves its draws for the answer.
-func drawLabels(labels []int32, streams *[256]Rand, probabilities []float32, stride, choices int) {
+// fraction is a draw in units of 2^-24. It is of the stream's state, which is random already, and leaves its draws for the answer.
+func fraction(r Rand) int32 { return int32(r.state >> 40) }
+
+// drawLabels replaces each fraction by the label that it falls on.
+func drawLabels(labels []int32, probabilities []float32, stride, choices int) {
 	end := (choices - 1) * stride
 	for i := range labels {
-		left, label := float32(int32(streams[i].state>>40))/(1<<24), int32(choices-1)
+		left, label := float32(labels[i])/(1<<24), int32(choices-1)
 		for at := i; at < end; at += stride {
 			left -= probabilities[at]
 			label -= int32(math.Float32bits(left) >> 31) // a branch would be mispredicted

@@ -107,6 +107,9 @@ func (d Draws) Sample(n int, most float64, chance func(Agent) float64) []Agent {
 	const block = 4096
 	horizon := -math.Log1p(-min(most, 1))
 	var drawn []Agent
+	if expected := float64(n) * min(most, 1); chance == nil && expected > 64 {
+		drawn = make([]Agent, 0, min(int(expected+4*math.Sqrt(expected)), n))
+	}
 	for first := 0; first < n && most > 0; first += block {
 		var rung, chosen [block / 64]uint64
 		size := min(block, n-first)

@@ -62,6 +62,13 @@ func (m minds) Instant(s *sim.Step, form sim.Form) bool {
 	return ok && local.Instant(s, form)
 }
 
+func (m minds) Network(s *sim.Step, form sim.Form) (string, sim.Chances) {
+	if by, ok := m.at(s).(sim.NetworkMind); ok {
+		return by.Network(s, form)
+	}
+	return "", nil
+}
+
 func (m minds) at(s *sim.Step) sim.Mind {
 	if s.Index < m.condition.FromStep {
 		return m.before

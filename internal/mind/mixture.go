@@ -70,6 +70,14 @@ func (m *Mixture) Instant(_ *sim.Step, form sim.Form) bool {
 	return instant && len(paths) == 1 && !m.Audited(to) && !m.Cached(to)
 }
 
+// Network implements [sim.NetworkMind].
+func (m *Mixture) Network(s *sim.Step, form sim.Form) (string, sim.Chances) {
+	if by, ok := m.Paths(form)[0].To.Mind.(*Surrogate); ok && m.Instant(s, form) {
+		return by.Name, by.trainees[form.Purpose()].Chances
+	}
+	return "", nil
+}
+
 // Audited reports whether some of what goes to a member is audited.
 func (m *Mixture) Audited(to Member) bool {
 	_, surrogate := to.Mind.(*Surrogate)

@@ -72,6 +72,21 @@ func (p *Population) Profile(a sim.Agent) int {
 	return p.Row(a)
 }
 
+// ProfilesOf sets each agent's profile, sooner than [Population.Profile] would one at a time.
+func (p *Population) ProfilesOf(agents []sim.Agent, profiles []uint32) {
+	drawn, draws, picker := p.sample, p.draws, p.picker
+	if picker == nil || p.Generates() {
+		drawn = 0
+	}
+	for i, a := range agents {
+		if int(a) < drawn {
+			profiles[i] = uint32(picker.pick(draws.Bits(a, 0)))
+		} else {
+			profiles[i] = uint32(p.Profile(a))
+		}
+	}
+}
+
 // ProfileJSON is [Pool.ProfileJSON] with whatever was generated.
 func (p *Population) ProfileJSON(profile int) string {
 	if p.Generates() {

@@ -61,10 +61,10 @@ TEXT ·groupAVX2(SB), NOSPLIT, $0-89
 	VXORPS Y10, Y10, Y10
 	XORQ   R10, R10                 // bytes into a row
 
-	// Rows are fetched two groups ahead, R13 bytes of inputs on, if there are that many.
+	// Rows are fetched four groups ahead, R13 bytes of inputs on, if there are that many.
 	MOVQ    (Perceptron_Slots+8)(R8), R13
-	IMULQ   $(2*const_Group), R13
-	LEAQ    (R13)(R13*1), AX
+	IMUL3Q  $(5*const_Group), R13, AX
+	IMULQ   $(4*const_Group), R13
 	CMPQ    AX, inputs_len+16(FP)
 	CMOVQGT R10, R13
 	SHLQ    $2, R13

@@ -94,6 +94,9 @@ func (b *Bound) Answer(batch sim.ChoiceBatch, from, to int) {
 	}
 }
 
+// Chances is a [sim.Chances].
+func (b *Bound) Chances(inputs, chances []float32, n int) { b.perceptron.Chances(inputs, chances, n) }
+
 func inGroups(n int) int { return (n + vec.Group - 1) / vec.Group * vec.Group }
 
 // Probabilities returns the chance of each label, case after case, for inputs that

@@ -14,10 +14,11 @@ import (
 // same however the work was shared out.
 type buffer struct {
 	taken     atomic.Bool
-	agents    []sim.Agent
+	speeches  [128]speech
 	meetings  []meeting
 	decisions []sim.Decision[view, answer]
 	waiting   []meeting
+	columns   columns
 
 	// Over the round.
 	speakers int
@@ -63,14 +64,19 @@ var persuading, resisting, outcomeData = func() (persuading, resisting [outcomes
 	return persuading, resisting, data
 }()
 
+// digestOf is what a meeting adds to its round's digest.
+func digestOf(listener, speaker sim.Agent, outcome int) uint64 {
+	high, low := bits.Mul64(uint64(listener)<<32|uint64(speaker), 0x9e3779b97f4a7c15+2*uint64(outcome))
+	return high ^ low
+}
+
 func (d *buffer) count(decisions []sim.Decision[view, answer]) {
 	digest, persuasion, resistance := d.digest, d.persuasion, d.resistance
 	for i := range decisions {
 		v := &decisions[i].View
 		outcome := outcomeOf(v, sim.Stance(decisions[i].Answer.Stance))
 		speaker, listener := &persuasion[v.SpeakerProfile], &resistance[v.ListenerProfile] // before any write, which reads would wait for
-		high, low := bits.Mul64(uint64(decisions[i].Agent)<<32|uint64(v.Speaker), 0x9e3779b97f4a7c15+2*uint64(outcome))
-		digest += high ^ low
+		digest += digestOf(decisions[i].Agent, v.Speaker, outcome)
 		d.outcomes[outcome]++
 		*speaker += persuading[outcome]
 		*listener += resisting[outcome]

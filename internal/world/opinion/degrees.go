@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/throng/throng/internal/lib/vec"
 	"github.com/throng/throng/sim"
 )
 
@@ -26,14 +27,15 @@ func (d *degrees) of(a sim.Agent) uint32 {
 	return uint32(d.low[a]) + d.excess[a]
 }
 
-func countDegrees(w *sweeper, agents int, report func(float64)) (*degrees, error) {
-	d := &degrees{low: make([]uint8, agents), excess: map[sim.Agent]uint32{}}
-	return d, w.sweep(func(updates []update, ties [][2]sim.Agent) []update {
+func countDegrees(w *sweeper, report func(float64)) (*degrees, error) {
+	d := &degrees{low: make([]uint8, w.agents), excess: map[sim.Agent]uint32{}}
+	write := func(updates []update, ties [][2]sim.Agent) []update {
 		if updates = appendFollowees(updates, ties); w.network.Mutual && len(ties) > 0 {
 			updates = appendFollowers(updates, ties)
 		}
 		return updates
-	}, d.add, report)
+	}
+	return d, w.sweep(pass{write, func(from, to int) { vec.Claim(d.low[from:to]) }, d.add}, report)
 }
 
 func appendFollowees(updates []update, ties [][2]sim.Agent) []update {

@@ -10,7 +10,7 @@ func (w *World) findUninformed(s *sim.Step) {
 		return
 	}
 	for a := range sim.Agent(w.society.People.Len()) {
-		if w.Seeding != "uniform" && w.audiences.roles.has(a) {
+		if w.Seeding != "uniform" && w.roles.has(a) {
 			psyche.Hear(s, a, w.topic)
 		}
 		w.spreading = w.spreading || !psyche.Heard(a, w.topic)

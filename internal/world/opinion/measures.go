@@ -99,7 +99,7 @@ func (w *World) publish(env *sim.Env) {
 		env.PerAgent(stance.String(), holds)
 		env.PerAgent("listeners."+stance.String(), func(a sim.Agent) (float64, float64) {
 			value, weight := holds(a)
-			return value, weight * sim.Truth(!w.audiences.roles.has(a))
+			return value, weight * sim.Truth(!w.roles.has(a))
 		})
 	}
 }
@@ -108,7 +108,7 @@ func transition(from, to sim.Stance) string { return from.String() + "_to_" + to
 
 func (w *World) recordStart(s *sim.Step) {
 	for a := sim.Agent(0); w.measures.start.Stored() && int(a) < w.society.People.Len(); a++ {
-		w.measures.start.Add(s, stanceRow{a, w.stances.get(a).String(), w.audiences.roles.has(a)})
+		w.measures.start.Add(s, stanceRow{a, w.stances.get(a).String(), w.roles.has(a)})
 	}
 }
 
@@ -171,7 +171,7 @@ func (w *World) share(s *sim.Step, stance sim.Stance, withInfluencers bool) floa
 	holders, all := w.measures.census.weights(stance, withInfluencers)
 	return min(max(w.measures.absences.Mean(s, holders, all, func(a sim.Agent) float64 {
 		switch {
-		case !withInfluencers && w.audiences.roles.has(a):
+		case !withInfluencers && w.roles.has(a):
 			return math.NaN()
 		case w.stances.get(a) == stance:
 			return 1
@@ -213,7 +213,7 @@ func (m *measures) countChanges(s *sim.Step, answered []sim.Decision[view, answe
 // rates out of their cores' caches: for weights, at the end, or before one can overflow.
 func (w *World) measureRates(s *sim.Step) {
 	m := &w.measures
-	if !w.weighted() && s.Index < s.Clock.Steps-1 && m.undrained+uint64(len(w.audiences.listeners)) <= math.MaxUint32 {
+	if !w.weighted() && s.Index < s.Clock.Steps-1 && m.undrained+uint64(w.society.Network.Size) <= math.MaxUint32 {
 		s.Measure(s.World+".persuasion", m.overall(&persuading))
 		s.Measure(s.World+".resistance", m.overall(&resisting))
 		return

@@ -26,6 +26,7 @@ type World struct {
 	Language string      `oneof:"english chinese french german spanish" rules:"nothing"` // of the instructions that a model gets
 	Rules    Assumptions `needs:"rules"`
 
+	env        *sim.Env
 	society    sim.Society
 	purpose    string
 	statement  string
@@ -34,7 +35,9 @@ type World struct {
 	spreading  bool                       // some have not heard of the topic at the start
 	kind       *sim.Kind[view, answer]
 	rule       rule
+	roles      roles
 	audiences  *audiences
+	highest    float64 // activation that the run is known to reach
 	stances    stances
 	partitions [meetingPartitions]partition[meeting]
 	buffers    buffers
@@ -48,7 +51,7 @@ func New() sim.World {
 
 // Start checks the settings. The network is indexed later, by Prepare.
 func (w *World) Start(env *sim.Env) error {
-	w.society, w.buffers.profiles = env.Society, env.People.Profiles()
+	w.env, w.society, w.highest, w.buffers.profiles = env, env.Society, w.Activation, env.People.Profiles()
 	if err := w.findTopic(env); err != nil {
 		return err
 	}
@@ -60,7 +63,7 @@ func (w *World) Start(env *sim.Env) error {
 	case w.influencers() == 0 || w.influencers() == agents:
 		return sim.BadSetting("influencers", "%d of the %d agents would be influencers, so nobody would be addressed; change the share", w.influencers(), agents)
 	}
-	if err := w.reserve(env); err != nil {
+	if err := w.reserve(); err != nil {
 		return err
 	}
 	if err := w.rule.start(env, w.Rules); err != nil {
@@ -103,26 +106,13 @@ func (w *World) findTopic(env *sim.Env) (err error) {
 	return nil
 }
 
-func (w *World) reserve(env *sim.Env) error {
-	// The share of ties that join an influencer to a listener, if degrees are as
-	// unequal as preferential attachment makes them.
-	agents, ties := float64(env.People.Len()), float64(env.Network.Size)
-	heard := ties * min(1.32*math.Sqrt(w.Influencers), 0.7)
-	meetings := w.Activation * heard
-	swept := func(agentsPerTie int) float64 {
-		return 12 * min(ties, float64(partitionsFor(env.People.Len(), agentsPerTie)*tiesPerPartition))
-	}
-	ranking, running := agents+swept(whenRanking), 4*heard+max(swept(whenFilling), agents/4+12*min(meetings, meetingsAtOnce))
-	memory := agents/4 + 4.25*float64(w.influencers()) + max(ranking, running) + 100*float64(env.People.Profiles())
-	if env.Detailed() {
-		memory += 50*agents + 400*meetings
-	}
-	return env.Reserve(int64(memory), map[sim.Level]int64{sim.RecordEvents: int64(min(25*agents+110*meetings*float64(env.Clock.Steps), 1e18))})
-}
-
 // Prepare finds the influencers and their audiences, and gives everyone a stance.
 func (w *World) Prepare(s *sim.Step) (err error) {
-	if w.audiences, err = findAudiences(s, w.society, w.influencers()); err != nil {
+	const ranking = 0.45 // its usual part of the time
+	if w.roles, err = findRoles(s, w.society, w.influencers(), reporter(s, 0, ranking)); err != nil {
+		return err
+	}
+	if err := w.findAudiences(s, reporter(s, ranking, 1)); err != nil {
 		return err
 	}
 	if w.weighted() {
@@ -134,8 +124,31 @@ func (w *World) Prepare(s *sim.Step) (err error) {
 	return nil
 }
 
+// reporter reports a task as a part of building the network.
+func reporter(s *sim.Step, from, to float64) func(float64) {
+	return func(done float64) { s.Report("building the network", from*(1-done)+to*done) }
+}
+
+// findAudiences finds those of the influencers who may yet speak, in place of any that the world has.
+func (w *World) findAudiences(s *sim.Step, report func(float64)) (err error) {
+	w.audiences, w.partitions = nil, [meetingPartitions]partition[meeting]{}
+	for _, d := range w.buffers.all {
+		clear(d.speeches[:]) // which hold on to pages
+	}
+	freeMemory(w.society.People.Len())
+	f := newForecast(s, w.roles.count, max(w.highest, w.Activation), w.shareThatFits())
+	w.audiences, err = findAudiences(s, w.society, w.roles.set, f, report)
+	freeMemory(w.society.People.Len())
+	return err
+}
+
 // Step plays one round.
 func (w *World) Step(s *sim.Step) error {
+	if !w.audiences.holds(s, w.Activation) {
+		if err := w.findAudiences(s, reporter(s, 0, 1)); err != nil {
+			return err
+		}
+	}
 	if err := w.play(s); err != nil {
 		return err
 	}

@@ -7,54 +7,59 @@ import (
 )
 
 // roles says who is an influencer, and ranks those from 0 in order of id.
-type roles []block
-
-type block struct {
-	members uint32 // a bit for each of perWord agents
-	before  uint32 // influencers in earlier blocks
+type roles struct {
+	set
+	count int
+	index []uint32 // the block of every indexEvery'th rank
 }
 
-// bit is 1 for an influencer, and else 0.
-func (r roles) bit(a sim.Agent) int  { return int(r[a/perWord].members >> (a % perWord) & 1) }
-func (r roles) has(a sim.Agent) bool { return r.bit(a) == 1 }
-
-// rank counts the influencers with lower ids.
-func (r roles) rank(a sim.Agent) uint32 {
-	b := r[a/perWord]
-	return b.before + uint32(bits.OnesCount32(b.members&(1<<(a%perWord)-1)))
-}
-
-// indexEvery is how many ranks lie between two entries of the rank index.
 const indexEvery = 16
 
-// rankIndex lists the block of every indexEvery'th rank, from which find can start.
-func (r roles) rankIndex(influencers int) []uint32 {
-	blocks := make([]uint32, 0, influencers/indexEvery+1)
-	for i, b := range r {
-		for len(blocks)*indexEvery < int(b.before)+bits.OnesCount32(b.members) {
-			blocks = append(blocks, uint32(i))
+func findRoles(s *sim.Step, society sim.Society, count int, report func(float64)) (roles, error) {
+	degrees, err := countDegrees(newSweeper(s, society.Network, society.People.Len(), whenRanking), report)
+	if err != nil {
+		return roles{}, err
+	}
+	r := roles{chooseInfluencers(s, degrees, count), count, make([]uint32, 0, count/indexEvery+1)}
+	for i, b := range r.set {
+		for len(r.index)*indexEvery < int(b.before)+bits.OnesCount32(b.members) {
+			r.index = append(r.index, uint32(i))
 		}
 	}
-	return blocks
+	return r, nil
 }
 
-// find returns the influencer of a rank, which is in block i or a later one.
-func (r roles) find(rank uint32, i int) sim.Agent {
-	for i+1 < len(r) && r[i+1].before <= rank {
+// find returns the influencer of a rank.
+func (r *roles) find(rank uint32) sim.Agent {
+	i := int(r.index[rank/indexEvery])
+	for i+1 < len(r.set) && r.set[i+1].before <= rank {
 		i++
 	}
-	members := r[i].members
-	for range rank - r[i].before {
-		members &= members - 1
-	}
-	return sim.Agent(i*perWord + bits.TrailingZeros32(members))
+	return sim.Agent(i*perWord + nthBit(r.set[i].members, rank-r.set[i].before))
 }
+
+// nthBit is the place of the set bit that has n others below it.
+func nthBit(word, n uint32) int {
+	// Byte i of below counts the bits in the bytes under i, and those that n reaches say which byte it is in.
+	below := uint32(bits.OnesCount32(word<<24)<<8 | bits.OnesCount32(word<<16)<<16 | bits.OnesCount32(word<<8)<<24)
+	shift := 8 * bits.OnesCount32((n*0x01010100+0x80808000-below)&0x80808000) % 32
+	return shift + int(nthInByte[uint8(word>>shift)][(n-below>>shift)%8])
+}
+
+var nthInByte = func() (places [256][8]uint8) {
+	for b := range places {
+		for n, left := 0, uint(b); left != 0; n, left = n+1, left&(left-1) {
+			places[b][n] = uint8(bits.TrailingZeros(left))
+		}
+	}
+	return places
+}()
 
 // chooseInfluencers takes those of highest degree. Of the many who have the least
 // degree that qualifies, it takes evenly spaced ones, so that no range of ids is favoured.
-func chooseInfluencers(s *sim.Step, degrees *degrees, count int) roles {
+func chooseInfluencers(s *sim.Step, degrees *degrees, count int) set {
 	least, wanted, tied := degrees.cutOff(s, count)
-	r := make(roles, (len(degrees.low)+perWord-1)/perWord)
+	r := newSet(len(degrees.low))
 	s.Parallel(len(r), func(from, to int) {
 		for i := from; i < to; i++ {
 			var above, below uint32
@@ -76,15 +81,14 @@ func chooseInfluencers(s *sim.Step, degrees *degrees, count int) roles {
 		}
 	}
 	start := s.Draws("influencers").For(0, 0)
-	credit, before := start.IntN(tied), 0
+	credit := start.IntN(tied)
 	for i := range r {
 		for ties := r[i].before; ties != 0; ties &= ties - 1 {
 			if credit += wanted; credit >= tied {
 				r[i].members, credit = r[i].members|ties&-ties, credit-tied
 			}
 		}
-		r[i].before = uint32(before)
-		before += bits.OnesCount32(r[i].members)
 	}
+	r.number()
 	return r
 }

@@ -2,7 +2,6 @@ package opinion
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/throng/throng/internal/lib/vec"
 	"github.com/throng/throng/sim"
@@ -13,11 +12,11 @@ import (
 type meeting = [3]sim.Agent
 
 const (
-	// ranksPerDraw is how many influencers one family of draws covers.
-	ranksPerDraw = 1 << 16
 	// meetingsAtOnce bounds, roughly, those that are listed before any is decided.
 	meetingsAtOnce    = 1 << 24
 	meetingPartitions = 64
+	// How many meetings are decided together.
+	smallWave, largeWave = 512, 1 << 15
 )
 
 // play has the round's speakers address their audiences. Meetings are listed by
@@ -25,9 +24,7 @@ const (
 // same memory. A listener whom several reach hears them in order of id, each time
 // from where the last one left it.
 func (w *World) play(s *sim.Step) error {
-	draws := (w.influencers() + ranksPerDraw - 1) / ranksPerDraw
-	expected := w.Activation * float64(len(w.audiences.listeners))
-	groups := 1 + int(expected)/meetingsAtOnce
+	draws, groups := drawsFor(w.roles.count), 1+int(w.Activation*w.heard())/meetingsAtOnce
 	perPartition := (draws + groups*meetingPartitions - 1) / (groups * meetingPartitions)
 	shift := bucketShift(w.society.People.Len(), 18)
 	for first := 0; first < draws; first += perPartition * meetingPartitions {
@@ -49,44 +46,74 @@ func (w *World) play(s *sim.Step) error {
 	return nil
 }
 
+// A speech is a speaker, what its meetings say of it, and where its audience lies.
+type speech struct {
+	speaker, said    sim.Agent
+	section          *section
+	number, from, to int // in the section
+}
+
 // listMeetings draws the speakers among one range of ranks, and adds their meetings to the buffer's.
 func (w *World) listMeetings(s *sim.Step, d *buffer, draw int) {
-	const ahead = 8 // speakers whose memory is on its way
-	au, first := w.audiences, draw*ranksPerDraw
-	drawn := s.Draws("speakers "+strconv.Itoa(draw)).Sample(min(ranksPerDraw, w.influencers()-first), w.Activation, nil)
-	d.speakers += len(drawn)
-	rank := func(i int) uint32 { return uint32(first) + uint32(drawn[min(i, len(drawn)-1)]) }
-	d.agents = resize(d.agents, len(drawn))
-	for i := range d.agents {
-		vec.Prefetch(&au.roles[au.rankIndex[rank(i+ahead)/indexEvery]])
-		d.agents[i] = au.roles.find(rank(i), int(au.rankIndex[rank(i)/indexEvery]))
+	ranks := drawSpeakers(s, draw, w.roles.count, w.Activation)
+	for ranks := range slices.Chunk(ranks, len(d.speeches)) {
+		speeches := d.speeches[:len(ranks)]
+		w.findSpeeches(speeches, ranks)
+		for i := range speeches {
+			if !w.uninformed(speeches[i].speaker) {
+				d.meetings = speeches[i].appendMeetings(d.meetings)
+				d.speakers++
+			}
+		}
 	}
-	for i, speaker := range d.agents {
-		vec.Prefetch(&au.starts[rank(i+2*ahead)])
-		vec.Prefetch(&w.stances[d.agents[min(i+ahead, len(drawn)-1)]/perWord])
-		if soon := au.of(rank(i + ahead)); len(soon) > 0 {
-			vec.Prefetch(&soon[0])
-			vec.Prefetch(&soon[len(soon)-1])
+}
+
+// findSpeeches has each loop start to fetch what the next will read.
+func (w *World) findSpeeches(speeches []speech, ranks []sim.Agent) {
+	for _, rank := range ranks {
+		block := w.roles.index[rank/indexEvery]
+		vec.Prefetch(&w.roles.set[block])
+		vec.Prefetch(&w.stances[block])
+	}
+	for i, rank := range ranks {
+		p := &speeches[i]
+		p.speaker = w.roles.find(uint32(rank))
+		p.section, p.number = w.audiences.place(p.speaker, rank)
+		vec.Prefetch(p.section.words.at(p.number))
+	}
+	for i := range speeches {
+		p := &speeches[i]
+		p.said = sim.Agent(4*w.society.People.Profile(p.speaker) + int(w.stances.get(p.speaker)+1))
+		if p.from, p.to = p.section.audience(p.number); p.from < p.to {
+			vec.Prefetch(p.section.words.at(p.from))
+			vec.Prefetch(p.section.words.at(p.to - 1))
 		}
-		if w.uninformed(speaker) {
-			d.speakers--
-			continue
-		}
-		said, audience := sim.Agent(4*w.society.People.Profile(speaker)+int(w.stances.get(speaker)+1)), au.of(rank(i))
-		d.meetings = resize(d.meetings, len(d.meetings)+len(audience))
-		added := d.meetings[len(d.meetings)-len(audience):][:len(audience)]
+	}
+}
+
+func (p *speech) appendMeetings(meetings []meeting) []meeting {
+	for from, speaker, said := p.from, p.speaker, p.said; from < p.to; {
+		audience := p.section.words.run(from, p.to)
+		meetings, from = resize(meetings, len(meetings)+len(audience)), from+len(audience)
+		added := meetings[len(meetings)-len(audience):][:len(audience)]
 		for j, listener := range audience {
 			added[j][0], added[j][1], added[j][2] = listener, speaker, said
 		}
 	}
+	return meetings
 }
 
 // decideAll takes the buckets on several cores if it can. A model instead gets
 // them in turn, in waves large enough to keep its server busy.
 func (w *World) decideAll(s *sim.Step, partitions []partition[meeting], shift uint) error {
-	const smallWave, largeWave = 512, 1 << 15
 	used := (w.society.People.Len()-1)>>shift + 1
 	errs := make([]error, used)
+	// A formula for force may read a stance in another core's bucket.
+	parallel := w.kind.Instant(s) && !s.Detailed() && w.Rules.Force == "" && !w.spreading && !w.society.Psyche.Attentive()
+	var chooser *sim.Chooser
+	if parallel && !w.rule.varies && !w.weighted() {
+		chooser = w.kind.Chooser(s)
+	}
 	decideOne := func(bucket, wave int) {
 		d := w.buffers.take()
 		defer d.release()
@@ -94,11 +121,14 @@ func (w *World) decideAll(s *sim.Step, partitions []partition[meeting], shift ui
 		if s.HasBots() { // nobody persuades an automated account
 			d.meetings = slices.DeleteFunc(d.meetings, func(m meeting) bool { return s.IsBot(m[0]) })
 		}
-		w.stances.fetch(bucket<<shift, (bucket+1)<<shift, len(d.meetings))
-		errs[bucket] = w.decide(s, d, wave)
+		fetch := func(reads int) { w.stances.fetch(bucket<<shift, (bucket+1)<<shift, reads) }
+		if fetch(len(d.meetings)); chooser != nil {
+			w.choose(chooser, d, fetch)
+		} else {
+			errs[bucket] = w.decide(s, d, wave)
+		}
 	}
-	// A formula for force may read a stance in another core's bucket.
-	if w.kind.Instant(s) && !s.Detailed() && w.Rules.Force == "" && !w.spreading && !w.society.Psyche.Attentive() {
+	if parallel {
 		s.Tasks(used, func(bucket int) { decideOne(bucket, smallWave) })
 	} else {
 		for bucket := 0; bucket < used && errs[max(bucket-1, 0)] == nil; bucket++ {

@@ -8,7 +8,7 @@ import (
 	"github.com/throng/throng/sim"
 )
 
-// perWord is how many agents share a word of stances, or a block of roles.
+// perWord is how many agents share a word of stances, or a block of a set.
 const perWord = 32
 
 // stances holds two bits for each agent: one in the low half of a word if it
@@ -49,7 +49,7 @@ func (w *World) Stance(a sim.Agent) sim.Stance { return w.stances.get(a) }
 func (w *World) SetStance(a sim.Agent, to sim.Stance) {
 	from := w.stances.get(a)
 	w.stances.move(a, from, to)
-	w.measures.census.move(w.audiences.roles.has(a), from, to, w.society.People.Weight(a))
+	w.measures.census.move(w.roles.has(a), from, to, w.society.People.Weight(a))
 }
 
 // Shares are those of everyone who disagree and agree, by survey weights.
@@ -63,7 +63,7 @@ func (w *World) Shares() (disagree, agree float64) {
 func (w *World) seed(s *sim.Step) {
 	agents, draws := w.society.People.Len(), s.Draws("start")
 	side := map[string]sim.Stance{"agree": sim.Agree, "disagree": sim.Disagree}[w.Seeding]
-	w.stances = make(stances, len(w.audiences.roles))
+	w.stances = make(stances, len(w.roles.set))
 	s.Parallel(len(w.stances), func(from, to int) {
 		for i := from; i < to; i++ {
 			first, word := sim.Agent(i*perWord), uint64(0)
@@ -77,7 +77,7 @@ func (w *World) seed(s *sim.Step) {
 				word |= bitsOf(stance) << j
 			}
 			if side != sim.Neutral {
-				influencers, half := uint64(w.audiences.roles[i].members), draws.Bits(first, 1)
+				influencers, half := uint64(w.roles.set[i].members), draws.Bits(first, 1)
 				word = word&^(influencers<<perWord|influencers) | (influencers&half)*bitsOf(side)
 			}
 			w.stances[i] = word
@@ -115,7 +115,7 @@ func (c *census) weights(stance sim.Stance, withInfluencers bool) (holders, all 
 func (w *World) weighted() bool { return w.society.People.Len() <= w.society.People.Profiles() }
 
 func (w *World) takeCensus(s *sim.Step) (c census) {
-	people, roles := w.society.People, w.audiences.roles
+	people, roles := w.society.People, w.roles.set
 	if w.weighted() {
 		for a := range sim.Agent(people.Len()) {
 			c.of(roles.has(a))[w.stances.get(a)+1] += people.Weight(a)
