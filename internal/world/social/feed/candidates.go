@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -29,12 +30,16 @@ type builder struct {
 	popular    []site.PostID
 	r          sim.Rand
 	ids        []site.PostID
+	sources    []source
 	candidates []site.Item
+
+	seenByReader postSet
 }
 
 // build returns a feed, best first, with each text once however many reposted it.
 func (b *builder) build(a sim.Agent, r sim.Rand) ([]site.Item, error) {
 	b.r, b.candidates = r, b.candidates[:0]
+	b.seenByReader.fill(b.seen[a])
 	strangers := b.Feeds.Discovery(b.Settings)
 	if b.Ranking != Random || strangers < b.Size {
 		b.gatherFollowed(a)
@@ -85,29 +90,57 @@ func (b *builder) gatherFollowed(a sim.Agent) {
 		slices.Sort(ids)
 		ids = ids[:copy(ids, ids[len(ids)-followedPosts:])]
 	}
+	sources := b.sources[:0]
 	for _, id := range ids {
-		for n := 1; n < postsPerSource && b.site.Post(id).Before != 0; n++ {
-			id = b.site.Post(id).Before
-			ids = append(ids, id)
-		}
+		sources = append(sources, source{id, postsPerSource - 1})
 	}
 	for own := b.site.Subscriptions(a); own != 0; own &= own - 1 {
 		listed := b.bySubreddit[bits.TrailingZeros64(own)]
-		ids = append(ids, listed[max(len(listed)-postsPerSource, 0):]...)
-	}
-	slices.Sort(ids)
-	for _, id := range slices.Backward(slices.Compact(ids)) {
-		if len(b.candidates) < followedPosts && b.Eligible(a, id) {
-			b.candidates = append(b.candidates, site.Item{Noun: site.APost, ID: int64(id), Followed: true})
+		for _, id := range listed[max(len(listed)-postsPerSource, 0):] {
+			sources = append(sources, source{id, 0})
 		}
 	}
-	b.ids = ids
+	slices.SortFunc(sources, func(x, y source) int { return cmp.Compare(x.post, y.post) })
+	b.ids, b.sources = ids, sources
+	b.takeNewest(a, sources)
+}
+
+// A source is a post, and how many of its author's earlier ones may be read too.
+type source struct {
+	post    site.PostID
+	earlier int32
+}
+
+// takeNewest merges sources, which are in order of post, and reads no further back than it must.
+func (b *builder) takeNewest(a sim.Agent, sources []source) {
+	for last := site.PostID(0); len(sources) > 0 && len(b.candidates) < followedPosts; {
+		at := len(sources) - 1
+		newest := sources[at]
+		if newest.post != last && b.eligible(a, newest.post) {
+			b.candidates = append(b.candidates, site.Item{Noun: site.APost, ID: int64(newest.post), Followed: true})
+		}
+		last = newest.post
+		next := source{b.site.Post(last).Before, newest.earlier - 1}
+		if next.post == 0 || next.earlier < 0 {
+			sources = sources[:at]
+			continue
+		}
+		for ; at > 0 && sources[at-1].post > next.post; at-- {
+			sources[at] = sources[at-1]
+		}
+		sources[at] = next
+	}
+}
+
+// eligible is [Feeds.Eligible] for the reader whose feed is being built.
+func (b *builder) eligible(a sim.Agent, id site.PostID) bool {
+	return !b.seenByReader.has(b.site.Post(id).Origin) && b.allowed(a, id)
 }
 
 // gatherOthers adds popular posts, and recent ones or, for a random feed, any.
 func (b *builder) gatherOthers(a sim.Agent, draws int) {
 	consider := func(id site.PostID) bool {
-		eligible := b.Eligible(a, id)
+		eligible := b.eligible(a, id)
 		if eligible {
 			b.candidates = append(b.candidates, site.Item{Noun: site.APost, ID: int64(id), Followed: b.site.Followed(a, b.site.Post(id))})
 		}

@@ -66,22 +66,40 @@ func (c *chart) top(f *Feeds, step int, score func(*site.Post) float64) []site.P
 	if c.stale {
 		c.read = max(min(c.read, changes-changesRescored), 0)
 	}
-	type scored struct {
-		id    site.PostID
-		score float64
+	// Those that stay are mostly in order already, which makes sorting them apart quick.
+	kept := f.ranked(slices.DeleteFunc(c.ids, func(id site.PostID) bool { return f.changes.last[id] > c.read }), score)
+	changed := f.ranked(slices.Compact(slices.Sorted(slices.Values(f.changes.after(c.read)))), score)
+	*c = chart{ids: c.ids[:0], read: changes, step: step}
+	for len(c.ids) < chartLength && len(kept)+len(changed) > 0 {
+		if len(kept) == 0 || len(changed) > 0 && changed[0].compare(kept[0]) < 0 {
+			kept, changed = changed, kept
+		}
+		c.ids, kept = append(c.ids, kept[0].id), kept[1:]
 	}
-	ids := slices.Concat(c.ids, f.changes.after(c.read))
-	slices.Sort(ids)
-	var all []scored
-	for _, id := range slices.Compact(ids) {
+	return c.ids
+}
+
+type scored struct {
+	id    site.PostID
+	score float64
+}
+
+// compare puts the better post first, and of equals the newer.
+func (s scored) compare(other scored) int {
+	if order := cmp.Compare(other.score, s.score); order != 0 {
+		return order
+	}
+	return cmp.Compare(other.id, s.id)
+}
+
+// ranked scores and orders the posts that a chart may hold.
+func (f *Feeds) ranked(ids []site.PostID, score func(*site.Post) float64) []scored {
+	all := make([]scored, 0, len(ids))
+	for _, id := range ids {
 		if post := f.site.Post(id); !post.Removed && post.Kind != site.RepostKind && f.site.Listed(post) {
 			all = append(all, scored{id, score(post)})
 		}
 	}
-	slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) })
-	*c = chart{ids: c.ids[:0], read: changes, step: step}
-	for _, best := range all[:min(len(all), chartLength)] {
-		c.ids = append(c.ids, best.id)
-	}
-	return c.ids
+	slices.SortFunc(all, scored.compare)
+	return all
 }

@@ -105,8 +105,12 @@ func (f *Feeds) Seen(a sim.Agent, origin site.PostID) bool { return slices.Conta
 // Eligible reports whether a feed may hold a post: it is visible, its rank is not
 // multiplied by 0, and the reader did not write it and has not lately seen it.
 func (f *Feeds) Eligible(reader sim.Agent, id site.PostID) bool {
+	return !f.Seen(reader, f.site.Post(id).Origin) && f.allowed(reader, id)
+}
+
+func (f *Feeds) allowed(reader sim.Agent, id site.PostID) bool {
 	carrier := f.site.Post(id)
-	return !f.Seen(reader, carrier.Origin) && carrier.Author != reader && f.site.Post(carrier.Origin).Author != reader &&
+	return carrier.Author != reader && f.site.Post(carrier.Origin).Author != reader &&
 		f.prominence(carrier) > 0 && f.site.Visible(reader, id)
 }
 
