@@ -76,10 +76,16 @@ func (m *measurer) grouping(scope formula.Scope, ids []int) (func(tallyKey) (gro
 	if m.bands == nil {
 		m.cut(variables, ids)
 	}
+	sorters := make([]func(id int) (category, bool), len(variables))
+	for i, v := range variables {
+		if v != nil {
+			sorters[i] = categoriser(*v, m.bands[i])
+		}
+	}
 	return func(key tallyKey) (g group, known bool) {
-		for i, v := range variables {
-			if g[i], known = key.detail, true; v != nil {
-				g[i], known = categoryOf(*v, m.bands[i], v.Get(key.id))
+		for i, categorise := range sorters {
+			if g[i], known = key.detail, true; categorise != nil {
+				g[i], known = categorise(key.id)
 			}
 			if !known {
 				return g, false
@@ -109,6 +115,37 @@ func (m *measurer) cut(variables []*formula.Variable, ids []int) {
 	}
 }
 
+// categoriser is categoryOf for many agents. It names each number or band once.
+func categoriser(v formula.Variable, bands []float64) func(id int) (category, bool) {
+	named := map[uint64]category{}
+	return func(id int) (category, bool) {
+		value := v.Get(id)
+		number, ok := value.(float64)
+		if !ok {
+			return categoryOf(v, bands, value)
+		}
+		key := math.Float64bits(number)
+		if len(bands) > 0 {
+			key = uint64(bandOf(bands, number))
+		}
+		c, known := named[key]
+		if !known {
+			c, _ = categoryOf(v, bands, value)
+			named[key] = c
+		}
+		return c, true
+	}
+}
+
+// bandOf counts the cuts that a number has reached.
+func bandOf(bands []float64, number float64) int {
+	i, at := slices.BinarySearch(bands, number)
+	if at {
+		i++
+	}
+	return i
+}
+
 // categoryOf names a value's category; false if it is missing.
 func categoryOf(v formula.Variable, bands []float64, value any) (category, bool) {
 	number, ok := value.(float64)
@@ -123,10 +160,7 @@ func categoryOf(v formula.Variable, bands []float64, value any) (category, bool)
 		}
 		return category{number, text(number)}, true
 	}
-	i, at := slices.BinarySearch(bands, number)
-	if at {
-		i++
-	}
+	i := bandOf(bands, number)
 	switch i {
 	case 0:
 		return category{0, "under " + text(bands[0])}, true

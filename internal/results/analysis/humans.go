@@ -9,7 +9,6 @@ import (
 
 	"github.com/throng/throng/internal/lib/formula"
 	tables "github.com/throng/throng/internal/lib/table"
-	"github.com/throng/throng/internal/results/store"
 	"github.com/throng/throng/internal/study"
 )
 
@@ -84,38 +83,40 @@ func (res *Results) addHumans(r *Reader) error {
 
 // lastReplies returns each cell's answers at its last step, over all replicates.
 func lastReplies(r *Reader, h study.Humans, p Probe) ([][]reply, error) {
-	type source struct {
-		Run
-		*Society
+	sheets, err := r.answers(p.Name)
+	if err != nil {
+		return nil, err
 	}
-	sources, byCell := map[int64]source{}, make([][]reply, len(r.Plan.Cells))
+	byCell := make([][]reply, len(r.Plan.Cells))
 	for _, run := range r.Finished() {
 		society, err := r.Society(run)
 		if err != nil {
 			return nil, err
 		}
-		sources[run.ID] = source{run, society}
-	}
-	err := store.Each(r.File, func(a *answer) {
-		s, finished := sources[a.Run]
-		if !finished || a.Step != s.Steps-1 || !p.Numeric && p.choice(a.Value) < 0 {
-			return
-		}
-		given := reply{value: a.Number, weight: s.Weights[a.Agent]}
-		if !p.Numeric {
-			given.value = float64(p.choice(a.Value))
-		}
-		if v, ok := matchVariable(s.Scope, h.Match); ok {
-			given.match = matchKey(cmp.Or(v.Get(a.Agent), any(fmt.Sprint("unnamed agent ", a.Agent))))
-		}
-		for _, name := range h.By {
-			var value any
-			if v, ok := matchVariable(s.Scope, name); ok {
-				value = v.Get(a.Agent)
+		sheet := sheets[run.ID]
+		for _, row := range sheet.rows {
+			if a := sheet.distinct[row.answer]; a.ok && int(row.step) == run.Steps-1 && (p.Numeric || p.choice(a.Text) >= 0) {
+				byCell[run.Cell] = append(byCell[run.Cell], agentReply(society, int(row.agent), a, h, p))
 			}
-			given.groups = append(given.groups, value)
 		}
-		byCell[s.Cell] = append(byCell[s.Cell], given)
-	}, answerQuery, p.Name)
-	return byCell, err
+	}
+	return byCell, nil
+}
+
+func agentReply(s *Society, agent int, a givenAnswer, h study.Humans, p Probe) reply {
+	given := reply{value: a.Number, weight: s.Weights[agent]}
+	if !p.Numeric {
+		given.value = float64(p.choice(a.Text))
+	}
+	if v, ok := matchVariable(s.Scope, h.Match); ok {
+		given.match = matchKey(cmp.Or(v.Get(agent), any(fmt.Sprint("unnamed agent ", agent))))
+	}
+	for _, name := range h.By {
+		var value any
+		if v, ok := matchVariable(s.Scope, name); ok {
+			value = v.Get(agent)
+		}
+		given.groups = append(given.groups, value)
+	}
+	return given
 }

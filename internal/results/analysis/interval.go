@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -103,37 +102,67 @@ func weightedMean(sample []observation) (mean, weight float64) {
 // paired t test's when everyone is in both, and holds too when some are in only
 // one, as with missing answers or the levels of a treatment.
 func overRespondents(samples [][]observation, coefficients []float64) Interval {
-	estimate, n, influence := 0.0, math.MaxInt, map[int64]float64{}
+	placeOf, places := placesOf(samples...)
+	estimate, n, influence, own, counted := 0.0, math.MaxInt, make([]float64, places), make([]float64, places), make([]bool, places)
 	for i, sample := range samples {
 		if len(sample) == 0 {
 			continue
 		}
 		mean, weight := weightedMean(sample)
-		own := map[int64]float64{}
+		people := 0.0
 		for _, o := range sample {
-			own[o.id] += o.weight * (o.value - mean) / weight
+			at := placeOf(o.id)
+			if own[at] += o.weight * (o.value - mean) / weight; !counted[at] {
+				counted[at], people = true, people+1
+			}
 		}
-		times, people := coefficients[i], float64(len(own))
-		for id, z := range own {
-			influence[id] += times * z * math.Sqrt(people/max(people-1, 1))
+		times, correction := coefficients[i], math.Sqrt(people/max(people-1, 1))
+		for at, z := range own {
+			influence[at] += times * z * correction
 		}
-		estimate, n = difference(estimate, -times*mean), min(n, len(own))
+		estimate, n = difference(estimate, -times*mean), min(n, int(people))
+		clear(own)
+		clear(counted)
 	}
 	variance := 0.0
-	for _, id := range slices.Sorted(maps.Keys(influence)) { // a fixed order gives a fixed sum
-		variance += influence[id] * influence[id]
+	for _, z := range influence {
+		variance += z * z
 	}
 	return newInterval(estimate, math.Sqrt(variance), UnitRespondent, n)
+}
+
+// placesOf gives the people of some samples places in a list, in order of id, so that sums over them have a fixed order. Some may be empty.
+func placesOf(samples ...[]observation) (placeOf func(id int64) int, places int) {
+	least, greatest, n := int64(math.MaxInt64), int64(math.MinInt64), 0
+	for _, sample := range samples {
+		for _, o := range sample {
+			least, greatest, n = min(least, o.id), max(greatest, o.id), n+1
+		}
+	}
+	if n > 0 && greatest-least < 16*int64(n) {
+		return func(id int64) int { return int(id - least) }, int(greatest-least) + 1
+	}
+	ids := make([]int64, 0, n)
+	for _, sample := range samples {
+		for _, o := range sample {
+			ids = append(ids, o.id)
+		}
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	return func(id int64) int { at, _ := slices.BinarySearch(ids, id); return at }, len(ids)
 }
 
 // effectiveSize is how many people of equal weight a sample is worth (Kish).
 func effectiveSize(sample []observation) float64 {
 	var total, squares float64
-	own := map[int64]float64{}
+	placeOf, places := placesOf(sample)
+	weights := make([]float64, places)
 	for _, o := range sample {
 		// The growth of this person's squared weight, so that the sum has a fixed order.
-		total, squares = total+o.weight, squares+o.weight*(2*own[o.id]+o.weight)
-		own[o.id] += o.weight
+		own := &weights[placeOf(o.id)]
+		total, squares = total+o.weight, squares+o.weight*(2**own+o.weight)
+		*own += o.weight
 	}
 	return total * total / squares
 }

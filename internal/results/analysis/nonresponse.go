@@ -37,10 +37,10 @@ type chosenEvent struct {
 func (m *measurer) readMissing() (*missingAnswers, error) {
 	x := &missingAnswers{m, map[int64][]*batch{}, map[int64][]chosenEvent{}, map[int64]map[int][]point{}}
 	var err error
-	switch tables := m.File.Tables(); {
-	case m.metric.World == attitude.Name && m.metric.Mean && slices.Contains(tables, attitude.ResponseTable):
+	switch {
+	case m.metric.World == attitude.Name && m.metric.Mean && slices.Contains(m.File.Tables(), attitude.ResponseTable):
 		err = x.readBatches("stance FROM "+attitude.ResponseTable+" WHERE topic = ?", Subject(m.metric))
-	case m.metric.Scaled() && slices.Contains(tables, "model_decisions"):
+	case m.metric.Scaled() && slices.Contains(m.File.Tables(), "model_decisions"):
 		err = x.readBatches("coalesce(call, 0) AS call, coalesce(led_by, 0) AS led_by FROM model_decisions " +
 			"WHERE run IN (SELECT run FROM decisions WHERE status != 'ok')")
 	}
@@ -104,7 +104,7 @@ func (b *batch) byGroup(groupOf groupFunc, each func(group, []sim.Response)) {
 }
 
 // correct changes a run's tallies, and returns the agents of whom nothing is known.
-func (x *missingAnswers) correct(run Run, society *Society, t map[tallyKey]tally, groupOf groupFunc) (unknown map[int]bool) {
+func (x *missingAnswers) correct(run Run, society *Society, t *runTallies, groupOf groupFunc) (unknown map[int]bool) {
 	switch {
 	case x == nil || x.batches[run.ID] == nil:
 		return nil
@@ -134,11 +134,11 @@ func (x *missingAnswers) answerWeights(run int64, groupOf groupFunc) func(sim.Ag
 }
 
 // scaleCounts leaves out a group that was asked and never answered, whose count is not known to be 0.
-func (x *missingAnswers) scaleCounts(run int64, agents int, t map[tallyKey]tally, groupOf groupFunc) (unknown map[int]bool) {
+func (x *missingAnswers) scaleCounts(run int64, agents int, t *runTallies, groupOf groupFunc) (unknown map[int]bool) {
 	weightOf := x.answerWeights(run, groupOf)
 	for _, e := range x.chosen[run] {
 		key := tallyKey{id: int(e.Agent)}
-		t[key] = tally{sum: t[key].sum + (weightOf(e.Agent, e.Call)-1)*x.remaining(run, e.Step)}
+		t.set(key, tally{sum: t.get(key).sum + (weightOf(e.Agent, e.Call)-1)*x.remaining(run, e.Step)})
 	}
 	answered := map[group]bool{} // of those that were asked
 	for _, b := range x.batches[run] {
@@ -161,7 +161,7 @@ func (x *missingAnswers) scaleCounts(run int64, agents int, t map[tallyKey]tally
 
 // reweighAttitudes makes each agent's tally a mean over the window, in which a
 // step counts by the agent's weight then, relative to its survey weight.
-func (x *missingAnswers) reweighAttitudes(run int64, weights []float64, t map[tallyKey]tally, groupOf groupFunc) (unknown map[int]bool) {
+func (x *missingAnswers) reweighAttitudes(run int64, weights []float64, t *runTallies, groupOf groupFunc) (unknown map[int]bool) {
 	absences, batches, window := map[group]*sim.Absences{}, x.batches[run], x.windows[run]
 	changes := map[int]tally{} // in the sums over steps of attitudes, and of 1
 	for _, step := range window {
@@ -186,8 +186,8 @@ func (x *missingAnswers) reweighAttitudes(run int64, weights []float64, t map[ta
 	unknown = map[int]bool{}
 	for agent, change := range changes {
 		key, steps := tallyKey{id: agent}, float64(len(window))
-		t[key] = tally{t[key].sum + change.sum/steps, 1 + change.count/steps}
-		unknown[agent] = t[key].count == 0
+		t.set(key, tally{t.get(key).sum + change.sum/steps, 1 + change.count/steps})
+		unknown[agent] = t.get(key).count == 0
 	}
 	return unknown
 }

@@ -85,15 +85,20 @@ func (res *Results) warnOfMissingRuns(t *table, finished []Run) {
 	}
 }
 
-func tabulate(m *measurer) (*table, error) {
-	o, first := m.outcome, m.Plan.Cells[0]
-	t := &table{plan: m.Plan, outcome: o, metric: m.metric, columns: make([]map[group]column, len(m.Plan.Cells))}
-	survey := fromRows(m.metric) && !m.counts() &&
-		!slices.ContainsFunc(m.Plan.Cells, func(c Cell) bool { return c.Interact || c.Record == "metrics" })
+// byAgent reports whether an outcome is worked out from its agents' rows, and not taken from the table metrics.
+func (r *Reader) byAgent(o study.Outcome, m sim.Metric) bool {
+	first := r.Plan.Cells[0]
+	survey := fromRows(m) && !isCount(m) && !slices.ContainsFunc(r.Plan.Cells, func(c Cell) bool { return c.Interact || c.Record == "metrics" })
 	// Runs cannot stand in for respondents if they have the same ones, since they then agree too well.
-	recurring := first.Resampled || first.SamePeople && len(m.Runs) > 1
+	recurring := first.Resampled || first.SamePeople && len(r.Runs) > 1
+	return o.Split() || m.World == study.CodesKey || survey && (len(r.Plan.Cells) > 1 || recurring || first.Agents*len(r.Runs) <= fewRespondents)
+}
+
+func tabulate(m *measurer) (*table, error) {
+	o := m.outcome
+	t := &table{plan: m.Plan, outcome: o, metric: m.metric, columns: make([]map[group]column, len(m.Plan.Cells))}
 	values, per := m.whole, ""
-	if o.Split() || m.metric.World == study.CodesKey || survey && (len(m.Plan.Cells) > 1 || recurring || first.Agents*len(m.Runs) <= fewRespondents) {
+	if m.byAgent(o, m.metric) {
 		var err error
 		if values, err = m.split(); err != nil {
 			return nil, err

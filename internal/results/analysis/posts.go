@@ -19,13 +19,13 @@ func (m *measurer) splitPosts() (samples, error) {
 	byLevel, all := tallies{}, samples{}
 	err := m.eachTreatedPost(func(run int64, step, post int, level string) {
 		if m.remaining(run, step) > 0 {
-			byLevel.add(run, tallyKey{detail: category{name: level}}, onPosts[run][tallyKey{id: post}].sum, 1)
+			byLevel.add(run, tallyKey{detail: category{name: level}}, onPosts.of(run).get(tallyKey{id: post}).sum, 1)
 		}
 	})
 	for _, run := range m.Finished() {
 		ofPosts, _ := m.Plan.Cells[run.Cell].Treatment(ByPostTreatment)
 		all[run.ID] = map[group]sample{}
-		for key, t := range byLevel[run.ID] {
+		for key, t := range byLevel.of(run.ID).detailed {
 			all[run.ID][group{{float64(slices.Index(ofPosts.Levels, key.detail.name)), key.detail.name}}] = sample{value: t.sum / t.count, per: t.count}
 		}
 	}
@@ -161,7 +161,7 @@ func (res *Results) addPostTrajectories(m *measurer, t *table) error {
 		for _, run := range m.Finished() {
 			var total tally
 			for step := range run.Steps {
-				gained := gains[run.ID][tallyKey{step, category{name: g.name()}}]
+				gained := gains.of(run.ID).get(tallyKey{step, category{name: g.name()}})
 				if total = (tally{total.sum + gained.sum, total.count + gained.count}); total.count > 0 {
 					series[run.ID] = append(series[run.ID], point{step, total.sum / total.count})
 				}

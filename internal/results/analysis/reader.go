@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/throng/throng/internal/agent/people"
 	"github.com/throng/throng/internal/engine/measure"
@@ -25,6 +26,7 @@ type Reader struct {
 	assigned      map[assignment][]int                                // each agent's level, or -1
 	measures      map[agentMeasure]map[int64]map[int]float64          // by run and agent
 	recordings    map[measure.Recording]map[int64]map[int]observation // the same
+	sheets        map[string]map[int64]answerSheet                    // by probe and run
 	corpora       map[string]*corpus                                  // by code
 	learning      func() (learned, error)                             // of the finished runs
 }
@@ -52,6 +54,7 @@ func NewReader(file *store.File) (*Reader, error) {
 		File: file, populations: map[int64]*Society{}, profileScopes: map[int64]formula.Scope{}, measures: map[agentMeasure]map[int64]map[int]float64{},
 	}
 	r.recordings, r.corpora = map[measure.Recording]map[int64]map[int]observation{}, map[string]*corpus{}
+	r.sheets = map[string]map[int64]answerSheet{}
 	r.learning = sync.OnceValues(func() (learned, error) { return r.readLearning(r.Finished()) })
 	var err error
 	if r.Plan, err = readPlan(file); err != nil {
@@ -84,7 +87,7 @@ func cellsOf(runs []Run) map[int64]int {
 
 // person numbers the people of a study, so that one who is several agents, under one seed or several, counts once.
 func (r *Reader) person(run Run, society *Society, agent int) int64 {
-	switch c := r.Plan.Cells[run.Cell]; {
+	switch c := &r.Plan.Cells[run.Cell]; {
 	case agent >= c.Agents-c.Added && agent < c.Agents:
 		return int64(c.Agents - c.Added - 1 - agent) // below 0
 	case c.SamePeople:
@@ -154,7 +157,23 @@ func (c Cell) assignedScope(levelsOf func(name string) []int) (scope formula.Sco
 
 func scopeOf(columns []people.Column, agents *store.Agents) formula.Scope {
 	degree := formula.Variable{Name: ByDegree, Type: formula.Number, Get: func(i int) any { return agents.Degrees[i] }}
-	return append(formula.Scope{degree}, people.ScopeOf(columns, func(i int) string { return agents.Profiles[i] })...)
+	scope := people.ScopeOf(columns, func(i int) string { return agents.Profiles[i] })
+	for i := range columns {
+		scope[i].Get = oncePerProfile(scope[i].Get, agents.ProfileNumbers)
+	}
+	return append(formula.Scope{degree}, scope...)
+}
+
+// oncePerProfile keeps a column's values, since finding a profile by its text is slow. The result is safe for concurrent use.
+func oncePerProfile(get func(agent int) any, profiles []int64) func(agent int) any {
+	kept := sync.OnceValue(func() []atomic.Pointer[any] { return make([]atomic.Pointer[any], slices.Max(profiles)+1) })
+	return func(agent int) any {
+		value := &kept()[profiles[agent]]
+		if value.Load() == nil {
+			value.Store(new(get(agent)))
+		}
+		return *value.Load()
+	}
 }
 
 func (r *Reader) loadAssignments() error {

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -56,10 +55,9 @@ type measurer struct {
 	coded   bool        // the first variable has labelled codes, whose order may mean nothing
 	selects bool        // who is in a group turns on what happens in the run
 	// These are read by split.
-	coding    *corrections
-	histories map[string]map[int64]history // by probe and run
-	missing   *missingAnswers
-	bots      map[int64]map[int]bool // by run: those that the outcome leaves out
+	coding  *corrections
+	missing *missingAnswers
+	bots    map[int64]map[int]bool // by run: those that the outcome leaves out
 }
 
 // newMeasurer reads the outcome for whole runs. Without a window it is the value
@@ -67,7 +65,7 @@ type measurer struct {
 // compared at one step.
 func newMeasurer(r *Reader, o study.Outcome, series map[int64][]point) *measurer {
 	m := &measurer{Reader: r, outcome: o, metric: r.Plan.Metric(o.Metric), windows: map[int64][]int{}, whole: samples{}}
-	m.histories, m.outcome.By = map[string]map[int64]history{}, slices.Clone(o.By)
+	m.outcome.By = slices.Clone(o.By)
 	for i, by := range o.By { // a treatment goes first, so that its levels are compared within the other variables' groups
 		if _, assigned := r.Plan.Cells[0].Treatment(by); assigned {
 			m.outcome.By = slices.Insert(slices.Delete(m.outcome.By, i, i+1), 0, by)
@@ -127,7 +125,7 @@ func (m *measurer) split() (samples, error) {
 		if len(m.windows[run.ID]) == 0 {
 			continue
 		}
-		if all[run.ID], err = m.sort(run, t[run.ID]); err != nil {
+		if all[run.ID], err = m.sort(run, t.of(run.ID)); err != nil {
 			return nil, fmt.Errorf("outcome %s: %w", m.outcome.Label(), err)
 		}
 	}
@@ -160,16 +158,19 @@ func (m *measurer) membership(run Run, society *Society, failure *error) (func(t
 		ids[i] = i
 	}
 	groupOf, err := m.grouping(scope, ids)
+	bots := m.bots[run.ID]
 	return func(key tallyKey) (group, bool) {
 		passes, err := where.True(key.id)
-		*failure = cmp.Or(*failure, err)
+		if *failure == nil {
+			*failure = err
+		}
 		g, known := groupOf(key)
-		return g, known && passes && !m.bots[run.ID][key.id]
+		return g, known && passes && !bots[key.id]
 	}, err
 }
 
 // sort puts the agents that pass the outcome's filter into groups.
-func (m *measurer) sort(run Run, t map[tallyKey]tally) (map[group]sample, error) {
+func (m *measurer) sort(run Run, t *runTallies) (map[group]sample, error) {
 	society, failure := m.Society(run)
 	if failure != nil {
 		return nil, failure
@@ -179,30 +180,32 @@ func (m *measurer) sort(run Run, t map[tallyKey]tally) (map[group]sample, error)
 		return nil, err
 	}
 	unknown := m.missing.correct(run, society, t, func(agent int) (group, bool) { return memberOf(tallyKey{id: agent}) })
-	var keys []tallyKey
-	everyone := m.counts() || attitude.IsHeard(m.metric) // those who did or heard nothing count too
-	for id := 0; everyone && id < len(society.Weights); id++ {
-		keys = append(keys, tallyKey{id: id})
-	}
-	if !everyone {
-		keys = slices.SortedFunc(maps.Keys(t), func(a, b tallyKey) int { return cmp.Or(a.id-b.id, a.detail.compare(b.detail)) })
-	}
-	cell, groups := m.Plan.Cells[run.Cell], map[group]sample{}
-	for _, key := range keys {
-		if g, member := memberOf(key); member && !unknown[key.id] {
-			o := observation{id: m.person(run, society, key.id), value: t[key].sum, weight: society.Weights[key.id]}
-			if !fromRows(m.metric) { // its weights were recorded whole
-				o.weight = 1
-			}
-			if count := t[key].count; count > 0 {
-				o.value, o.weight = o.value/count, o.weight*count
-			}
-			s := groups[g]
-			s.units, s.coding = append(s.units, o), m.coding.add(s.coding, run.ID, key.id, society)
-			groups[g] = s
+	if m.counts() || attitude.IsHeard(m.metric) { // those who did or heard nothing count too
+		for id := range society.Weights {
+			t.add(tallyKey{id: id}, 0, 0)
 		}
 	}
-	return m.describe(groups, cell, len(keys), m.members(len(society.Weights), memberOf)), failure
+	groups, all, recorded := map[group]*sample{}, 0, !fromRows(m.metric)
+	for key := range t.keys() {
+		all++
+		if g, member := memberOf(key); member && !unknown[key.id] {
+			own := t.get(key)
+			o := observation{id: m.person(run, society, key.id), value: own.sum, weight: society.Weights[key.id]}
+			if recorded { // its weights were recorded whole
+				o.weight = 1
+			}
+			if own.count > 0 {
+				o.value, o.weight = o.value/own.count, o.weight*own.count
+			}
+			s := groups[g]
+			if s == nil {
+				s = &sample{}
+				groups[g] = s
+			}
+			s.units, s.coding = append(s.units, o), m.coding.add(s.coding, run.ID, key.id, society)
+		}
+	}
+	return m.describe(groups, m.Plan.Cells[run.Cell], all, m.members(len(society.Weights), memberOf)), failure
 }
 
 // members gives a number for each group that is equal if the same agents are in it, whether or not they have a value.
@@ -225,12 +228,13 @@ func (m *measurer) members(agents int, memberOf func(tallyKey) (group, bool)) fu
 }
 
 // describe works out each sample from its units, of which the outcome has so many in all. It drops one that has no weight.
-func (m *measurer) describe(groups map[group]sample, cell Cell, all int, membersOf func(group) uint64) map[group]sample {
+func (m *measurer) describe(groups map[group]*sample, cell Cell, all int, membersOf func(group) uint64) map[group]sample {
 	asked, _ := cell.Probe(Subject(m.metric))
 	least, greatest := ends(m.metric.Range)
 	share := m.metric.Unit == sim.Share && least == 0 && greatest == 1 && m.metric.Action == "" ||
 		m.metric.World == probe.Name && asked.isShare(m.choice()) // whose unit the first release did not store
 	share = share && asked.Distribution == "" // chances vary less than picks, and their own spread says by how much
+	described := map[group]sample{}
 	for g, s := range groups {
 		var weight float64
 		s.share, s.size, s.members = share, float64(len(s.units)), membersOf(g)
@@ -238,11 +242,11 @@ func (m *measurer) describe(groups map[group]sample, cell Cell, all int, members
 		if s.value, weight = weightedMean(s.units); cell.Interact {
 			s.units = nil
 		}
-		if groups[g] = s; weight == 0 {
-			delete(groups, g)
+		if weight != 0 {
+			described[g] = *s
 		}
 	}
-	return groups
+	return described
 }
 
 // choiceOf is what follows the probe in the name of a probe's metric.

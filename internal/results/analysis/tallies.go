@@ -3,6 +3,8 @@ package analysis
 import (
 	"cmp"
 	"database/sql"
+	"iter"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -20,12 +22,73 @@ type tallyKey struct {
 
 type tally struct{ sum, count float64 }
 
-type tallies map[int64]map[tallyKey]tally
-
-func (t tallies) add(run int64, key tallyKey, sum, count float64) {
-	own := inner(t, run)
-	own[key] = tally{own[key].sum + sum, own[key].count + count}
+// runTallies are one run's. Those with no detail are most, and are kept in a list by id.
+type runTallies struct {
+	plain    []tally
+	has      []bool
+	detailed map[tallyKey]tally
 }
+
+func (k tallyKey) isPlain() bool { return k.id >= 0 && k.detail == category{} }
+
+func (t *runTallies) get(key tallyKey) tally {
+	switch {
+	case !key.isPlain():
+		return t.detailed[key]
+	case key.id < len(t.plain):
+		return t.plain[key.id]
+	}
+	return tally{}
+}
+
+func (t *runTallies) set(key tallyKey, value tally) {
+	if !key.isPlain() {
+		t.detailed[key] = value
+		return
+	}
+	t.reserve(key.id + 1)
+	t.plain[key.id], t.has[key.id] = value, true
+}
+
+// reserve makes room for the ids below n.
+func (t *runTallies) reserve(n int) {
+	if more := n - len(t.plain); more > 0 {
+		t.plain, t.has = append(t.plain, make([]tally, more)...), append(t.has, make([]bool, more)...)
+	}
+}
+
+func (t *runTallies) add(key tallyKey, sum, count float64) {
+	had := t.get(key)
+	t.set(key, tally{had.sum + sum, had.count + count})
+}
+
+// keys gives those that were set, in order.
+func (t *runTallies) keys() iter.Seq[tallyKey] {
+	plain := func(yield func(tallyKey) bool) {
+		for id, has := range t.has {
+			if has && !yield(tallyKey{id: id}) {
+				return
+			}
+		}
+	}
+	if len(t.detailed) == 0 {
+		return plain
+	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(t.detailed)), plain)
+	slices.SortFunc(keys, func(a, b tallyKey) int { return cmp.Or(a.id-b.id, a.detail.compare(b.detail)) })
+	return slices.Values(keys)
+}
+
+type tallies map[int64]*runTallies
+
+func (t tallies) of(run int64) *runTallies {
+	if t[run] == nil {
+		t[run] = &runTallies{detailed: map[tallyKey]tally{}}
+	}
+	return t[run]
+}
+
+func (t tallies) add(run int64, key tallyKey, sum, count float64) { t.of(run).add(key, sum, count) }
 
 // remaining is the share of a run's window that lies at or after a step: how
 // much of the window's mean a lasting change at that step makes up.
@@ -46,11 +109,23 @@ func (m *measurer) readAnswers(t tallies) error {
 	for _, run := range m.Runs {
 		probes[run.ID], _ = m.Plan.Cells[run.Cell].Probe(name)
 	}
-	err := store.Each(m.File, func(a *answer) {
-		if p := probes[a.Run]; p.Distribution == "" && m.inWindow(a.Run, a.Step) {
-			t.add(a.Run, tallyKey{id: a.Agent}, p.score(choice, a.Value, a.Number), 1)
+	sheets, err := m.answers(name)
+	for _, run := range m.Finished() {
+		if probes[run.ID].Distribution != "" {
+			continue
 		}
-	}, answerQuery, name)
+		sheet, own, window := sheets[run.ID], t.of(run.ID), m.windows[run.ID]
+		own.reserve(m.Plan.Cells[run.Cell].Agents)
+		scores := make([]float64, len(sheet.distinct))
+		for i, a := range sheet.distinct {
+			scores[i] = probes[run.ID].score(choice, a.Text, a.Number)
+		}
+		for _, a := range sheet.rows {
+			if _, inWindow := slices.BinarySearch(window, int(a.step)); inWindow && sheet.distinct[a.answer].ok {
+				own.add(tallyKey{id: int(a.agent)}, scores[a.answer], 1)
+			}
+		}
+	}
 	return cmp.Or(err, m.eachChance(name, func(c *chance) {
 		if m.inWindow(c.Run, c.Step) {
 			t.add(c.Run, tallyKey{id: c.Agent}, c.Chance*probes[c.Run].score(choice, c.Value, c.Number), c.Chance)
@@ -68,19 +143,12 @@ type chance struct {
 
 // eachChance reads a probe's answers from the runs that asked it for a distribution.
 func (r *Reader) eachChance(name string, each func(*chance)) error {
-	if !slices.Contains(r.File.Tables(), probe.ChancesTable) {
+	asked := func(c Cell) bool { p, _ := c.Probe(name); return p.Distribution != "" }
+	if !slices.ContainsFunc(r.Plan.Cells, asked) || !slices.Contains(r.File.Tables(), probe.ChancesTable) {
 		return nil
 	}
 	const query = "SELECT run, step, agent, task, value, coalesce(number, 0) AS number, chance FROM " + probe.ChancesTable + " WHERE probe = ?"
 	return store.Each(r.File, each, query, name)
-}
-
-// An answer is a row of answerQuery.
-type answer struct {
-	Run         int64
-	Step, Agent int
-	Value       string
-	Number      float64
 }
 
 // An agentValue is a number that an agent, or a post, has from a step on.
@@ -90,10 +158,7 @@ type agentValue struct {
 	Value    float64
 }
 
-const (
-	answerQuery   = "SELECT run, step, agent, value, coalesce(number, 0) AS number FROM answers WHERE probe = ? AND status = 'ok'"
-	attitudeQuery = "SELECT run, step, agent AS id, value FROM attitudes WHERE topic = ? ORDER BY rowid"
-)
+const attitudeQuery = "SELECT run, step, agent AS id, value FROM attitudes WHERE topic = ? ORDER BY rowid"
 
 func (m *measurer) readAttitudes(t tallies) error {
 	return m.readChanges(m.lasting(t), attitudeQuery, Subject(m.metric))

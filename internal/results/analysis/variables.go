@@ -38,11 +38,15 @@ func (m *measurer) scopeAt(run Run, society *Society) formula.Scope {
 			return err
 		}))
 	}
+	named := m.outcome.Where + " " + strings.Join(m.outcome.By, " ")
 	for _, p := range c.Probes {
+		if !strings.Contains(named, p.Name) { // or every outcome would pay for every question
+			continue
+		}
 		var given history
 		read := func() error {
-			all, err := m.readHistories(p.Name)
-			if given = all[run.ID]; last == c.Steps-1 && given.step < last { // every probe is due then, so nobody was asked
+			sheets, err := m.answers(p.Name)
+			if given = sheets[run.ID].historyTo(last); last == c.Steps-1 && given.step < last { // every probe is due then, so nobody was asked
 				given.latest = nil
 			}
 			return err
@@ -100,29 +104,23 @@ type history struct {
 	step          int                  // of that
 }
 
-func (m *measurer) readHistories(name string) (map[int64]history, error) {
-	if byRun, read := m.histories[name]; read {
-		return byRun, nil
+// historyTo reads a sheet up to the end of a step.
+func (s answerSheet) historyTo(last int) history {
+	h := history{first: map[int]probe.Answer{}}
+	for _, a := range s.rows {
+		step, agent := int(a.step), int(a.agent)
+		if step > last {
+			continue
+		}
+		if h.latest == nil || step > h.step {
+			h.latest, h.step = map[int]probe.Answer{}, step
+		}
+		h.latest[agent] = s.distinct[a.answer].Answer
+		if _, asked := h.first[agent]; !asked {
+			h.first[agent] = h.latest[agent]
+		}
 	}
-	byRun := map[int64]history{}
-	m.histories[name] = byRun
-	return byRun, store.Each(m.File, func(a *answer) {
-		if window := m.windows[a.Run]; len(window) == 0 || a.Step > window[len(window)-1] {
-			return
-		}
-		h := byRun[a.Run]
-		if h.first == nil {
-			h.first = map[int]probe.Answer{}
-		}
-		if h.latest == nil || a.Step > h.step {
-			h.latest, h.step = map[int]probe.Answer{}, a.Step
-		}
-		byRun[a.Run] = h
-		h.latest[a.Agent] = probe.Answer{Text: a.Value, Number: a.Number}
-		if _, asked := h.first[a.Agent]; !asked {
-			h.first[a.Agent] = h.latest[a.Agent]
-		}
-	}, "SELECT run, step, agent, coalesce(value, '') AS value, coalesce(number, 0) AS number FROM answers WHERE probe = ? ORDER BY rowid", name)
+	return h
 }
 
 // over is the recording of a measure over an outcome's window.

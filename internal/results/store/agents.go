@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -123,18 +124,28 @@ func (f *File) Agents(population int64) (*Agents, error) {
 	columns, columnsErr := f.profileColumns(population)
 	texts, textsErr := Map[int64, string](f, `SELECT id, text FROM _texts WHERE id IN
 		(SELECT profile_id FROM _profiles WHERE population = ?1 UNION SELECT persona_id FROM _profiles WHERE population = ?1)`, population)
-	type row struct {
-		Name                          string
-		Profile, ProfileID, PersonaID int64
-		Weight, Degree                float64
+	type profile struct {
+		Number, ProfileID, PersonaID int64
+		Name                         string
+		Weight                       float64
 	}
-	all := &Agents{Columns: columns}
-	err := Each(f, func(r *row) {
-		all.Names, all.ProfileNumbers = append(all.Names, r.Name), append(all.ProfileNumbers, r.Profile)
-		all.Profiles, all.Personas = append(all.Profiles, texts[r.ProfileID]), append(all.Personas, texts[r.PersonaID])
-		all.Weights, all.Degrees = append(all.Weights, r.Weight), append(all.Degrees, r.Degree)
-	}, `SELECT `+f.AgentName()+` AS name, a.profile, profile_id, persona_id, weight, degree
-		FROM _populations o CROSS JOIN _agents a ON a.rowid BETWEEN after + 1 AND after + size
-		CROSS JOIN _profiles p ON p.population = o.population AND p.profile = a.profile WHERE o.population = ? ORDER BY a.rowid`, population)
-	return all, errors.Join(columnsErr, textsErr, err)
+	profiles := map[int64]*profile{}
+	profilesErr := Each(f, func(p *profile) { profiles[p.Number] = new(*p) },
+		"SELECT profile AS number, profile_id, persona_id, coalesce(name, '') AS name, weight FROM _profiles WHERE population = ? AND weight NOT NULL", population)
+	span, spanErr := One[Span](f, "SELECT after + 1 AS first, after + size AS last FROM _populations WHERE population = ?", population)
+	named, namedErr := One[bool](f, hasAgentNames)
+	name := "'user' || agent"
+	if named {
+		name = "coalesce(name, " + name + ")"
+	}
+	n := max(span.Last-span.First+1, 0)
+	all := &Agents{columns, make([]string, 0, n), make([]string, 0, n), make([]string, 0, n), make([]float64, 0, n), make([]float64, 0, n), make([]int64, 0, n)}
+	err := f.EachRow(Selection{Table: "_agents", Span: span, Columns: []string{"profile", "degree", name}}, func(row []Cell) {
+		if p := profiles[int64(row[0].Int())]; p != nil {
+			all.Names, all.ProfileNumbers = append(all.Names, cmp.Or(p.Name, string(row[2]))), append(all.ProfileNumbers, p.Number)
+			all.Profiles, all.Personas = append(all.Profiles, texts[p.ProfileID]), append(all.Personas, texts[p.PersonaID])
+			all.Weights, all.Degrees = append(all.Weights, p.Weight), append(all.Degrees, float64(row[1].Int()))
+		}
+	})
+	return all, errors.Join(columnsErr, textsErr, profilesErr, spanErr, namedErr, err)
 }
