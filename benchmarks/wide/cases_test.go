@@ -26,10 +26,11 @@ func world(name string, agents, steps int, study string, more ...operation) useC
 }
 
 const (
-	onFake   = "mind: {model: compatible/fake}\n"
-	fakeURL  = " --base-url $URL"
-	aPost    = `{agent: 0, do: create_post, with: {content: Hello}}`
-	vaccines = "step_length: 1d\nworlds: {epidemic: {initial: 10}}\noutcomes: [epidemic.attack_rate]\n" +
+	onFake         = "mind: {model: compatible/fake}\n"
+	fakeURL        = " --base-url $URL"
+	aPost          = `{agent: 0, do: create_post, with: {content: Hello}}`
+	postTreatments = "worlds: {reddit: {treatments: {control: {}, up: {score: 1}, down: {score: -1}}}}\noutcomes: [{metric: reddit.score, by: post_treatment}]"
+	vaccines       = "step_length: 1d\nworlds: {epidemic: {initial: 10}}\noutcomes: [epidemic.attack_rate]\n" +
 		"arms: {nothing: {}, vaccine: {timeline: [{step: 2, sample: 0.5, do: vaccinate, with: {efficacy: 0.8}}]}}\n"
 )
 
@@ -51,8 +52,7 @@ var cases = []useCase{
 	world("economy", 500, 60, "step_length: 1mo\nworlds: {economy: {}}"),
 	world("city", 1500, 48, "step_length: 30m\nworlds: {city: {}}", each("GET /town", "GET /frame")...),
 	world("epidemic", 3000, 120, "step_length: 6h\nworlds: {epidemic: {}}"),
-	world("post_treatments", 200, 500, "worlds: {reddit: {treatments: {control: {}, up: {score: 1}, down: {score: -1}}}}\n"+
-		"outcomes: [{metric: reddit.score, by: post_treatment}]"),
+	world("post_treatments", 200, 500, postTreatments),
 
 	{"platform", size{"agents": 300, "steps": 24}, inSociety("worlds: {twitter: {activation: 0.2}}\n" +
 		`timeline: [{step: 0, agent: 0, do: create_post, with: {content: The hospital will close, image: "example:bridge.png", alt: A bridge}}]`,
@@ -69,7 +69,7 @@ var cases = []useCase{
 		`POST /sql {"sql": "SELECT action, count(*) FROM events GROUP BY action"}`, `POST /analyses {"question": "Who?", "model": "compatible/fake"}`,
 		`POST /interviews {"question": "Why?", "model": "compatible/fake", "run": 1, "step": 20, "where": "age > 30", "sample": 5}`,
 	))},
-	{"steering", size{"agents": 200, "steps": 20}, inSociety("worlds: {twitter: {}}\narms: {control: {}}"), []operation{
+	{"steering", size{"agents": 1000, "steps": 20}, inSociety("worlds: {twitter: {}}\narms: {control: {}}"), []operation{
 		api(`POST /runs {"path": "study.yaml"}`, "GET /status until done"),
 		api(`POST /forks {"parent": "control", "arm": "later", "step": 10, "entry": "`+aPost+`"}`, "GET /status until done"),
 		prepared("paused.throng"),
@@ -78,8 +78,8 @@ var cases = []useCase{
 		command("resume paused.throng"),
 		python("Env", "with throng.Env(study) as env:", "  env.reset()", `  while not env.step({0: throng.Action("create_post", content="Hello")}).last: pass`),
 	}},
-	{"timeline", size{"entries": 100}, timeline, slices.Concat(basics, editing, overview)},
-	{"topics", size{"topics": 5}, topics, basics},
+	{"timeline", size{"entries": 500}, timeline, slices.Concat(basics, editing, overview)},
+	{"topics", size{"topics": 20}, topics, basics},
 
 	{"survey", size{"agents": 1000, "questions": 10}, survey, slices.Concat(basics, reading, editing, overview, []operation{
 		replay, api("GET /figures/probes?name=q1"), command("estimate study.yaml" + onModel),

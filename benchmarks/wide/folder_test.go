@@ -50,6 +50,14 @@ type cost struct{ seconds, mebibytes float64 }
 
 func (c cost) String() string { return fmt.Sprintf("%.2f s and %.0f MiB", c.seconds, c.mebibytes) }
 
+// answer is a model that drafts scenarios, and that as the analyst makes a statement which passes the check.
+func answer(r llmtest.Request) string {
+	if bytes.Contains(r.Schema, []byte(`"statements"`)) {
+		return `{"statements": [{"text": "The outcomes are in the table.", "evidence": [1]}]}`
+	}
+	return scenariotest.Answer(r)
+}
+
 // A folder has a case's files, and a fake model server.
 type folder struct {
 	b                   *testing.B
@@ -58,7 +66,7 @@ type folder struct {
 }
 
 func newFolder(b *testing.B, input files) *folder {
-	f := &folder{b: b, model: llmtest.New(b, llmtest.Options{Answer: scenariotest.Answer}).URL}
+	f := &folder{b: b, model: llmtest.New(b, llmtest.Options{Answer: answer}).URL}
 	var err error
 	f.binary, err = binary()
 	f.must(err)
