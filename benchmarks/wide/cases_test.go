@@ -45,10 +45,10 @@ var cases = []useCase{
 	world("twitter", 1000, 48, "worlds: {twitter: {}}", api("GET /figures/world?world=twitter")),
 	world("reddit", 1000, 48, "worlds: {reddit: {}}"),
 	world("mastodon+psyche", 500, 24, "worlds: {mastodon: {activation: 0.3}}\nmemory: {}\npsyche: {}", api("GET /figures/agent?agent=1")),
-	world("opinion", 5000, 50, "worlds: {opinion: {topic: closure}}", api("GET /figures/world?world=opinion")),
+	world("opinion", 10_000, 50, "worlds: {opinion: {topic: closure}}", api("GET /figures/world?world=opinion")),
 	world("game", 2000, 5, "worlds: {game: {type: public_goods}}"),
 	world("scene", 200, 24, "worlds: {scene: {setting: An island, places: {square: a market, mill: by the river}}}"),
-	world("discussion", 300, 6, "worlds: {discussion: {question: Should it close?, topic: closure, size: 6}}"),
+	world("discussion", 1000, 6, "worlds: {discussion: {question: Should it close?, topic: closure, size: 6}}"),
 	world("economy", 500, 60, "step_length: 1mo\nworlds: {economy: {}}"),
 	world("city", 1500, 48, "step_length: 30m\nworlds: {city: {}}", each("GET /town", "GET /frame")...),
 	world("epidemic", 3000, 120, "step_length: 6h\nworlds: {epidemic: {}}"),
@@ -79,19 +79,20 @@ var cases = []useCase{
 		python("Env", "with throng.Env(study) as env:", "  env.reset()", `  while not env.step({0: throng.Action("create_post", content="Hello")}).last: pass`),
 	}},
 	{"timeline", size{"entries": 500}, timeline, slices.Concat(basics, editing, overview)},
-	{"topics", size{"topics": 20}, topics, basics},
+	{"topics", size{"topics": 50}, topics, basics},
 
 	{"survey", size{"agents": 1000, "questions": 10}, survey, slices.Concat(basics, reading, editing, overview, []operation{
 		replay, api("GET /figures/probes?name=q1"), command("estimate study.yaml" + onModel),
 		python("survey", `study.check(), study.run("again.throng", progress=False).levels(), results.answers()`),
 	})},
 	{"split_survey", size{"agents": 5000, "questions": 4}, splitSurvey, basics},
-	{"conjoint", size{"agents": 300, "tasks": 3, "attributes": 3}, conjoint, basics},
+	{"long_survey", size{"questions": 100}, func(s size) files { return splitSurvey(size{"agents": 100, "questions": s["questions"]}) }, basics},
+	{"conjoint", size{"agents": 1000, "tasks": 3, "attributes": 3}, conjoint, basics},
 	{"own_survey", size{"rows": 2000, "columns": 20}, ownSurvey, slices.Concat(basics, []operation{
 		python("DataFrame", `study.set(population=pandas.read_csv("people.csv")).run("frame.throng", progress=False)`),
 	})},
-	{"own_network", size{"edges": 30000}, ownNetwork, basics},
-	{"arms", size{"agents": 100, "arms": 4, "replicates": 3}, wordings, slices.Concat(basics, reading, overview, []operation{
+	{"own_network", size{"edges": 100_000}, ownNetwork, basics},
+	{"arms", size{"agents": 100, "arms": 10, "replicates": 3}, wordings, slices.Concat(basics, reading, overview, []operation{
 		replay, onCluster, command("estimate study.yaml" + onModel), command("search study.yaml"),
 		python("effects", "results.effects()"),
 	})},
@@ -102,26 +103,27 @@ var cases = []useCase{
 	}},
 	{"model_survey", size{"agents": 40, "questions": 5}, survey, []operation{
 		command("run study.yaml" + onModel), replay,
-		python("policy", `study.run("own.throng", model="python/first", progress=False, policies={"first": lambda decision: None}, set="mind.max_failures=1")`),
+		python("policy", `first = lambda decision: {name: field.get("enum", [1])[0] for name, field in decision.fields.items()}`,
+			`study.run("own.throng", model="python/first", policies={"first": first}, progress=False)`),
 	}},
-	{"learning", size{"agents": 500, "steps": 5}, inSociety("worlds: {opinion: {topic: closure}}"), []operation{
+	{"learning", size{"agents": 2000, "steps": 5}, inSociety("worlds: {opinion: {topic: closure}}"), []operation{
 		command("run study.yaml --set mind.learn=true --set mind.budget.calls=400" + onModel), report,
 		command("distill study.yaml --samples 200 --held-out 50" + onModel),
 	}},
-	{"learning_table", size{"rows": 200, "columns": 4}, chances, []operation{command("distill --table people.csv --targets chance --ignore id")}},
-	{"pilot", size{"agents": 30, "questions": 3, "rows": 200}, pilot, []operation{
+	{"learning_table", size{"rows": 2000, "columns": 4}, chances, []operation{command("distill --table people.csv --targets chance --ignore id")}},
+	{"pilot", size{"agents": 50, "questions": 6, "rows": 2000}, pilot, []operation{
 		command("calibrate study.yaml" + onModel), report, command("validate study.yaml" + onModel),
 	}},
-	{"planning", size{"agents": 100, "steps": 10}, inSociety(vaccines +
+	{"planning", size{"agents": 300, "steps": 10}, inSociety(vaccines +
 		"calibrate: {parameters: {worlds.epidemic.r0: [1, 6]}, targets: [{metric: epidemic.attack_rate, value: 0.3, sd: 0.05}]}",
 	), []operation{command("power study.yaml --effect 0.05"), command("calibrate study.yaml --trials 300")}},
-	{"coding", size{"texts": 500}, texts, []operation{
+	{"coding", size{"texts": 2000}, texts, []operation{
 		run, command("themes study.throng" + onModel), command("code study.throng codebook.yaml" + onModel),
 		command("trace study.throng"+onModel, "The hospital will close"), command("code study.throng --sample 100"), report,
 	}},
 
-	{"posts", size{"texts": 5000}, dump, []operation{command("ground --posts dump.jsonl --out plain"), command("ground --posts dump.jsonl --out drafted" + onModel)}},
-	{"documents", size{"paragraphs": 100}, document, []operation{
+	{"posts", size{"texts": 20_000}, dump, []operation{command("ground --posts dump.jsonl --out plain"), command("ground --posts dump.jsonl --out drafted" + onModel)}},
+	{"documents", size{"paragraphs": 400}, document, []operation{
 		command("ground story.md --question Why? --out plain"), command("ground story.md --question Why? --out drafted" + onModel),
 		api(`POST /drafts/estimate {"folder": "served", "documents": ["story.md"], "question": "Why?", "model": "compatible/fake"}`),
 		api(`POST /drafts {"folder": "served", "documents": ["story.md"], "question": "Why?"}`, "GET /drafts?folder=served until done"),

@@ -56,11 +56,12 @@ func (r *Reader) readSheets(names []string) error {
 	writers := map[sheetKey]*sheetWriter{}
 	var key sheetKey
 	var writer *sheetWriter
-	listed, _ := json.Marshal(names) // texts
-	err = r.File.EachRow(store.Selection{
-		Table: "answers", Span: span, Columns: []string{"run", "probe", "step", "agent", "value", store.Exact("number"), "status"},
-		Where: "probe IN (SELECT value FROM json_each(?))", Args: []any{string(listed)},
-	}, func(row []store.Cell) {
+	rows := store.Selection{Table: "answers", Span: span, Columns: []string{"run", "probe", "step", "agent", "value", store.Exact("number"), "status"}}
+	if r.leavesOut(names) { // a filter that passes every row would only add time
+		listed, _ := json.Marshal(names) // texts
+		rows.Where, rows.Args = "probe IN (SELECT value FROM json_each(?))", []any{string(listed)}
+	}
+	err = r.File.EachRow(rows, func(row []store.Cell) {
 		if next := (sheetKey{row[0], row[1]}); next != key {
 			if key, writer = next, writers[next]; writer == nil {
 				writer = &sheetWriter{numbers: map[[3]store.Cell]int32{}}
@@ -76,9 +77,16 @@ func (r *Reader) readSheets(names []string) error {
 		inner(r.sheets, name)
 	}
 	for key, w := range writers {
-		r.sheets[string(key.probe)][int64(key.run.Int())] = w.answerSheet
+		inner(r.sheets, strings.Clone(string(key.probe)))[int64(key.run.Int())] = w.answerSheet
 	}
 	return nil
+}
+
+// leavesOut reports whether some cell has a probe that is not among the names.
+func (r *Reader) leavesOut(names []string) bool {
+	names = slices.Sorted(slices.Values(names))
+	other := func(name string) bool { _, listed := slices.BinarySearch(names, name); return !listed }
+	return slices.ContainsFunc(r.Plan.Cells, func(c Cell) bool { return c.probesThat(other) != nil })
 }
 
 type sheetWriter struct {

@@ -26,6 +26,8 @@ type Health struct {
 	Refused Counts                `json:"refused"` // actions that the world refused, by action and reason
 	Texts   int                   `json:"texts"`   // posts that have text
 	Repeats int                   `json:"repeats"` // those whose wording had been posted before in their run
+
+	incomplete []string // the Kinds that have missing answers, in order
 }
 
 // Counts is how often each of some things happened.
@@ -89,6 +91,9 @@ func (res *Results) countDecisions(r *Reader) error {
 		h.Minds[d.Mind] += d.Count
 		if h.Decisions += d.Count; d.Status != "ok" {
 			h.Missing[d.Status] += d.Count
+			if at, listed := slices.BinarySearch(h.incomplete, purpose); !listed {
+				h.incomplete = slices.Insert(h.incomplete, at, purpose)
+			}
 		}
 	}, "SELECT run, world, kind, mind, status, min(step) AS first, sum(count) AS count FROM decisions GROUP BY 1, 2, 3, 4, 5")
 }

@@ -235,7 +235,16 @@ func (in Interval) needed() int {
 		t := student(float64(n - 1))
 		return math.Abs(in.Estimate) >= (t.Quantile(1-alpha/2)+t.Quantile(0.8))*math.Sqrt(ofOne/float64(n)+in.lasting)
 	}
-	return in.N + 1 + sort.Search(max(MostNeeded-in.N-1, 0), func(more int) bool { return enough(in.N + 1 + more) })
+	// Quantiles of t are slow, so the search starts from the number that the normal's give, which is a few too low.
+	least, z := in.N+1, distuv.UnitNormal.Quantile(1-alpha/2)+distuv.UnitNormal.Quantile(0.8)
+	if normal := ofOne / (in.Estimate*in.Estimate/(z*z) - in.lasting); normal > float64(least) {
+		least = max(int(min(normal, MostNeeded)), least)
+	}
+	span := max(MostNeeded-least, 0)
+	if span > 3 && enough(least+3) {
+		span = 3
+	}
+	return least + sort.Search(span, func(more int) bool { return enough(least + more) })
 }
 
 // beyondUnits reports whether a surrogate's error alone would hide an effect as large as the estimate.

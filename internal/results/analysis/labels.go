@@ -2,11 +2,9 @@ package analysis
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/study"
-	"github.com/throng/throng/sim"
 )
 
 // A Wording is how a metric or an outcome is put to a reader.
@@ -23,8 +21,11 @@ type Wording struct {
 func (p Plan) Wording(name string) Wording {
 	m := p.Metric(name)
 	w := Wording{Label: cmp.Or(m.Label, name), Unit: m.Unit, Verbatim: m.Label == ""}
-	if m.Label != "" && slices.ContainsFunc(p.Metrics, func(other sim.Metric) bool { return other.Label == m.Label && other.Name != name }) {
-		w.Label += " (" + name + ")"
+	for i := range p.Metrics {
+		if other := &p.Metrics[i]; other.Label == m.Label && m.Label != "" && other.Name != name {
+			w.Label += " (" + name + ")"
+			break
+		}
 	}
 	return w
 }

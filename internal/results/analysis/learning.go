@@ -166,6 +166,9 @@ func (res *Results) Learned(cells ...int) bool {
 
 // HasNetwork reports whether a surrogate that gives no measure of its error, a small neural network, answered in a cell.
 func (h Health) HasNetwork() bool {
+	if !slices.ContainsFunc(h.Minds.Ranked(), IsSurrogate) { // which saves looking at every question of a survey
+		return false
+	}
 	for _, kind := range h.Kinds {
 		if !kind.learned && slices.ContainsFunc(kind.minds.Ranked(), IsSurrogate) {
 			return true

@@ -99,11 +99,10 @@ func (res *Results) Fallbacks(cell int) string { return res.fallbacks(study.Outc
 func (res *Results) fallbacks(o study.Outcome, cells ...int) string {
 	var parts []string
 	for _, cell := range cells {
-		c, kinds := res.Plan.Cells[cell], res.Health[cell].Kinds
-		for _, purpose := range slices.Sorted(maps.Keys(kinds)) {
-			a := kinds[purpose]
+		for _, purpose := range res.Health[cell].incomplete {
+			c, a := res.Plan.Cells[cell], res.Health[cell].Kinds[purpose]
 			leftOut := a.world == probe.Name || !c.Interact && slices.Contains(c.Worlds, a.world)
-			if len(a.Missing) > 0 && !leftOut && (o.To == nil || a.first <= *o.To) {
+			if !leftOut && (o.To == nil || a.first <= *o.To) {
 				parts = append(parts, fmt.Sprintf("%s of %s%s", Percent(a.MissingShare()), a.Whose()+purpose, res.inCell(c)))
 			}
 		}

@@ -75,9 +75,12 @@ func (p Plan) Notice() string {
 
 // Metric returns the declared metric of that name.
 func (p Plan) Metric(name string) sim.Metric {
-	m, _ := find(p.Metrics, func(m sim.Metric) bool { return m.Name == name })
-	m.Name = name
-	return m
+	for i := range p.Metrics { // by index, since a long survey has thousands, and they are large to copy
+		if p.Metrics[i].Name == name {
+			return p.Metrics[i]
+		}
+	}
+	return sim.Metric{Name: name}
 }
 
 func find[T any](items []T, matches func(T) bool) (found T, ok bool) {
@@ -185,7 +188,12 @@ func (c Cell) HasModel() bool { return slices.ContainsFunc(c.Minds, IsModel) }
 
 // Probe returns the cell's probe of that name.
 func (c Cell) Probe(name string) (Probe, bool) {
-	return find(c.Probes, func(p Probe) bool { return p.Name == name })
+	for i := range c.Probes {
+		if c.Probes[i].Name == name {
+			return c.Probes[i], true
+		}
+	}
+	return Probe{}, false
 }
 
 // Treatment returns the cell's treatment of that name.

@@ -23,7 +23,15 @@ func (c *Cell) AddSplit(o study.Outcome, m sim.Metric, columns []people.Column, 
 	if err := c.checkSplit(o, m); err != nil || !o.Split() {
 		return err
 	}
-	scope, names := c.splitScope(o, columns, codes, live), slices.Clone(m.By)
+	if c.addSplit(o, m, columns, c.splitScope(o, columns, codes, live, mentionedBy(o))) == nil {
+		return nil
+	}
+	// An error suggests names, so it needs them all.
+	return c.addSplit(o, m, columns, c.splitScope(o, columns, codes, live, func(string) bool { return true }))
+}
+
+func (c *Cell) addSplit(o study.Outcome, m sim.Metric, columns []people.Column, scope formula.Scope) error {
+	names := slices.Clone(m.By)
 	if ofPosts, _ := c.Treatment(ByPostTreatment); ofPosts.Name == "" {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == ByPostTreatment })
 	}
@@ -101,7 +109,8 @@ func (c *Cell) checkSplit(o study.Outcome, m sim.Metric) error {
 }
 
 // splitScope names all that an outcome can read, with no values. Whatever it uses that no table holds is to be recorded.
-func (c *Cell) splitScope(o study.Outcome, columns []people.Column, codes []study.Code, live formula.Scope) formula.Scope {
+// Of the probes and the live variables, it has those that are wanted.
+func (c *Cell) splitScope(o study.Outcome, columns []people.Column, codes []study.Code, live formula.Scope, wanted func(name string) bool) formula.Scope {
 	scope := slices.Concat(scopeOf(columns, &store.Agents{}), c.assignedScope(func(string) []int { return nil }))
 	for _, measure := range c.agentMeasures() {
 		scope = append(scope, measure.variable(nil))
@@ -110,7 +119,7 @@ func (c *Cell) splitScope(o study.Outcome, columns []people.Column, codes []stud
 		scope = append(scope, HeardVariable(t.Name, nil))
 	}
 	var bare formula.Scope // probes' and codes' names, which give way to all others
-	for _, p := range c.Probes {
+	for _, p := range c.probesThat(wanted) {
 		variables := p.variables(nil, nil)
 		bare, scope = append(bare, variables[0]), append(scope, variables[1:]...)
 	}
@@ -123,6 +132,9 @@ func (c *Cell) splitScope(o study.Outcome, columns []people.Column, codes []stud
 		held[v.Name] = true
 	}
 	for _, v := range live {
+		if !wanted(v.Name) {
+			continue
+		}
 		isTopic := slices.ContainsFunc(c.Topics, func(t sim.Topic) bool { return t.Name == v.Name })
 		if _, isProbe := c.Probe(v.Name); held[v.Name] || v.Type != formula.Number || isProbe && !isTopic {
 			continue

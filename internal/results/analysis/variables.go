@@ -38,11 +38,7 @@ func (m *measurer) scopeAt(run Run, society *Society) formula.Scope {
 			return err
 		}))
 	}
-	named := m.outcome.Where + " " + strings.Join(m.outcome.By, " ")
-	for _, p := range c.Probes {
-		if !strings.Contains(named, p.Name) { // or every outcome would pay for every question
-			continue
-		}
+	for _, p := range c.probesThat(mentionedBy(m.outcome)) {
 		var given history
 		read := func() error {
 			sheets, err := m.answers(p.Name)
@@ -71,6 +67,22 @@ func (m *measurer) scopeAt(run Run, society *Society) formula.Scope {
 		}))
 	}
 	return scope
+}
+
+// mentionedBy returns a quick test that passes every name which an outcome's filter and groups read, and perhaps others.
+// Without it, each outcome would pay for every question.
+func mentionedBy(o study.Outcome) func(name string) bool {
+	text := o.Where + " " + strings.Join(o.By, " ")
+	return func(name string) bool { return strings.Contains(text, name) }
+}
+
+func (c Cell) probesThat(passes func(name string) bool) (probes []Probe) {
+	for i := range c.Probes {
+		if passes(c.Probes[i].Name) {
+			probes = append(probes, c.Probes[i])
+		}
+	}
+	return probes
 }
 
 func (p Probe) variables(first, latest func(agent int) probe.Answer) formula.Scope {
