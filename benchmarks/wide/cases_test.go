@@ -122,7 +122,9 @@ var cases = []useCase{
 		command("trace study.throng"+onModel, "The hospital will close"), command("code study.throng --sample 100"), report,
 	}},
 
-	{"posts", size{"texts": 20_000}, dump, []operation{command("ground --posts dump.jsonl --out plain"), command("ground --posts dump.jsonl --out drafted" + onModel)}},
+	{"posts", size{"texts": 20_000}, dump, []operation{
+		command("ground --posts dump.jsonl --out plain"), command("ground --posts dump.jsonl --out drafted" + onModel),
+	}},
 	{"documents", size{"paragraphs": 400}, document, []operation{
 		command("ground story.md --question Why? --out plain"), command("ground story.md --question Why? --out drafted" + onModel),
 		api(`POST /drafts/estimate {"folder": "served", "documents": ["story.md"], "question": "Why?", "model": "compatible/fake"}`),

@@ -100,7 +100,8 @@ func conjoint(s size) files {
 }
 
 func timeline(s size) files {
-	return files{"study.yaml": adults(size{"agents": 100, "steps": 20}) + society + "worlds: {twitter: {}}\ntimeline:\n" + repeat(s["entries"], func(i int) string {
+	study := adults(size{"agents": 100, "steps": 20}) + society + "worlds: {twitter: {}}\ntimeline:\n"
+	return files{"study.yaml": study + repeat(s["entries"], func(i int) string {
 		return fmt.Sprintf("  - {step: %d, agent: %d, do: create_post, with: {content: Notice %d}}\n", i%20, i%100, i)
 	})}
 }
