@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -41,12 +42,11 @@ func (p *Plan) extract() error {
 		if src.config.File == "" {
 			continue
 		}
-		err := src.pool.Withhold(used)
-		if name := src.config.ExtractName(); err == nil && p.inputs.files[name] == nil {
-			p.inputs.files[name], err = src.pool.Extract()
-		}
-		if err != nil {
+		if err := cmp.Or(src.pool.Withhold(used), src.pool.ExtractFits()); err != nil {
 			return c.Study.Blame("population", err)
+		}
+		if name := src.config.ExtractName(); p.inputs.files[name] == nil && p.inputs.pools[name] == nil {
+			p.inputs.pools[name] = src.pool
 		}
 		p.note(src.pool.Notes()...) // on the columns that were read last
 	}

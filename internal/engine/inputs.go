@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/throng/throng/examples"
+	"github.com/throng/throng/internal/agent/people"
 	"github.com/throng/throng/internal/lib/input"
 	"github.com/throng/throng/internal/lib/suggest"
 	"github.com/throng/throng/internal/study"
@@ -189,9 +190,10 @@ func openInput(name string) (*input.File, error) {
 type inputs struct {
 	fetch func(name string) ([]byte, error)
 	mu    sync.Mutex
-	read  map[string]*input.File // each file as it was fetched
-	files map[string][]byte      // what results hold: those files, or extracts of them
-	whole map[string]bool        // the files that runs read
+	read  map[string]*input.File  // each file as it was fetched
+	files map[string][]byte       // what results hold: those files, or extracts of them
+	whole map[string]bool         // the files that runs read
+	pools map[string]*people.Pool // whose extracts join files once they are asked for, which checking alone never does
 	// extracted says that the study has been checked, and files has its extracts.
 	extracted bool
 }
@@ -265,7 +267,16 @@ func (in *inputs) extract(name string) ([]byte, bool) {
 func (p *Plan) Inputs() map[string]*input.File { return p.inputs.read }
 
 // Extracts holds what results keep of the inputs: each whole, or the part that the study uses.
-func (p *Plan) Extracts() map[string][]byte { return p.inputs.files }
+func (p *Plan) Extracts() map[string][]byte {
+	in := p.inputs
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for name, pool := range in.pools {
+		in.files[name] = pool.Extract()
+	}
+	clear(in.pools)
+	return in.files
+}
 
 // ReadFrom changes where runs find the inputs that checking did not read, such as those of live entries.
 func (p *Plan) ReadFrom(fetch func(name string) ([]byte, error)) { p.inputs.fetch = fetch }

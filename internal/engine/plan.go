@@ -110,6 +110,7 @@ func Check(ctx context.Context, design *study.Design, fetch func(name string) ([
 	p := &Plan{Design: design, Options: options, room: measureCapacity(options.Folder), sources: map[string]*source{}}
 	p.pools, p.unrecorded, p.learned = map[string]loadedPool{}, llm.NewMemoryJournal(), map[string]*mind.Learning{}
 	p.inputs = &inputs{fetch: fetch, read: map[string]*input.File{}, files: map[string][]byte{}, whole: map[string]bool{}}
+	p.inputs.pools = map[string]*people.Pool{}
 	p.Analysis = analysis.Plan{Name: base.Name, About: base.About, Humans: base.Humans, Graph: base.Graph}
 	for i := range base.Replicates {
 		p.Analysis.Seeds = append(p.Analysis.Seeds, base.Seed+uint64(i))

@@ -60,8 +60,17 @@ func (c Config) ExtractName() string {
 // Digest is equal for pools whose files were the same, and whose personas leave out the same tested columns.
 func (p *Pool) Digest() string { return p.digest + strings.Join(p.untold, ",") }
 
+// ExtractFits returns an error if there is no room for even the shortest that [Pool.Extract] could be.
+func (p *Pool) ExtractFits() error {
+	const rowBytes, cellBytes = 50, 2
+	if err := memory.Need(int64(p.rows) * int64(rowBytes+cellBytes*len(p.Columns()))); err != nil {
+		return fmt.Errorf("%w; use fewer columns, or keep fewer rows with population.pool", err)
+	}
+	return nil
+}
+
 // Extract returns the rows of a pool that has a file, without what has been withheld.
-func (p *Pool) Extract() ([]byte, error) {
+func (p *Pool) Extract() []byte {
 	e := extract{Digest: p.digest, Weights: p.weights, Origin: p.origin, Follows: p.follows, ANES: p.anes, Notes: p.notes[:p.sourceNotes]}
 	var writers []func([]byte) []byte
 	total := 0
@@ -88,15 +97,12 @@ func (p *Pool) Extract() ([]byte, error) {
 	}
 	// The cells are written in place of their empty objects, since the encoder would take many times as long, and copy them twice.
 	outline, _ := json.Marshal(e) // its numbers are finite
-	if err := memory.Need(int64(len(outline) + total)); err != nil {
-		return nil, fmt.Errorf("%w; use fewer columns, or keep fewer rows with population.pool", err)
-	}
 	data := make([]byte, 0, len(outline)+total)
 	for _, write := range writers {
 		before, after, _ := bytes.Cut(outline, []byte(`"cells":{}`))
 		data, outline = write(append(append(data, before...), `"cells":`...)), after
 	}
-	return append(data, outline...), nil
+	return append(data, outline...)
 }
 
 // Restore is [Load] from what [Pool.Extract] returned, in place of the files.

@@ -45,19 +45,27 @@ func (c *column) nameAt(profile int) string {
 	return sim.Line(spell(c.shown(c.at(profile))), nameLength)
 }
 
-// A directory lists the profiles that have each id, and each name or username.
-type directory struct{ ids, names map[string][]int }
+// A directory lists the profiles that have each id, or each name or username.
+type directory map[string][]int
 
-func (p *Pool) newDirectory() directory {
-	d, names := directory{map[string][]int{}, map[string][]int{}}, p.naming()
-	for profile := range p.Profiles() {
-		if p.id != nil && p.id.at(profile) != nil {
-			id := idOf(p.id.at(profile))
-			d.ids[id] = append(d.ids[id], profile)
+// listIDs is for a pool whose column of ids has been used.
+func (p *Pool) listIDs() directory {
+	d := directory{}
+	for profile, cell := range p.id.all() {
+		if cell != nil {
+			id := idOf(cell)
+			d[id] = append(d[id], profile)
 		}
+	}
+	return d
+}
+
+func (p *Pool) listNames() directory {
+	d, names := directory{}, p.naming()
+	for profile := range p.Profiles() {
 		for _, c := range names {
-			if name := c.nameAt(profile); name != "" && !slices.Contains(d.names[name][:min(2, len(d.names[name]))], profile) {
-				d.names[name] = append(d.names[name], profile)
+			if name := c.nameAt(profile); name != "" && !slices.Contains(d[name][:min(2, len(d[name]))], profile) {
+				d[name] = append(d[name], profile)
 			}
 		}
 	}
@@ -70,7 +78,7 @@ func (p *Pool) byID(reference string) (int, error) {
 		return 0, err
 	}
 	id := idOf(reference)
-	switch found := p.directory().ids[id]; {
+	switch found := p.ids()[id]; {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
@@ -108,7 +116,7 @@ var errNobody = errors.New("no agent is named")
 
 // byName finds the one profile that has a name or username.
 func (p *Pool) byName(name string) (int, error) {
-	switch found := p.directory().names[sim.Line(name, nameLength)]; {
+	switch found := p.names()[sim.Line(name, nameLength)]; {
 	case len(found) > 1 || len(found) == 1 && found[0] < p.rows && p.origin.goneNames[name]:
 		return 0, fmt.Errorf("two people are named %q; use ids instead", name)
 	case len(found) == 1:
@@ -139,7 +147,7 @@ func (p *Pool) byNumber(reference string) (int, error) {
 	} else if numbered {
 		return 0, fmt.Errorf("there is no agent %s, as the population's run from 0 to %d; count from 0, or enlarge the population", reference, p.Len()-1)
 	}
-	if a, ok := p.unnamed(reference); ok && p.directory().names[reference] == nil {
+	if a, ok := p.unnamed(reference); ok && p.names()[reference] == nil {
 		return a, nil
 	}
 	profile, err := p.byName(reference)
@@ -251,7 +259,7 @@ func (p *Pool) CheckNumber(reference string) error {
 	if !numbered || a >= p.Len() || p.id == nil || !p.id.used.Load() || p.Drawn() {
 		return nil
 	}
-	if found := p.directory().ids[idOf(reference)]; !slices.Contains(found, a) && (found != nil || p.origin.goneIDs[idOf(reference)]) {
+	if found := p.ids()[idOf(reference)]; !slices.Contains(found, a) && (found != nil || p.origin.goneIDs[idOf(reference)]) {
 		return fmt.Errorf("%d is one agent's number and another person's %s; "+
 			"say which with `agents: agent == %[1]d` or `agents: %[2]s == %[1]d`", a, p.id.Name)
 	}

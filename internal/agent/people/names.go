@@ -111,7 +111,7 @@ func (p *Population) GivenName(a sim.Agent) string {
 // DefaultName is computed from the agent's id and gender. No other agent has it, by default or from a row.
 func (p *Population) DefaultName(a sim.Agent) string {
 	for number := uint64(a); ; number += uint64(p.Len()) {
-		if name := p.book.name(p.genders[p.Row(a)], number); p.name == nil || p.directory().names[name] == nil {
+		if name := p.book.name(p.genders[p.Row(a)], number); p.name == nil || p.names()[name] == nil {
 			return name
 		}
 	}

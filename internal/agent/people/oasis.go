@@ -51,6 +51,9 @@ func (s *survey) follows(config Config) (ties [][2]sim.Agent, _ error) {
 	}
 	var byID map[string]int
 	if p.id != nil {
+		if err := p.id.read(); err != nil {
+			return nil, err
+		}
 		if byID = positionsBy(p.id.cells); byID == nil && config.ID != "" {
 			return nil, sim.BadSetting("id", "two rows have the same %s, so %s cannot name them; name a column that tells them apart", p.id.Name, c.Name)
 		}

@@ -51,12 +51,22 @@ func (p *Pool) beginOrigin(c Config) {
 	for row := range p.rows {
 		p.origin.Positions[row] = row
 	}
+	whole := map[*column]cells{}
 	for _, column := range p.columns {
-		if c.ID == "" && column != p.id && idName.MatchString(strcase.ToSnake(column.Name)) {
-			whole := column.cells
-			p.origin.possibleIDs = append(p.origin.possibleIDs, possibleID{column.Name, sync.OnceValue(func() map[string]int { return positionsBy(whole) })})
+		if c.ID != "" || column == p.id || !idName.MatchString(strcase.ToSnake(column.Name)) {
+			continue
 		}
+		whole[column] = cells{}
+		p.origin.possibleIDs = append(p.origin.possibleIDs, possibleID{column.Name, sync.OnceValue(func() map[string]int {
+			_ = column.read() // one with a fault has no cells, and so no ids
+			return positionsBy(whole[column])
+		})})
 	}
+	p.eachColumn(func(column *column) {
+		if _, possible := whole[column]; possible {
+			whole[column] = column.cells
+		}
+	})
 }
 
 // checkPositions refuses to take numbers for positions if a column of ids has them all, for other rows.
@@ -106,17 +116,17 @@ func (p *Pool) retain(kept []int) {
 // rememberGone notes the ids and names of the rows that are about to be left out, to tell them from mistakes.
 func (p *Pool) rememberGone(now []int) {
 	names := p.naming()
-	for row, place := range now {
-		if place != leftOut {
-			continue
+	p.eachColumn(func(c *column) {
+		isID, isName := c == p.id, slices.Contains(names, c)
+		for row := 0; (isID || isName) && row < len(now); row++ {
+			if now[row] == leftOut && isID {
+				p.origin.goneIDs[idOf(c.at(row))] = true
+			}
+			if now[row] == leftOut && isName {
+				p.origin.goneNames[c.nameAt(row)] = true
+			}
 		}
-		if p.id != nil {
-			p.origin.goneIDs[idOf(p.id.at(row))] = true
-		}
-		for _, c := range names {
-			p.origin.goneNames[c.nameAt(row)] = true
-		}
-	}
+	})
 }
 
 // Passed returns the positions of the rows that pass the filter, in a file of so many rows. They are

@@ -107,12 +107,12 @@ type Pool struct {
 	words                 int // of a story; 0 for three sentences
 	generated             int // how many columns, at the end, generating added
 
-	id        *column // nil if there is none
-	numbered  bool    // other files give agents' numbers
-	origin    origin
-	backlog   *backlog // nil unless columns are still in their file
-	directory func() directory
-	texts     *poolTexts
+	id         *column // nil if there is none
+	numbered   bool    // other files give agents' numbers
+	origin     origin
+	backlog    *backlog // nil unless columns are still in their file
+	ids, names func() directory
+	texts      *poolTexts
 
 	anes   bool     // the source has the built-in columns
 	wvs    bool     // or those of the World Values Survey
@@ -179,7 +179,8 @@ func (p *Pool) complete(c Config, tested []string) error {
 	if err := p.add(c.Add); err != nil {
 		return err
 	}
-	if p.numbered, p.directory = c.ID == noID, sync.OnceValue(p.newDirectory); p.rows == 0 && !p.numbered {
+	p.ids, p.names = sync.OnceValue(p.listIDs), sync.OnceValue(p.listNames)
+	if p.numbered = c.ID == noID; p.rows == 0 && !p.numbered {
 		if p.id = p.find(cmp.Or(c.ID, "id")); p.id == nil && c.ID != "" {
 			return sim.BadSetting("id", "%w", noColumn(c.ID, p.ColumnNames()))
 		}

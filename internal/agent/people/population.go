@@ -176,12 +176,12 @@ func newAlias(weights []float64) *alias {
 		return &alias{size: uint64(len(weights))}
 	}
 	t, left := make([]aliasSlot, len(weights)), slices.Clone(weights)
-	var light, heavy []int
+	light, heavy := make([]int32, 0, len(weights)), []int32(nil)
 	for i, w := range weights {
 		if t[i].other = uint32(i); w < 1 {
-			light = append(light, i)
+			light = append(light, int32(i))
 		} else {
-			heavy = append(heavy, i)
+			heavy = append(heavy, int32(i))
 		}
 	}
 	for ; len(light) > 0 && len(heavy) > 0; light = light[1:] {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/iancoleman/strcase"
 )
 
 // A study of a long file uses few of its columns, and which ones is known only once it has been built.
@@ -32,9 +30,7 @@ type unreadColumn struct {
 
 // isNeeded reports whether loading a population looks at a column's cells, even if the study does not use it.
 func (s *survey) isNeeded(i int) bool {
-	name := s.Header[i]
-	return i == s.ids || i == s.numbers || idName.MatchString(strcase.ToSnake(name)) ||
-		isOneOf(name, slices.Concat(nameColumns, storyColumns, []string{followsColumn, "role"})...)
+	return i == s.numbers || isOneOf(s.Header[i], slices.Concat(nameColumns, storyColumns, []string{followsColumn, "role"})...)
 }
 
 var notWords = regexp.MustCompile(`[^\pL\pM\pN]+`)

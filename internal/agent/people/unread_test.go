@@ -45,10 +45,7 @@ func TestAColumnIsTheSameWheneverItIsRead(t *testing.T) {
 		if err := p.Withhold(nil); err != nil {
 			t.Fatal(err)
 		}
-		extract, err := p.Extract()
-		if err != nil {
-			t.Fatal(err)
-		}
+		extract := p.Extract()
 		restored, err := Restore(c, extract)
 		if err != nil {
 			t.Fatal(err)
@@ -88,5 +85,22 @@ func TestAFaultFarDownAColumnCountsOnceItIsUsed(t *testing.T) {
 	high := files{"p.csv": strings.Replace(longSurvey()["p.csv"], ",,1,", ",,few,", 1)}
 	if _, err := Load(c, high.read); !strings.HasPrefix(fmt.Sprint(err), `p.csv:2: column "faulty" holds "few"`) {
 		t.Errorf("a fault in the head of an unused column gave %v", err)
+	}
+}
+
+func TestIDsThatAreReadLateKnowWhoWasLeftOut(t *testing.T) {
+	var rows strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&rows, "%d,%d\n", 1999-i, 10+i%70)
+	}
+	c := Config{File: "p.csv", Persona: "You are {age}.", Filter: "age > 10"}
+	p := load(t, c, files{"p.csv": "id,age\n" + rows.String()})
+	a, err := p.Identify("1997")
+	if _, gone := p.Identify("1999"); a != 1 || err != nil || !strings.Contains(fmt.Sprint(gone), "is left out") {
+		t.Error(a, err, gone)
+	}
+	p = load(t, c, files{"p.csv": "case_id,age\n" + rows.String()})
+	if _, _, err := p.Locator([]string{"1999", "3"}, false); !strings.Contains(fmt.Sprint(err), "population.id: case_id") {
+		t.Error(err)
 	}
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"hash/maphash"
 	"runtime"
 	"slices"
 
@@ -187,43 +186,4 @@ func (t *Table) LoadRows() error {
 	t.text, t.head, t.loaded = nil, nil, nil
 	t.decodeRows()
 	return t.blame(err)
-}
-
-// A dictionary numbers texts from 0 as they first come. A map would take four times the memory for a column of ids.
-type dictionary struct {
-	texts []string
-	slots []uint32 // a hash table of codes plus 1, at most half full
-}
-
-var seed = maphash.MakeSeed()
-
-func (d *dictionary) code(text string) uint32 { return codeIn(d, text, maphash.String(seed, text)) }
-
-func (d *dictionary) codeOfBytes(text []byte) uint32 {
-	return codeIn(d, text, maphash.Bytes(seed, text))
-}
-
-func codeIn[T string | []byte](d *dictionary, text T, hash uint64) uint32 {
-	if 2*len(d.texts) >= len(d.slots) {
-		d.widen()
-	}
-	for ; ; hash++ {
-		slot := &d.slots[hash&uint64(len(d.slots)-1)]
-		if *slot == 0 {
-			d.texts = append(d.texts, string(text))
-			*slot = uint32(len(d.texts))
-		} else if d.texts[*slot-1] != string(text) {
-			continue
-		}
-		return *slot - 1
-	}
-}
-
-func (d *dictionary) widen() {
-	texts := d.texts
-	d.slots = make([]uint32, max(64, 2*len(d.slots)))
-	d.texts = slices.Grow([]string(nil), len(d.slots)/2)
-	for _, text := range texts {
-		d.code(text)
-	}
 }

@@ -156,30 +156,45 @@ func (s *scan) rows(text []byte, last bool) (length int, _ error) {
 }
 
 func (s *scan) take(r *row) error {
-	whole := *r
-	whole.kept = nil
-	s.seen = size{rows: s.seen.rows + 1, columns: whole.width(), cells: s.seen.cells + whole.width(), cell: r.longest()}
-	if err := s.check(s.line, s.seen, maxCells); err != nil || whole.extent() == 0 {
+	width := r.ends.len()
+	s.seen = size{rows: s.seen.rows + 1, columns: width, cells: s.seen.cells + width, cell: r.longest()}
+	if err := s.check(s.line, s.seen, maxCells); err != nil {
 		return err
 	}
-	if r.kept == nil && len(s.wanted) > 0 {
-		for i, cell := range whole.cells() {
-			if Find(s.wanted, cell) >= 0 {
-				r.kept = append(r.kept, i)
-			}
-		}
-		s.header.line, s.header.width = s.line, whole.extent()
-	}
-	if r.kept != nil && (whole.width() < s.header.width || whole.extent() > s.header.width) {
-		return s.errorAt(s.line, "this row has %d cells but line %d has %d; "+
-			"complete it or delete it, and put quotes around a cell that holds the separator", whole.width(), s.header.line, s.header.width)
+	if err := s.narrow(r); err != nil {
+		return err
 	}
 	extent := r.extent()
 	if extent == 0 {
 		return nil
 	}
+	if lines := s.text.lines; len(lines) == cap(lines) { // append would copy them five times over
+		s.text.lines = slices.Grow(lines, len(lines))
+	}
 	s.text.lines = append(s.text.lines, s.line)
 	return s.grow(3*wordBytes + s.sample.offer(r, s.line, extent))
+}
+
+// narrow finds the wanted columns in the first row that names any, and holds those below it to its width.
+func (s *scan) narrow(r *row) error {
+	if len(s.wanted) == 0 {
+		return nil
+	}
+	whole := *r
+	whole.kept = nil
+	extent := whole.extent()
+	if r.kept == nil {
+		for i, cell := range whole.cells() {
+			if Find(s.wanted, cell) >= 0 {
+				r.kept = append(r.kept, i)
+			}
+		}
+		s.header.line, s.header.width = s.line, extent
+	} else if extent > 0 && whole.width() < s.header.width || extent > s.header.width {
+		return s.errorAt(s.line, "this row has %d cells but line %d has %d; "+
+			"complete it or delete it, and put quotes around a cell that holds the separator", whole.width(), s.header.line, s.header.width)
+	}
+	return nil
 }
 
 // visit cuts the rows that start on some rising lines, and counts them from 0. Many goroutines may call it at once.

@@ -62,7 +62,8 @@ func TestASampleDecidesAsTheWholeWould(t *testing.T) {
 }
 
 func FuzzRowsAreCutAsByTheStandardLibrary(f *testing.F) {
-	for _, seed := range []string{clean, "a, \"b\"\"\n\",5'10\"\r\n,,\n", "0  1 \"a b\" \n 2\t 3", "a\t \"b\"\t\"c\"\n"} {
+	for _, seed := range []string{clean, "a, \"b\"\"\n\",5'10\"\r\n,,\n", "0  1 \"a b\" \n 2\t 3", "a\t \"b\"\t\"c\"\n",
+		strings.Repeat(`1,,22,"a, b",`+strings.Repeat("x", 70)+`,"`+strings.Repeat(",\n", 70)+`",`+strings.Repeat(",", 130), 7)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

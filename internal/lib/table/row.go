@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"errors"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -16,9 +15,9 @@ type row struct {
 	kept []int
 
 	text   []byte
-	bounds []int32 // the ith cell lies between bounds[i] and bounds[i+1]
-	quoted []int   // the cells that are in quotes
-	lines  int     // how many it takes
+	ends   bitset // of the cells
+	quoted []int  // where the cells that are in quotes have their first
+	lines  int    // how many it takes
 }
 
 var (
@@ -27,21 +26,18 @@ var (
 	errUnfinished = errors.New(errOpenQuote.Error())
 )
 
-// cut reads the row that starts a text, and returns the rest. It gives up on a row of over maxColumns cells.
+// cut reads the row that starts a text, and returns the rest.
 func (r *row) cut(text []byte) (rest []byte, _ error) {
-	r.bounds, r.quoted, r.lines = append(r.bounds[:0], -1), r.quoted[:0], 1
-	at, end := 0, indexFrom(text, 0, '\n')
-	for {
-		quote := indexFrom(text[:end], at, '"')
-		if r.separate(text[:quote], at); quote == end || len(r.bounds) > maxColumns {
-			break
-		}
-		before := text[r.bounds[len(r.bounds)-1]+1 : quote]
-		if len(before) > 0 && (r.separator == '\t' || len(bytes.TrimRightFunc(before, unicode.IsSpace)) > 0) {
-			at = quote + 1
+	r.ends.words, r.quoted, r.lines = r.ends.words[:0], r.quoted[:0], 1
+	end := indexFrom(text, 0, '\n')
+	r.ends.mark(text[:end], 0, r.separator)
+	for at := indexFrom(text[:end], 0, '"'); at < end; at = indexFrom(text[:end], at, '"') {
+		quote := at
+		if !r.startsCell(text[:quote]) {
+			at++
 			continue
 		}
-		for at = quote; at < len(text) && text[at] == '"'; at++ {
+		for ; at < len(text) && text[at] == '"'; at++ {
 			if at = indexFrom(text, at+1, '"'); at == len(text) {
 				r.text = text[quote:]
 				return nil, errUnfinished
@@ -50,12 +46,39 @@ func (r *row) cut(text []byte) (rest []byte, _ error) {
 		if at < len(text) && text[at] != r.separator && text[at] != '\n' && text[at] != '\r' {
 			return nil, errOpenQuote
 		}
-		if r.quoted = append(r.quoted, len(r.bounds)-1); at > end {
+		if seen := end; at > end {
 			r.lines, end = r.lines+bytes.Count(text[end:at], []byte("\n")), indexFrom(text, at, '\n')
+			r.ends.mark(text[:end], seen, r.separator)
+		}
+		r.ends.unmark(quote, at)
+		if len(r.quoted) <= maxColumns { // past which the row is refused
+			r.quoted = append(r.quoted, quote)
 		}
 	}
-	r.text, r.bounds = text[:end], append(r.bounds, int32(end))
+	r.text = text[:end]
+	r.ends.words[end/64] |= 1 << (end % 64)
+	if r.separator == ' ' {
+		r.joinSpaces()
+	}
+	r.ends.count()
 	return text[min(end+1, len(text)):], nil
+}
+
+// startsCell reports whether what follows the start of a row is the start of a cell, apart from any space.
+func (r *row) startsCell(before []byte) bool {
+	if len(before) > 0 && before[len(before)-1] != r.separator && r.separator != '\t' {
+		before = bytes.TrimRightFunc(before, func(c rune) bool { return c != rune(r.separator) && unicode.IsSpace(c) })
+	}
+	return len(before) == 0 || before[len(before)-1] == r.separator
+}
+
+// joinSpaces makes one separator of each run of spaces.
+func (r *row) joinSpaces() {
+	for start, end := 0, r.ends.next(0); end < len(r.text); start, end = end+1, r.ends.next(end+1) {
+		if len(bytes.TrimSpace(r.text[start:end])) == 0 {
+			r.ends.unmark(end, end+1)
+		}
+	}
 }
 
 // indexFrom finds a byte from an offset on, or else the end.
@@ -66,45 +89,12 @@ func indexFrom(text []byte, from int, b byte) int {
 	return len(text)
 }
 
-// separate adds the separators from an offset on to the bounds.
-func (r *row) separate(text []byte, from int) {
-	const stretch = 4096
-	for ; from < len(text) && len(r.bounds) <= maxColumns; from += stretch {
-		known, part := len(r.bounds), text[from:min(from+stretch, len(text))]
-		r.bounds = slices.Grow(r.bounds, len(part)+1)
-		r.bounds = r.bounds[:known+positions(r.bounds[known:cap(r.bounds)], part, r.separator, int32(from))]
-		if r.separator == ' ' { // of which a run is one separator
-			found := r.bounds[known:]
-			r.bounds = r.bounds[:known]
-			for _, bound := range found {
-				if len(bytes.TrimRightFunc(text[r.bounds[len(r.bounds)-1]+1:bound], unicode.IsSpace)) > 0 {
-					r.bounds = append(r.bounds, bound)
-				}
-			}
-		}
-	}
-}
-
-// positions writes where a byte is in a text that starts at an offset, and returns how often.
-// Most of the time that a large file takes is spent here, so it has no branch to mispredict.
-func positions(into []int32, text []byte, b byte, offset int32) (n int) {
-	for i, c := range text {
-		into[n] = offset + int32(i)
-		found := 0
-		if c == b {
-			found = 1
-		}
-		n += found
-	}
-	return n
-}
-
 // width is the number of cells.
 func (r *row) width() int {
 	if r.kept != nil {
 		return len(r.kept)
 	}
-	return len(r.bounds) - 1
+	return r.ends.len()
 }
 
 // raw returns a cell as it is written, or nothing if the row ends before it.
@@ -112,10 +102,14 @@ func (r *row) raw(i int) []byte {
 	if i < len(r.kept) {
 		i = r.kept[i]
 	}
-	if i+1 >= len(r.bounds) {
+	if i >= r.ends.len() {
 		return nil
 	}
-	return r.text[r.bounds[i]+1 : r.bounds[i+1]]
+	start := 0
+	if i > 0 {
+		start = r.ends.nth(i-1) + 1
+	}
+	return r.text[start:r.ends.next(start)]
 }
 
 // bare returns a cell without the quotes and space around it.
@@ -171,8 +165,9 @@ func (r *row) extent() int {
 
 // longest is the length of the longest cell, or 0 if the whole row is within maxCellBytes.
 func (r *row) longest() (length int) {
-	for i := 1; len(r.text) > maxCellBytes && i < len(r.bounds); i++ {
-		length = max(length, int(r.bounds[i]-r.bounds[i-1])-1)
+	for start := 0; len(r.text) > maxCellBytes && start < len(r.text); start++ {
+		end := r.ends.next(start)
+		start, length = end, max(length, end-start)
 	}
 	return length
 }

@@ -33,7 +33,8 @@ func (s *sample) offer(r *row, line, extent int) int {
 	for len(r.bare(first)) == 0 {
 		first++
 	}
-	s.key = append(append(append(s.key[:0], r.bare(first)...), 0), r.bare(extent-1)...)
+	opening := r.bare(first)
+	s.key = append(append(append(s.key[:0], opening...), 0), r.bare(extent-1)...)
 	switch taken := len(s.records); {
 	case taken == 0:
 		s.ends, s.width, s.extent = map[string]bool{}, maxColumns+1, maxColumns+1
@@ -45,7 +46,8 @@ func (s *sample) offer(r *row, line, extent int) int {
 		if repeats {
 			delete(s.ends, string(s.key))
 		}
-		if outline, total, number := s.newOutline(r, extent), s.newTotal(r, first), s.newNumber(r); !repeats && !outline && !total && !number {
+		outline, number := s.newOutline(r, extent), s.newNumber(r)
+		if total := opening[0] > '9' && summary.Match(opening) && s.columns[first].add(opening); !repeats && !outline && !total && !number {
 			return 0
 		}
 	}
@@ -75,12 +77,6 @@ func (s *sample) newOutline(r *row, extent int) bool {
 	return found
 }
 
-// newTotal reports whether a row is the first to start with some word such as Total.
-func (s *sample) newTotal(r *row, first int) bool {
-	cell := r.bare(first)
-	return cell[0] > '9' && summary.Match(cell) && s.columns[first].add(cell)
-}
-
 // newNumber reports whether a row writes a number with a point or a comma as none before it did in that column.
 func (s *sample) newNumber(r *row) (found bool) {
 	see := func(column int) {
@@ -102,18 +98,15 @@ func (s *sample) newNumber(r *row) (found bool) {
 		}
 		return found
 	}
-	for _, column := range r.quoted {
-		see(column)
+	for _, quote := range r.quoted {
+		see(r.ends.rank(quote))
 	}
 	for _, mark := range []byte(".,") {
-		for at, column := 0, 0; mark != r.separator && at < len(r.text); at = int(r.bounds[column+1]) {
+		for at := 0; mark != r.separator && at < len(r.text); at = r.ends.next(at) {
 			if at = indexFrom(r.text, at, mark); at == len(r.text) {
 				break
 			}
-			for int(r.bounds[column+1]) < at {
-				column++
-			}
-			see(column)
+			see(r.ends.rank(at))
 		}
 	}
 	return found
