@@ -125,7 +125,7 @@ func (t *Table) loadText(columns []int) error {
 				for i, column := range columns {
 					raw, known := r.raw(t.source[column]), len(written[i].texts)
 					if codes[i][first+n] = written[i].codeOfBytes(raw); len(written[i].texts) > known {
-						added += 2 * (len(raw) + textBytes + 2*codeBytes) // once here, and once when joined
+						added += 2 * (len(raw) + 4*textBytes) // once here, and once when joined
 					}
 				}
 				return tooLarge(meter.Add(added))

@@ -6,63 +6,75 @@ import (
 	"slices"
 )
 
-// A dictionary numbers texts from 0 as they first come. A map would take four times the memory for a column of ids.
+// A dictionary numbers texts from 0 as they first come. Most cells of a survey are a few bytes
+// long, and it finds those without reading any text, which a map cannot.
 type dictionary struct {
 	texts []string
-	slots []uint32 // a hash table of codes plus 1, at most half full
-	// recent answers for most cells of a survey, which are a few short codes.
-	recent *[256]shortText
+	slots []slot // a hash table, at most half full
 }
 
-var seed = maphash.MakeSeed()
-
-func (d *dictionary) code(text string) uint32 { return codeIn(d, text, maphash.String(seed, text)) }
-
-// A shortText has its bytes and their number in its key, which is never 0.
-type shortText struct {
+// A slot's key holds a short text and its length, or else has its top bit set and holds a hash. It is 0 if the slot is free.
+type slot struct {
 	key  uint64
 	code uint32
 }
 
-func (d *dictionary) codeOfBytes(text []byte) uint32 {
-	if len(text) >= wordBytes || cap(text) < wordBytes {
-		return codeIn(d, text, maphash.Bytes(seed, text))
-	} else if d.recent == nil {
-		d.recent = new([256]shortText)
+const hashed = 1 << 63
+
+var seed = maphash.MakeSeed()
+
+func (d *dictionary) code(text string) uint32 {
+	if len(text) >= wordBytes {
+		return codeIn(d, text, maphash.String(seed, text)|hashed)
 	}
-	end := uint64(1) << (8 * len(text) & 63)
-	key := binary.LittleEndian.Uint64(text[:wordBytes])&(end-1) | end
-	known := &d.recent[key*0x9e3779b97f4a7c15>>56]
-	if known.key != key {
-		*known = shortText{key, codeIn(d, text, maphash.Bytes(seed, text))}
-	}
-	return known.code
+	var padded [wordBytes]byte
+	return codeIn(d, text, shortKey(padded[:copy(padded[:], text)]))
 }
 
-func codeIn[T string | []byte](d *dictionary, text T, hash uint64) uint32 {
+func (d *dictionary) codeOfBytes(text []byte) uint32 {
+	if len(text) >= wordBytes {
+		return codeIn(d, text, maphash.Bytes(seed, text)|hashed)
+	} else if cap(text) < wordBytes {
+		return d.code(string(text))
+	}
+	return codeIn(d, text, shortKey(text))
+}
+
+// shortKey takes a text that has room for a word.
+func shortKey(text []byte) uint64 {
+	end := uint64(1) << (8 * len(text) & 63)
+	return binary.LittleEndian.Uint64(text[:wordBytes])&(end-1) | end
+}
+
+func codeIn[T string | []byte](d *dictionary, text T, key uint64) uint32 {
 	if 2*len(d.texts) >= len(d.slots) {
 		d.widen()
 	}
-	for ; ; hash++ {
-		slot := &d.slots[hash&uint64(len(d.slots)-1)]
-		if *slot == 0 {
-			d.texts = append(d.texts, string(text))
-			*slot = uint32(len(d.texts))
-		} else if d.texts[*slot-1] != string(text) {
-			continue
+	for at := spread(key); ; at++ {
+		s := &d.slots[at&uint64(len(d.slots)-1)]
+		if s.key == key && (key < hashed || d.texts[s.code] == string(text)) {
+			return s.code
+		} else if s.key == 0 {
+			*s, d.texts = slot{key, uint32(len(d.texts))}, append(d.texts, string(text))
+			return s.code
 		}
-		return *slot - 1
 	}
 }
 
+// spread mixes all of a key's bytes into its low bits.
+func spread(key uint64) uint64 { return (key ^ key>>32) * 0x9e3779b97f4a7c15 >> 32 }
+
 func (d *dictionary) widen() {
-	d.slots = make([]uint32, max(64, 2*len(d.slots)))
+	old := d.slots
+	d.slots = make([]slot, max(64, 2*len(old)))
 	d.texts = slices.Grow(d.texts, len(d.slots)/2-len(d.texts))
-	for code, text := range d.texts {
-		hash, mask := maphash.String(seed, text), uint64(len(d.slots)-1)
-		for d.slots[hash&mask] != 0 {
-			hash++
+	for _, s := range old {
+		at, mask := spread(s.key), uint64(len(d.slots)-1)
+		for s.key != 0 && d.slots[at&mask].key != 0 {
+			at++
 		}
-		d.slots[hash&mask] = uint32(code + 1)
+		if s.key != 0 {
+			d.slots[at&mask] = s
+		}
 	}
 }
