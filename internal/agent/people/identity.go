@@ -32,6 +32,9 @@ func plainID(text string) string {
 }
 
 func numberOf(reference string) (int, bool) {
+	if reference == "" || reference[0] > '9' { // a name, for which Atoi would make an error
+		return 0, false
+	}
 	number, err := strconv.Atoi(plainID(reference))
 	return number, err == nil && number >= 0
 }
@@ -223,8 +226,14 @@ func (p *Pool) numbering(nodes []string, span int) func(string) (int, error) {
 	rising := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 	slices.SortFunc(own, rising)
 	own = slices.Compact(own)
+	next := 0 // nodes mostly come in that order, which saves the search
 	return func(node string) (int, error) {
-		if rank, found := slices.BinarySearchFunc(own, plainID(node), rising); found && len(own) == p.sample {
+		rank, found := next, next < len(own) && own[next] == node
+		if !found {
+			rank, found = slices.BinarySearchFunc(own, plainID(node), rising)
+		}
+		if found && len(own) == p.sample {
+			next = rank + 1
 			return rank, nil
 		}
 		a, err := p.byNumber(node)

@@ -122,6 +122,7 @@ var samples = []struct{ text, want, people, note string }{
 	{"from;to;weight\n1;2;0,5\n2;3;0,0\n", "1,2,3: 1>2", "", ""},
 	{"from,to,text\n\"Li, Ana\",b,\"two\nlines\"\nb,c,\n", "b,c,Li, Ana: Li, Ana>b b>c", "", ""},
 	{"from,to\rb,007\r12345678901234,b\r", "b,007,12345678901234: b>007 12345678901234>b", "", ""},
+	{"from,to\n1,2.0\n2,1.5e+07\n15000000,1.10\n", "1,2,1.10,15000000: 1>2 2>15000000 15000000>1.10", "", ""},
 	{"pupil,friend\na,b\nb,c\n", "a,b,c,pupil,friend: pupil>friend a>b b>c", "", "line 1 was read as a tie"},
 	{"%%MatrixMarket matrix coordinate pattern symmetric\n% a note\n4 4 2\n2 1\n4 2\n", "0,1,2,3: 1-0 3-1", "", "Matrix Market, with 4 nodes"},
 	{"%%MatrixMarket matrix array real general\n2 2\n0\n1\n0\n0\n", "0,1: 1>0", "", ""},

@@ -141,12 +141,15 @@ func (g *Graph) readRows(s sheet, all kind) error {
 	if err != nil {
 		return err
 	}
+	b := &batch{set: &r.ids}
 	for row, cells := range s.Rows {
-		if err := r.set(row, cells, ""); err != nil {
+		if err := r.set(b, row, cells, ""); err != nil {
 			return s.Errorf(row, "%w", err)
 		}
 	}
-	if err = g.number(r, s.Line); err == nil {
+	if err = b.flush(); err != nil {
+		return g.Blame(-1, err)
+	} else if err = g.number(r, s.Line); err == nil {
 		g.finishList(s, l, r.entries)
 	}
 	return err

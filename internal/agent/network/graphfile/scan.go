@@ -47,6 +47,7 @@ func (g *Graph) scan(l *layout, text string, firstLine int) (entries, error) {
 // scan sets the rows of some lines, from a row on. With an error, it returns the row at fault.
 func (r *rows) scan(text string, row int) (int, error) {
 	cells := make([]string, 0, len(r.header)+16) // with room, so that no two cores write to one cache line
+	b := &batch{set: &r.ids}
 	for ; text != ""; row++ {
 		line := text
 		if end := strings.IndexByte(text, '\n'); end >= 0 {
@@ -72,11 +73,11 @@ func (r *rows) scan(text string, row int) (int, error) {
 			return row, fmt.Errorf("this row does not have the %d cells of those above it; "+
 				"complete it or delete it, and put quotes around a cell that holds the separator", len(r.header))
 		}
-		if err := r.set(row, cells, weight); err != nil {
+		if err := r.set(b, row, cells, weight); err != nil {
 			return row, err
 		}
 	}
-	return row, nil
+	return row - 1, b.flush()
 }
 
 // isComment is true of "# note" and "%", but not of #REF! or #name.
