@@ -14,23 +14,23 @@ import (
 
 // graphs reads the network files of one source. One that gives both its people and its ties is read once.
 type graphs struct {
-	inputs *inputs
-	last   *graphfile.Graph
-	digest chan string // of the last one's file, which is hashed while it is read
+	*Plan
+	last *graphfile.Graph
 }
 
-func (gs *graphs) read(file string) (_ *graphfile.Graph, err error) {
-	if gs.last != nil && gs.last.Name == file {
+// read leaves the file on disk if it can, so that its text is not held once it has been read.
+func (gs *graphs) read(name string) (*graphfile.Graph, error) {
+	if gs.last != nil && gs.last.Name == name {
 		return gs.last, nil
 	}
-	data, err := gs.inputs.peek(file)
+	file, err := gs.inputs.open(name, gs.Options.Open)
 	if err != nil {
 		return nil, err
 	}
-	digest := make(chan string, 1)
-	go func() { digest <- fmt.Sprintf("%.16x", sha256.Sum256(data)) }()
-	gs.last, err = graphfile.Read(file, data)
-	gs.digest = digest
+	data, err := contentOf(name, file)
+	if err == nil {
+		gs.last, err = graphfile.Read(name, data)
+	}
 	return gs.last, err
 }
 
@@ -62,7 +62,8 @@ func (gs *graphs) loadTies(s *study.Study, src *source) (*network.Ties, error) {
 		}
 		return ties, nil
 	}
-	if _, err := gs.inputs.peek(file); err != nil {
+	original, err := gs.inputs.open(file, gs.Options.Open)
+	if err != nil {
 		return nil, sim.BadSetting("file", "%w", err)
 	}
 	g, err := gs.read(file)
@@ -85,7 +86,7 @@ func (gs *graphs) loadTies(s *study.Study, src *source) (*network.Ties, error) {
 	if ties.OfRows && pool.Drawn() {
 		ties.Notes = append(ties.Notes, file+": "+people.DrawnTies)
 	}
-	ties.Digest = <-gs.digest
+	ties.Digest = fmt.Sprintf("%.16x", original.Sum())
 	gs.inputs.files[name] = ties.Encode()
 	return ties, nil
 }

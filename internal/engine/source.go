@@ -31,7 +31,7 @@ func (p *Plan) sourceOf(s *study.Study) (*source, error) {
 	src, used := &source{config: s.Population}, map[string]bool{}
 	src.config.Language = p.Design.Base.Language // so that people have the same names in every arm
 	var err error
-	graphs := &graphs{inputs: p.inputs}
+	graphs := &graphs{Plan: p}
 	if src.pool, err = p.poolOf(s, src.config, graphs, used); err != nil {
 		return nil, s.Blame("population", err)
 	}
