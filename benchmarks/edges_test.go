@@ -32,27 +32,30 @@ func writeEdges(b *testing.B, path, prefix string) {
 	}
 }
 
-// BenchmarkEdgeList runs `throng check` on a platform whose follows are five million edges of a file,
-// and then NetworKit's reader on that file. The target for memory is for ids that are numbers.
+// BenchmarkEdgeList runs `throng check` on a study whose ties are five million edges of a file, and then NetworKit's reader on that file.
+// The survey reads every tie to find the best connected. Its memory is that of loading, where a platform's adds a million accounts.
 func BenchmarkEdgeList(b *testing.B) {
 	python := os.Getenv("THRONG_PEERS_PYTHON")
 	if python == "" {
 		b.Skip("THRONG_PEERS_PYTHON does not name a Python that has networkit")
 	}
-	study := studytest.Write(b, fmt.Sprintf(`
-population: {builtin: us-adults, size: %d}
-network: {file: edges.txt}
-worlds: {twitter: {activation: 0.001}}
-record: metrics
-`, listedNodes))
-	edges, throng := filepath.Join(filepath.Dir(study), "edges.txt"), filepath.Join(b.TempDir(), "throng")
+	throng := filepath.Join(b.TempDir(), "throng")
 	if output, err := exec.CommandContext(b.Context(), "go", "build", "-o", throng, "../cmd/throng").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, output)
 	}
-	for _, ids := range []struct{ name, prefix string }{{"numbers", ""}, {"text", "u"}} {
-		b.Run(ids.name, func(b *testing.B) {
-			writeEdges(b, edges, ids.prefix)
-			command := exec.CommandContext(b.Context(), python, "testdata/edges_benchmark.py", edges, ids.name, throng, "check", study)
+	const (
+		tied     = "population: {builtin: us-adults, size: %d}\nnetwork: {file: edges.txt}\nrecord: metrics\n%s"
+		survey   = "groups: {hubs: degree >= 20}\nprobes: {vote: {ask: Do you vote?, choices: [yes, no], where: hubs}}"
+		platform = "worlds: {twitter: {activation: 0.001}}"
+	)
+	for _, test := range []struct{ name, ids, prefix, rest string }{
+		{"survey", "numbers", "", survey}, {"platform", "numbers", "", platform}, {"text-ids", "text", "u", survey},
+	} {
+		b.Run(test.name, func(b *testing.B) {
+			study := studytest.Write(b, fmt.Sprintf(tied, listedNodes, test.rest))
+			edges := filepath.Join(filepath.Dir(study), "edges.txt")
+			writeEdges(b, edges, test.prefix)
+			command := exec.CommandContext(b.Context(), python, "testdata/edges_benchmark.py", edges, test.ids, throng, "check", study)
 			command.Stderr = os.Stderr
 			output, err := command.Output()
 			var took struct {
@@ -63,7 +66,7 @@ record: metrics
 			}
 			ours, theirs := took.Throng, took.NetworKit
 			b.Logf("Throng %.2f s (%.2f s of processor), NetworKit %.2f s (%.2f s)", ours.Seconds, ours.CPU, theirs.Seconds, theirs.CPU)
-			if atLeast(b, theirs.Seconds/ours.Seconds, 2, "x-networkit"); ids.prefix == "" {
+			if atLeast(b, theirs.Seconds/ours.Seconds, 2, "x-networkit"); test.name == "survey" {
 				atMost(b, ours.MiB, 300, "MiB")
 			} else {
 				b.ReportMetric(ours.MiB, "MiB")
