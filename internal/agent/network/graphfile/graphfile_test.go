@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 )
@@ -140,7 +141,7 @@ var samples = []struct{ text, want, people, note string }{
 func TestFormats(t *testing.T) {
 	for _, s := range samples {
 		texts := []string{s.text}
-		if wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s.text); err == nil && !strings.ContainsAny(s.text, "\x1f\xe9") {
+		if wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s.text); err == nil && utf8.ValidString(s.text) {
 			texts = append(texts, wide, "\ufeff"+s.text)
 		}
 		for _, text := range texts {
