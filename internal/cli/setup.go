@@ -83,27 +83,6 @@ func (e *examplesCommand) Run(c *console) error {
 	return nil
 }
 
-type checkCommand struct{ studyFlags }
-
-func (k *checkCommand) Run(c *console) error {
-	plan, err := runner.Load(c.ctx, k.Study, c.options(k.serverFlags, k.sets()))
-	if err != nil {
-		return err
-	}
-	c.say("%s", outline(plan.Analysis))
-	for _, note := range plan.Analysis.Notes {
-		c.say("Note: %s", note)
-	}
-	for _, caution := range plan.Analysis.Cautions {
-		c.say("Warning: Under rules, %s.", caution)
-	}
-	if err := plan.Ready(); err != nil {
-		c.say("Before it can run: %v", err)
-	}
-	c.say("%s has no faults.", k.Study)
-	return nil
-}
-
 type doctorCommand struct {
 	Study string `arg:"" optional:"" help:"A study whose models to test."`
 	overrideFlags

@@ -73,7 +73,7 @@ func (p *Plan) extractHumans(name string) error {
 	if table.IsExtract(data) || p.inputs.whole[name] {
 		return nil
 	}
-	t, err := table.Read(name, data)
+	t, err := analysis.ReadHumans(name, data, p.Analysis.Humans...)
 	if err != nil {
 		return err
 	}

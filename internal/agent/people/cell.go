@@ -3,7 +3,6 @@ package people
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,21 +34,12 @@ func parseMissing(entries []string, t *table.Table) ([]missingCode, error) {
 	return codes, nil
 }
 
-var (
-	// reserveCode matches the numbers that surveys keep apart from their scales.
-	reserveCode = regexp.MustCompile(`^(-\d+|[7-9]|66+|77+|88+|9+[5-9])$`)
-	// noAnswer matches a label, with or without its code before it, that says why there is no answer.
-	noAnswer = regexp.MustCompile(`(?i)^[\W\d]*(refus(ed|al)|(refused|declined) to answer|(do not|don.?t) know|dk|can.?t choose|no answer|` +
-		`not (answered|applicable|ascertained|asked|stated)|` +
-		`inapplicable|inap|missing|skipped|prefer not to (say|answer)) *($|[^\w ])`)
-)
-
 // addLabelledMissing lists as missing the reserve codes that the codebook says are no answer, such as -9 for Refused.
 func (s *survey) addLabelledMissing() {
 	var found []string
 	for column, labels := range s.codebook {
 		for code, label := range labels {
-			if _, number := code.(float64); number && reserveCode.MatchString(spell(code)) && noAnswer.MatchString(label) {
+			if _, number := code.(float64); number && table.NoAnswer(spell(code), label) {
 				if !s.isMissing(column, spell(code)) {
 					found = append(found, label)
 				}
@@ -58,8 +48,8 @@ func (s *survey) addLabelledMissing() {
 		}
 	}
 	if slices.Sort(found); len(found) > 0 {
-		s.pool.note("%s: codes that the codebook labels %s were read as missing; "+
-			"to keep one as an answer, reword its label", s.Name, sim.Line(strings.Join(slices.Compact(found), ", "), 80))
+		s.pool.note("%s: codes with the labels %s were read as missing; "+
+			"to keep one as an answer, reword its label in a codebook", s.Name, sim.Line(strings.Join(slices.Compact(found), ", "), 80))
 	}
 }
 
@@ -114,7 +104,7 @@ func (s *survey) column(i int) (*column, error) {
 			s.blanked += texts.Count(code)
 		}
 	}
-	if len(unlabelled) > 0 {
+	if len(unlabelled) > 0 && !s.ownLabels[i] {
 		s.pool.note("%s: the codebook has no label for %s %s, so the numbers stand; "+
 			"list any that mean no answer under missing", s.Name, c.Name, sim.Line(strings.Join(unlabelled, ", "), 40))
 	}
@@ -159,7 +149,7 @@ func (s *survey) describe(i int) (_ *column, err error) {
 	case s.codebook[i] != nil:
 		if numbered {
 			c.Type, c.Labels = formula.Number, labels
-		} else if !s.preset {
+		} else if !s.preset && !s.ownLabels[i] {
 			s.pool.note("%s: not every code of %s in the codebook is a number, so its values are text", s.Name, c.Name)
 		}
 	case isOneOf(c.Name, "role") || isOneOf(c.Name, nameColumns...) || isOneOf(c.Name, storyColumns...):

@@ -2,6 +2,7 @@ package people
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,6 +75,37 @@ func (p *Pool) readCodebook(name string, read reader, data *table.Table, questio
 		p.note("%s: %s has no column %s, so those labels are not used", name, data.Name, sim.Line(strings.Join(slices.Compact(absent), ", "), 80))
 	}
 	return book, nil
+}
+
+// countLabel matches a label that only marks the end of a count, as "89 or older" does.
+var countLabel = regexp.MustCompile(`(?i)^(age )?\d+( ?\+| (years )?(or|and) (older|more|over|above)\b.*)?$`)
+
+// addOwnLabels gives the columns that the codebook leaves out any value labels that their file has.
+// A column of counts stays one of plain numbers, with only the labels of its codes for no answer.
+func (s *survey) addOwnLabels() {
+	if s.ownLabels, s.separators = map[int]bool{}, map[int]string{}; s.codebook == nil {
+		s.codebook = codebook{}
+	}
+	for i := range s.Header {
+		if s.codebook[i] != nil {
+			continue
+		}
+		labels, reserved, counts := map[any]string{}, map[any]string{}, true
+		for cell, label := range s.Labels(i) {
+			code, words := codeOf(s.Table, cell), table.Unnumbered(cell, label)
+			if labels[code] = label; table.NoAnswer(cell, label) {
+				reserved[code] = label
+			} else if counts {
+				counts = countLabel.MatchString(words) && strings.Contains(words, cell)
+			}
+		}
+		if counts {
+			labels = reserved
+		}
+		if len(labels) > 0 {
+			s.codebook[i], s.ownLabels[i] = labels, true
+		}
+	}
 }
 
 // labels returns a column's labels in order, without the missing codes, and

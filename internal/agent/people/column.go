@@ -70,7 +70,10 @@ type column struct {
 	ticked bool
 	// private and tested keep the column out of the default persona, whatever its name.
 	private, tested bool
-	used            atomic.Bool
+	// omitted does so because it has no room, and lead puts it early there, the highest first.
+	omitted bool
+	lead    int
+	used    atomic.Bool
 	// withheld says that the cells have been forgotten, as the study does not use them.
 	withheld bool
 }
@@ -80,7 +83,10 @@ func (c *column) words(cell any) string {
 	if list, _ := cell.([]any); c.ticked && len(list) > 1 {
 		return spell(list[:len(list)-1]) + " and " + spell(list[len(list)-1])
 	}
-	return spell(c.shown(cell))
+	if label, ok := c.shown(cell).(string); ok && c.Labels != nil {
+		return table.Unnumbered(spell(cell), label)
+	}
+	return spell(cell)
 }
 
 // spell writes a value for a reader.

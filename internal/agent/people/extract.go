@@ -34,6 +34,8 @@ type storedColumn struct {
 	Question string `json:"question,omitempty"`
 	Private  bool   `json:"private,omitempty"`
 	Ticked   bool   `json:"ticked,omitempty"`
+	Omitted  bool   `json:"omitted,omitempty"`
+	Lead     int    `json:"lead,omitempty"`
 	Cells    *cells `json:"cells,omitempty"`
 }
 
@@ -75,7 +77,7 @@ func (p *Pool) Extract() []byte {
 	var writers []func([]byte) []byte
 	total := 0
 	for _, c := range p.columns[:p.sourced] {
-		stored := storedColumn{Column: c.Column, Question: c.question, Private: c.private, Ticked: c.ticked}
+		stored := storedColumn{Column: c.Column, Question: c.question, Private: c.private, Ticked: c.ticked, Omitted: c.omitted, Lead: c.lead}
 		if !c.withheld {
 			write, length := c.jsonOf(p.rows)
 			stored.Cells, writers, total = new(cells), append(writers, write), total+length
@@ -113,7 +115,7 @@ func Restore(c Config, stored []byte, tested ...string) (*Pool, error) {
 	}
 	p := &Pool{digest: e.Digest, rows: len(e.Weights), weights: e.Weights, origin: e.Origin, follows: e.Follows, anes: e.ANES, notes: e.Notes}
 	for _, s := range e.Columns {
-		c := &column{Column: s.Column, question: s.Question, private: s.Private, ticked: s.Ticked, withheld: s.Cells == nil}
+		c := &column{Column: s.Column, question: s.Question, private: s.Private, ticked: s.Ticked, omitted: s.Omitted, lead: s.Lead, withheld: s.Cells == nil}
 		if c.used.Store(!c.withheld); !c.withheld {
 			c.cells = *s.Cells
 		}

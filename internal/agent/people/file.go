@@ -21,14 +21,18 @@ var commonColumns = strings.Fields("name persona username bio id age gender sex 
 // A survey is a population file with what is needed to read its cells.
 type survey struct {
 	*table.Table
-	pool      *Pool
-	codebook  codebook
-	questions map[int]string // the codebook's wording, by column
-	missing   []missingCode
+	pool       *Pool
+	codebook   codebook
+	questions  map[int]string // the codebook's wording, by column
+	ownLabels  map[int]bool   // the columns whose labels are the file's, and not a codebook's
+	separators map[int]string // between the words of ticked boxes, by column
+	missing    []missingCode
 	// numbers is the column that must hold numbers, or -1.
 	numbers int
 	// ids is the column of ids, or -1.
 	ids int
+	// told is how many of the table's notes the pool had before any column was read.
+	told int
 	// blanked counts the cells of text columns that only look like a value.
 	blanked int
 	// preset says that the codebook is built in, and skipped which columns it leaves out.
@@ -63,6 +67,7 @@ func (p *Pool) loadFile(c Config, files Files) error {
 		return err
 	}
 	t := s.Table
+	p.format, s.told = t.Format(), len(t.Notes)
 	if s.numbers = -1; c.Weight != "" {
 		if s.numbers = t.Column(c.Weight); s.numbers < 0 {
 			return sim.BadSetting("weight", "%w", noColumn(c.Weight, t.Header))
@@ -78,6 +83,7 @@ func (p *Pool) loadFile(c Config, files Files) error {
 		return err
 	}
 	s.missing = append(s.missing, listed...)
+	s.addOwnLabels()
 	s.addLabelledMissing()
 	if err = s.readColumns(c, files.Study); err == nil && s.preset {
 		err = s.alignClass()
@@ -117,7 +123,9 @@ func (p *Pool) chooseName(c Config) (passed []*column, _ error) {
 		return nil, p.name.read()
 	}
 	for _, name := range nameColumns {
-		if column := p.find(name); column != nil && column.shared() {
+		if column := p.find(name); column != nil && column.private && column != p.id { // which the survey's platform filled in
+			passed = append(passed, column)
+		} else if column != nil && column.shared() {
 			p.note("%s: many rows share one %s, so that column was not read; "+
 				"to have it name people all the same, give it as name", c.File, column.Name)
 			passed = append(passed, column)
@@ -148,8 +156,11 @@ func (c *column) shared() bool {
 func (s *survey) readColumns(c Config, study string) error {
 	p, head := s.pool, *s
 	head.Table, head.pool = s.Head(), new(Pool)
-	// Without a template, personas state all that they can.
-	late := func(i int) bool { return c.Persona != "" && !s.preset && head.Len() < s.Len() && !s.isNeeded(i) }
+	// Without a template, personas state all that they have room for.
+	omitted, leads := s.chooseFacts()
+	late := func(i int) bool {
+		return (c.Persona != "" || omitted[i]) && !s.preset && head.Len() < s.Len() && !s.isNeeded(i)
+	}
 	mentions := mentioned(fmt.Sprint(study, " ", c.Persona, " ", c.Filter, " ", c.Name, c.Keep, c.Add))
 	var columns, fetched []int
 	for i, name := range s.Header {
@@ -176,6 +187,7 @@ func (s *survey) readColumns(c Config, study string) error {
 		} else {
 			next = whole
 		}
+		next.omitted, next.lead, next.private = omitted[i], leads[i], next.private || s.Metadata(i)
 		if p.columns = append(p.columns, next); i == s.ids {
 			p.id = next
 		}
@@ -203,6 +215,7 @@ func (s *survey) read(i int) (*column, error) {
 
 // conclude notes what shows only once the columns have been read. which says what those were, unless they were all.
 func (s *survey) conclude(which string) {
+	s.noteReading()
 	if s.blanked > 0 {
 		s.pool.note("%s: cells of text columns that say NA, nan, null or the like were read as missing (%d); to keep one, list it in a codebook", s.Name, s.blanked)
 	}

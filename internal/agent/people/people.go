@@ -109,6 +109,7 @@ type Pool struct {
 
 	id         *column // nil if there is none
 	numbered   bool    // other files give agents' numbers
+	format     string  // of the file, while that is at hand
 	origin     origin
 	backlog    *backlog // nil unless columns are still in their file
 	ids, names func() directory

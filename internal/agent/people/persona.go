@@ -12,7 +12,6 @@ import (
 
 	"github.com/iancoleman/strcase"
 
-	"github.com/throng/throng/internal/lib/formula"
 	"github.com/throng/throng/sim"
 )
 
@@ -222,6 +221,7 @@ func (p *Pool) untell(c *column) bool {
 // usePlain marks the columns that the plain template states of the source's rows, and says which it leaves out.
 func (p *Pool) usePlain(c Config) {
 	var private, coded []string
+	omitted := 0
 	for _, column := range p.columns {
 		switch {
 		case column.tested && (!column.hidden() || isOneOf(column.Name, storyColumns...)):
@@ -231,9 +231,17 @@ func (p *Pool) usePlain(c Config) {
 			if !p.unplaced(column) && column.plain() && codeLike.MatchString(column.title()) {
 				coded = append(coded, column.Name)
 			}
+		case column.omitted:
+			if !column.private {
+				omitted++
+			}
 		case column.private && column != p.id && !isOneOf(column.Name, c.Weight) && !bookkeeping.MatchString(strcase.ToSnake(column.Name)):
 			private = append(private, column.Name)
 		}
+	}
+	if omitted > 0 {
+		p.note("%s has too many columns for a persona, which gives people's background and first answers, and leaves out the rest (%d); "+
+			"to choose for yourself, write a persona template", c.File, omitted)
 	}
 	if private != nil {
 		p.note("%s: personas leave out %s, which could identify a person; a persona template can state one",
@@ -350,22 +358,7 @@ func (c *column) hidden() bool {
 }
 
 // plain reports whether the plain template has a sentence for the column.
-func (c *column) plain() bool { return !c.hidden() && !c.tested }
-
-// phrasings word common columns better than "Your column is".
-var phrasings = map[string]string{
-	"age":               "You are {} years old.",
-	"mbti":              "Your personality type is {}.",
-	"interested topics": "You are interested in {}.",
-	"interests":         "You are interested in {}.",
-}
-
-// titles are the words for the built-in columns, which other sources and added people can have too.
-var titles = map[string]string{
-	"race_ethnicity": "race or ethnicity", "educ_5cat": "education", "hh_income": "household income", "marital": "marital status",
-	"rural_urban": "kind of neighbourhood", "religion_group": "religion", "libcon7": "political outlook", "partyid7": "party",
-	"trust_people": "trust in other people", "trust_media": "trust in the media", "trust_experts": "trust in experts",
-}
+func (c *column) plain() bool { return !c.hidden() && !c.tested && !c.omitted }
 
 // plainTemplate gives the name, any free text, and the facts.
 func (p *Pool) plainTemplate(leftOut func(*column) bool) template {
@@ -375,36 +368,6 @@ func (p *Pool) plainTemplate(leftOut func(*column) bool) template {
 	}
 	facts := p.facts(leftOut)
 	return append(t, p.story, func(profile int) string { return sim.Line(facts.render(profile), factsLimit) })
-}
-
-// facts has a sentence for each column that is neither a name, free text nor the role, which is the study's own label.
-func (p *Pool) facts(leftOut func(*column) bool) (t template) {
-	for _, c := range p.columns {
-		if c.plain() && c != p.name && !isOneOf(c.Name, "role") && !leftOut(c) {
-			t = append(t, fill(c.phrasing(), c))
-		}
-	}
-	return t
-}
-
-// title is the best words that there are for what a column holds.
-func (c *column) title() string { return cmp.Or(c.question, titles[c.Name], c.Name) }
-
-// phrasing gives the words before and after a column's value.
-func (c *column) phrasing() []string {
-	const longestName = 4 // words
-	title := c.title()
-	if strings.ContainsAny(title, "?？") || len(strings.Fields(title)) > longestName || strings.Contains(title, " - ") {
-		return []string{`Asked "` + title + `", you answered "`, `".`}
-	}
-	words := strcase.ToDelimited(strings.TrimSuffix(title, ":"), ' ')
-	phrasing, known := phrasings[words]
-	if c.Type == formula.List && !known && !c.ticked || slices.Equal(c.Labels, truthLabels) {
-		phrasing = `For you, "` + words + `" is {}.`
-	} else if !known || c.Labels != nil {
-		phrasing = "Your " + words + " is {}."
-	}
-	return strings.SplitN(phrasing, "{}", 2)
 }
 
 var secondPerson = regexp.MustCompile(`^You(r|'re|’re)?\s`)

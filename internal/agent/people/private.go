@@ -68,7 +68,7 @@ func (c *column) identifies() bool {
 		return 2*len(slices.DeleteFunc(slices.Clone(values), holds)) <= len(values)
 	}
 	named := func(ending *regexp.Regexp) bool {
-		return ending.MatchString(snake(c.Name)) || ending.MatchString(snake(c.question))
+		return ending.MatchString(snake(c.Name)) || ending.MatchString(snake(respondent.ReplaceAllString(c.question, "")))
 	}
 	distinct := 10*len(slices.Compact(slices.Sorted(slices.Values(values)))) >= 9*len(values)
 	switch {

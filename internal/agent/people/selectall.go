@@ -3,6 +3,8 @@ package people
 import (
 	"slices"
 	"strings"
+
+	"github.com/throng/throng/internal/lib/table"
 )
 
 // isTicked reports whether a column holds the answers to a select-all question, such as 1,3.
@@ -24,7 +26,10 @@ func (s *survey) isTicked(i int) (bool, error) {
 		}), nil
 	}
 	switch most := s.Ticks(i); {
-	case most == 0 || i == s.numbers || most == 2 && s.DecimalCommas():
+	case most == 0:
+		s.separators[i] = s.BoxSeparator(i)
+		return s.separators[i] != "", nil
+	case i == s.numbers || most == 2 && s.DecimalCommas():
 		return false, nil
 	case most > 2 || s.Exported():
 		return true, nil
@@ -58,7 +63,11 @@ func (s *survey) ticks(i int, cell string) []any {
 		return []any{label}
 	}
 	var list []any
-	for part := range strings.SplitSeq(cell, ",") {
+	parts := strings.Split(cell, ",")
+	if s.separators[i] != "" {
+		parts = table.Boxes(cell, s.separators[i])
+	}
+	for _, part := range parts {
 		if label, ok := s.label(i, part); ok {
 			list = append(list, label)
 		} else {

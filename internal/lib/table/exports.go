@@ -26,8 +26,8 @@ var exports = []export{
 	{name: "SurveyMonkey", is: having("RespondentID CollectorID"), own: platformColumns, separators: []string{}},
 	{name: "Qualtrics", is: having(strings.Join(platformMarks, " ")), own: platformColumns, separators: []string{","}, prepare: notePreviews},
 	{name: "Google Forms", is: isForm, own: formColumns, separators: []string{";", ", "}, prepare: wordForm},
-	{name: "the General Social Survey", is: isGSS, own: gssColumns, prepare: noteGSS, decode: decodeGSS},
-	{name: "the European Social Survey", is: having("essround", "idno cntry"), own: essColumns, prepare: wordESS, decode: decodeESS},
+	{name: "the General Social Survey", is: isGSS, own: gssColumns, prepare: prepareGSS, decode: decodeGSS},
+	{name: "the European Social Survey", is: having("essround", "idno cntry"), own: essColumns, prepare: prepareESS, decode: decodeESS},
 	{name: "the World Values Survey", is: having("A_WAVE S002VS B_COUNTRY_ALPHA"), own: wvsColumns, prepare: noteWVS, decode: decodeWVS},
 }
 
@@ -105,6 +105,9 @@ func (t *Table) decodeRows() {
 				row[column] = meaning
 			}
 		}
+	}
+	if t.inFile() { // so these were only its first rows
+		clear(t.doubted)
 	}
 }
 

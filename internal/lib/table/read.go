@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,6 +32,24 @@ func Read(name string, data []byte, columns ...string) (*Table, error) {
 // there until [Table.Load] asks for their columns.
 func Open(name string, file *input.File, columns ...string) (*Table, error) {
 	return open(name, file, nil, columns)
+}
+
+// ReadSome is [Read] for a caller that needs few columns of what may be a wide survey. Unlike Read, it
+// understands the file from all of its columns. If one of those that are named is absent, it keeps them all.
+func ReadSome(name string, data []byte, columns ...string) (*Table, error) {
+	t, err := Open(name, input.Of(data))
+	if err != nil || !t.inFile() || slices.ContainsFunc(columns, func(name string) bool { return name != "" && t.Column(name) < 0 }) {
+		return withRows(t, err)
+	}
+	var header []string
+	var source []int
+	for i, name := range t.Header {
+		if name != "" && Find(columns, name) >= 0 {
+			header, source = append(header, name), append(source, t.source[i])
+		}
+	}
+	t.Header, t.source = header, source
+	return withRows(t, nil)
 }
 
 func withRows(t *Table, err error) (*Table, error) {

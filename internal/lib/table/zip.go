@@ -23,11 +23,11 @@ func isArchive(extension string, data []byte) bool {
 
 // unpack returns the one table in a zip file, as survey platforms and archives hand them out, and its name there.
 func (t *Table) unpack(data []byte) (*input.File, string, error) {
-	failed := func(err error) (*input.File, string, error) {
-		return nil, "", fmt.Errorf("%s: cannot read it as a zip file (%w); unpack it, and name the table", t.Name, err)
+	failed := func(err error) error {
+		return fmt.Errorf("%s: cannot read it as a zip file (%w); unpack it, and name the table", t.Name, err)
 	}
 	if _, err := unpackedSize(data); err != nil {
-		return failed(err)
+		return nil, "", failed(err)
 	}
 	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // as it did for the size
 	var found *zip.File
@@ -38,20 +38,20 @@ func (t *Table) unpack(data []byte) (*input.File, string, error) {
 		}
 	}
 	if found == nil {
-		return failed(fmt.Errorf("it holds no file that ends in %s", strings.Join(tableExtensions, ", ")))
+		return nil, "", failed(fmt.Errorf("it holds no file that ends in %s", strings.Join(tableExtensions, ", ")))
 	} else if len(names) > 1 {
-		return failed(fmt.Errorf("it holds %d tables: %s", len(names), brief(strings.Join(names, ", "))))
+		return nil, "", failed(fmt.Errorf("it holds %d tables: %s", len(names), brief(strings.Join(names, ", "))))
 	} else if err := t.need(int(found.UncompressedSize64)); err != nil {
 		return nil, "", err
 	}
 	packed, err := found.Open()
 	if err != nil {
-		return failed(err)
+		return nil, "", failed(err)
 	}
 	defer packed.Close()
 	content := bytes.NewBuffer(make([]byte, 0, found.UncompressedSize64+bytes.MinRead))
 	if _, err := io.Copy(content, packed); err != nil {
-		return failed(err)
+		return nil, "", failed(err)
 	}
 	return input.Of(content.Bytes()), found.Name, nil
 }

@@ -46,6 +46,17 @@ func CheckHumans(plan Plan, read func(string) ([]byte, error), columns []people.
 	return nil
 }
 
+// ReadHumans reads the columns of a file that some comparisons use.
+func ReadHumans(name string, data []byte, comparisons ...study.Humans) (*tables.Table, error) {
+	var columns []string
+	for _, h := range comparisons {
+		if h.File == name {
+			columns = append(append(columns, cmp.Or(h.Column, h.Probe), h.Weight, h.Match, h.Count), h.By...)
+		}
+	}
+	return tables.ReadSome(name, data, columns...)
+}
+
 // load reads the people's replies. The probe that it returns is the first cell's,
 // with the choices that any other cell adds. Guesses about the file go to note.
 func loadHumans(h study.Humans, plan Plan, read func(string) ([]byte, error), note func(string, ...any)) (p Probe, replies []reply, err error) {
@@ -77,7 +88,7 @@ func loadHumans(h study.Humans, plan Plan, read func(string) ([]byte, error), no
 	if err != nil {
 		return p, nil, &sim.SettingError{Key: "file", Err: err}
 	}
-	t, err := tables.Read(h.File, data)
+	t, err := ReadHumans(h.File, data, h)
 	if err != nil {
 		return p, nil, err
 	}

@@ -32,7 +32,7 @@ func groupHumans(h study.Humans, read func(string) ([]byte, error), profiles for
 	if err != nil {
 		return nil, err
 	}
-	t, err := tables.Read(h.File, data)
+	t, err := ReadHumans(h.File, data, h)
 	if err != nil {
 		return nil, err
 	}

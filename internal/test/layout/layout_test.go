@@ -32,6 +32,7 @@ var allowed = map[string]string{
 	// These are plain English.
 	"internal/agent/people/builtin.go":       "city",
 	"internal/draft/knowledge/vocabulary.go": "city",
+	"internal/lib/table/archives.go":         "city",
 }
 
 var (

@@ -8,7 +8,29 @@ import (
 	"strings"
 )
 
-// This file knows how the large social surveys write that there is no answer.
+// This file knows the large social surveys: how they write that there is no answer, and what their main columns hold.
+
+// A wording is given to one of the columns that say most about a person, in a file that has none. Each label follows its code, and | divides them.
+type wording struct{ name, question, labels string }
+
+func (t *Table) word(background []wording) {
+	t.labels = map[string]map[string]string{}
+	for _, w := range background {
+		column := t.Column(w.name)
+		if column < 0 {
+			continue
+		}
+		t.setQuestion(t.Header[column], w.question)
+		if w.labels == "" || t.above(column, func(cell string) bool { return !Blank(cell) && !isNumber(cell) }) {
+			continue
+		}
+		t.labels[t.Header[column]] = map[string]string{}
+		for pair := range strings.SplitSeq(w.labels, "|") {
+			code, label, _ := strings.Cut(pair, " ")
+			t.Labels(column)[code] = label
+		}
+	}
+}
 
 // blanking maps the cells that pass a test to a blank.
 func blanking(cells []string, holds func(cell string) bool) map[string]string {
@@ -46,8 +68,15 @@ func isGSS(t *Table) bool {
 		(slices.Contains(t.Header, "id_") || t.Column("wtssall", "wtssps") >= 0 || slices.ContainsFunc(t.Rows[:min(len(t.Rows), sampled)], worded))
 }
 
-func noteGSS(t *Table) {
-	if !t.labelled() {
+var gssBackground = []wording{
+	{"educ", "number of school years", ""}, {"degree", "highest degree", ""}, {"marital", "marital status", ""}, {"childs", "number of children", ""},
+	{"wrkstat", "work status", ""}, {"relig", "religion", ""}, {"polviews", "political outlook", ""}, {"partyid", "party", ""},
+	{"happy", "general happiness", ""}, {"realinc", "Family income, in dollars of 1986", ""},
+}
+
+func prepareGSS(t *Table) {
+	if delete(t.questions, t.Header[t.Column("year")]); !t.labelled() { // whose label is not of the person
+		t.word(gssBackground)
 		t.note(`the General Social Survey's reserve codes, such as .i and -100, were read as missing, and an end of a scale such as "89 or older" as its number`)
 	}
 }
@@ -103,7 +132,7 @@ var (
 	essColumns = named(`name essround edition proddate idno (d|p|an)weight pspwght prob stratum psu mode inw[a-z]+`)
 	// essWidths are the digits of the columns whose answers look like the codes of a narrower one.
 	essWidths = map[string]int{
-		"agea": 3, "age": 3, "hhmmb": 2, "mnactic": 2, "maritalb": 2, "eduyrs": 2, "hinctnta": 2, "rlgdgr": 2, "lrscale": 2,
+		"agea": 3, "age": 3, "hhmmb": 2, "mnactic": 2, "maritalb": 2, "eisced": 2, "eduyrs": 2, "hinctnta": 2, "rlgdgr": 2, "lrscale": 2,
 		"wkhct": 3, "wkhtot": 3, "nacer2": 3,
 	}
 	// essValues are the questions on human values, whose answers run to 6.
@@ -111,42 +140,28 @@ var (
 		(ipbhprp|iprspot|iplylfr|impenv|imptrad|impfun)a?`)
 )
 
-// essBackground words the columns that say most about a person. The labels are of the codes from 1.
-var essBackground = []struct{ name, question, labels string }{
+var essBackground = []wording{
 	{"agea", "age", ""},
-	{"gndr", "gender", "male|female"},
+	{"gndr", "gender", "1 male|2 female"},
 	{"cntry", "country code", ""},
-	{"domicil", "home", "in a big city|in the suburbs of a big city|in a town or small city|in a country village|in the countryside"},
-	{"maritalb", "marital status", "married|in a civil union|separated|divorced|widowed|never married"},
-	{"mnactic", "main activity", "paid work|education|looking for work|unemployment, without looking for work|being sick or disabled|retirement|" +
-		"community or military service|housework or care|something else"},
+	{"domicil", "home", "1 in a big city|2 in the suburbs of a big city|3 in a town or small city|4 in a country village|5 in the countryside"},
+	{"maritalb", "marital status", "1 married|2 in a civil union|3 separated|4 divorced|5 widowed|6 never married"},
+	{"mnactic", "main activity", "1 paid work|2 education|3 looking for work|4 unemployment, without looking for work|5 being sick or disabled|" +
+		"6 retirement|7 community or military service|8 housework or care|9 something else"},
+	{"eisced", "highest education", "0 not classified|1 less than lower secondary|2 lower secondary|3 upper secondary, lower tier|" +
+		"4 upper secondary, upper tier|5 advanced vocational|6 a bachelor's degree|7 a master's degree or more|55 of another kind"},
 	{"eduyrs", "Years of full-time education completed", ""},
 	{"hinctnta", "Household income, from 1 (the lowest tenth in your country) to 10 (the highest)", ""},
 	{"rlgdgr", "How religious are you, from 0 (not at all) to 10 (very)?", ""},
 	{"lrscale", "Where are you in politics, from 0 (left) to 10 (right)?", ""},
 }
 
-// wordESS is for the survey's CSV files, which have only codes.
-func wordESS(t *Table) {
-	if t.labelled() {
-		return
-	}
-	t.note("the European Social Survey's codes for no answer, such as 7, 88 and 999, were read as missing where they stand apart from a column's " +
-		"answers; its Stata and SPSS files mark them exactly, and word every question")
-	t.labels = map[string]map[string]string{}
-	for _, b := range essBackground {
-		column := t.Column(b.name)
-		if column < 0 || t.Question(column) != "" {
-			continue
-		}
-		t.setQuestion(t.Header[column], b.question)
-		if b.labels == "" || t.above(column, func(cell string) bool { return !Blank(cell) && !isNumber(cell) }) {
-			continue
-		}
-		t.labels[t.Header[column]] = map[string]string{}
-		for i, label := range strings.Split(b.labels, "|") {
-			t.Labels(column)[strconv.Itoa(i+1)] = label
-		}
+// prepareESS is for the survey's CSV files, which have only codes.
+func prepareESS(t *Table) {
+	if !t.labelled() {
+		t.note("the European Social Survey's codes for no answer, such as 7, 88 and 999, were read as missing where they stand apart from " +
+			"a column's answers; its Stata and SPSS files mark them exactly, and word every question")
+		t.word(essBackground)
 	}
 }
 
@@ -158,7 +173,6 @@ func (t *Table) labelled() bool { return t.format == "Stata" || t.format == "SPS
 func decodeESS(t *Table, column int, cells []string) map[string]string {
 	const enoughRows = 100
 	name := Key(t.Header[column])
-	delete(t.doubted, column) // as it may have been for the first rows
 	numbers, highest := map[string]float64{}, 0.0
 	for _, cell := range cells {
 		if x, ok := parse(cell, point); ok && x == math.Trunc(x) && x < 1e9 {
