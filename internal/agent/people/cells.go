@@ -26,7 +26,10 @@ func (c *cells) at(profile int) any {
 // first yields the cells of so many profiles.
 func (c *cells) first(profiles int) iter.Seq2[int, any] {
 	return func(yield func(int, any) bool) {
-		for profile := 0; profile < profiles && yield(profile, c.at(profile)); profile++ {
+		for profile := range profiles {
+			if !yield(profile, c.at(profile)) {
+				return
+			}
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (b *backlog) preview(head survey, i int) *column {
 	if err != nil {
 		return nil
 	}
-	c.cells, c.unread = cells{}, &unreadColumn{backlog: b, index: i}
+	c.cells, c.unread, c.private = cells{}, &unreadColumn{backlog: b, index: i}, i == head.ids || head.Metadata(i)
 	return c
 }
 

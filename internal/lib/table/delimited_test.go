@@ -50,7 +50,7 @@ func TestASampleDecidesAsTheWholeWould(t *testing.T) {
 			want := told(text, columns...)
 			headRows, blockBytes = 105, 2+random.IntN(200)
 			got := told(text, columns...)
-			if got != want && !(strings.Contains(text, "\xff") && strings.HasPrefix(got, "f:")) { // of two faults, either may be named
+			if got != want && (!strings.Contains(text, "\xff") || !strings.HasPrefix(got, "f:")) { // of two faults, either may be named
 				t.Fatalf("a file that ends %q:\ngot  %.300s\nwant %.300s", text[len(text)-300:], got, want)
 			}
 			outcomes[strings.Trim(want[:min(len(want), 50)], "f:0123456789")] = true
