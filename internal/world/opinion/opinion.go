@@ -155,7 +155,7 @@ func (w *World) Step(s *sim.Step) error {
 	if err := w.rule.failure(); err != nil {
 		return &sim.SettingError{Key: "worlds." + s.World + ".rules", Err: err}
 	}
-	if w.measure(s); s.Index%4 == 3 {
+	if w.measure(s); s.Index < 3 || s.Index%4 == 3 { // buffers grow most in the first rounds
 		freeMemory(w.society.People.Len())
 	}
 	return nil

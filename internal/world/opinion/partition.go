@@ -1,9 +1,6 @@
 package opinion
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // buckets is the most ranges that agents' ids are cut into.
 const buckets = 1024
@@ -51,10 +48,10 @@ func gather[T addressed](items []T, partitions []partition[T], bucket int) []T {
 	return items
 }
 
-// resize keeps what a list holds, and clears nothing.
+// resize keeps what a list holds, and clears nothing. A long list grows with less garbage than append would leave.
 func resize[T any](list []T, n int) []T {
 	if n > cap(list) {
-		list = slices.Grow(list, n-len(list))
+		list = append(make([]T, 0, max(n+n/16, 2*len(list))), list...)
 	}
 	return list[:n]
 }
