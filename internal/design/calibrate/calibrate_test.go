@@ -124,7 +124,7 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		{"sd: 0.02", "hold_out: true", "", "every observation is held out"},
 		{target, "file: t.csv", "step,value\n1,0.2\n", "t.csv:1: nothing says what was measured"},
 		{target, "file: t.csv", "metric,step,value\nepidemic.peak,12,0.2\n", "t.csv:2: there is no step 12"},
-		{target, "file: t.csv, metric: epidemic.peak", "day,value\n1,0.2\n2,0.3\n", "t.csv:3: epidemic.peak is given twice"},
+		{target, "file: t.csv, metric: epidemic.peak", "value\n0.2\n0.3\n", "t.csv:3: epidemic.peak is given twice"},
 		{target, "file: gone.csv", "", "there is no file"},
 		{"epidemic.attack_rate, value: 0.8, sd: 0.02}]", "tone.civil, value: 0.8}]" + coded, "", "tone.civil comes from a code"},
 		{"sd: 0.02}]", "sd: 0.02}]" + coded + "\nmetrics: {rude: 2 * tone.hostile}", "", "compatible/fake would have to label the texts of every trial"},
