@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,7 +20,7 @@ type Reader struct {
 	Plan Plan
 	Runs []Run
 
-	populations   map[int64]*Society
+	populations   populations
 	profileScopes map[int64]formula.Scope                             // by population
 	assigned      map[assignment][]int                                // each agent's level, or -1
 	measures      map[agentMeasure]map[int64]map[int]float64          // by run and agent
@@ -51,7 +50,7 @@ type Society struct {
 // NewReader reads the plan and the runs.
 func NewReader(file *store.File) (*Reader, error) {
 	r := &Reader{
-		File: file, populations: map[int64]*Society{}, profileScopes: map[int64]formula.Scope{}, measures: map[agentMeasure]map[int64]map[int]float64{},
+		File: file, profileScopes: map[int64]formula.Scope{}, measures: map[agentMeasure]map[int64]map[int]float64{},
 	}
 	r.recordings, r.corpora = map[measure.Recording]map[int64]map[int]observation{}, map[string]*corpus{}
 	r.sheets = map[string]map[int64]answerSheet{}
@@ -103,18 +102,9 @@ func (r *Reader) Society(run Run) (*Society, error) {
 	if run.Population == 0 || r.Plan.Cells[run.Cell].Record == "metrics" {
 		return nil, fmt.Errorf("%s holds no agents for run %d: it has not started, or has record: metrics", r.File.Path, run.ID)
 	}
-	base := r.populations[run.Population]
-	if base == nil {
-		agents, err := r.File.Agents(run.Population)
-		if err != nil {
-			return nil, err
-		}
-		var columns []people.Column
-		if err := json.Unmarshal(agents.Columns, &columns); err != nil {
-			return nil, err
-		}
-		base = &Society{agents, scopeOf(columns, agents)}
-		r.populations[run.Population] = base
+	base, err := r.populations.get(r.File, run.Population)
+	if err != nil {
+		return nil, err
 	}
 	if err := r.loadAssignments(); err != nil {
 		return nil, err

@@ -2,8 +2,10 @@ package store
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 )
 
@@ -119,11 +121,9 @@ type Agents struct {
 	ProfileNumbers            []int64
 }
 
-// Agents reads a population. Repeated text is read, and held, once.
-func (f *File) Agents(population int64) (*Agents, error) {
+// Agents reads a population. texts holds personas and profiles by id: those that it has are not read again, and it gains the rest.
+func (f *File) Agents(population int64, texts map[int64]string) (*Agents, error) {
 	columns, columnsErr := f.profileColumns(population)
-	texts, textsErr := Map[int64, string](f, `SELECT id, text FROM _texts WHERE id IN
-		(SELECT profile_id FROM _profiles WHERE population = ?1 UNION SELECT persona_id FROM _profiles WHERE population = ?1)`, population)
 	type profile struct {
 		Number, ProfileID, PersonaID int64
 		Name                         string
@@ -132,6 +132,17 @@ func (f *File) Agents(population int64) (*Agents, error) {
 	profiles := map[int64]*profile{}
 	profilesErr := Each(f, func(p *profile) { profiles[p.Number] = new(*p) },
 		"SELECT profile AS number, profile_id, persona_id, coalesce(name, '') AS name, weight FROM _profiles WHERE population = ? AND weight NOT NULL", population)
+	unread := []int64{}
+	for _, p := range profiles {
+		for _, id := range []int64{p.ProfileID, p.PersonaID} {
+			if _, known := texts[id]; !known {
+				unread = append(unread, id)
+			}
+		}
+	}
+	ids, _ := json.Marshal(unread) // numbers
+	read, textsErr := Map[int64, string](f, "SELECT id, text FROM _texts WHERE id IN (SELECT value FROM json_each(?))", string(ids))
+	maps.Copy(texts, read)
 	span, spanErr := One[Span](f, "SELECT after + 1 AS first, after + size AS last FROM _populations WHERE population = ?", population)
 	named, namedErr := One[bool](f, hasAgentNames)
 	name := "'user' || agent"

@@ -17,7 +17,7 @@ func TestAFileWithoutAgentsNamesIsReadAndGainsThem(t *testing.T) {
 	}
 	want := func(population int64, names ...string) {
 		t.Helper()
-		stored, viewed := must(f.Agents(population))(t).Names, texts(t, f, "SELECT name FROM agents ORDER BY agent")
+		stored, viewed := must(f.Agents(population, map[int64]string{}))(t).Names, texts(t, f, "SELECT name FROM agents ORDER BY agent")
 		if !slices.Equal(stored, names) || !slices.Equal(viewed, names) {
 			t.Errorf("the names are %q, and %q in the view", stored, viewed)
 		}
