@@ -15,7 +15,8 @@ type Town struct {
 }
 
 // A Frame is a city at the end of a step. A resident's needs are hunger, energy, safety, social, esteem and growth. Its state
-// counts through walk, bike, car, bus, taxi, shared, asleep, home, work or school, out, shelter and gathering. A lift is a car.
+// counts through walk, bike, car, bus, taxi, shared, asleep, home, work or school, out, shelter, gathering, tram, metro, rail and ferry.
+// A lift is a car.
 type Frame struct {
 	Residents  [][]int  `json:"residents" doc:"The first 1,000, each as x, y, state, and its six needs in hundredths."`
 	Jams       [][]int  `json:"jams" doc:"Each is x1, y1, x2, y2, and the time that it takes in hundredths of the usual; 0 if it is closed."`

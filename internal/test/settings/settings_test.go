@@ -108,10 +108,18 @@ func TestEverySettingIsTried(t *testing.T) {
 
 // elsewhere lists the settings that cannot act within one small run in memory, and the package that tests each.
 var elsewhere = map[string]string{
-	"worlds.city.gtfs":             "world/city, on a real timetable",
-	"worlds.twitter.server":        "world/social/mastodon, against a real server",
-	"worlds.twitter.introductions": "world/social/mastodon, against a real server",
-	"worlds.twitter.settle":        "world/social/mastodon, against a real server",
+	"worlds.city.gtfs":                   "world/city, on a real timetable",
+	"worlds.city.tram_seats":             "world/city, on a timetable with that mode",
+	"worlds.city.rules.reluctance.tram":  "world/city, on a timetable with that mode",
+	"worlds.city.metro_seats":            "world/city, on a timetable with that mode",
+	"worlds.city.rules.reluctance.metro": "world/city, on a timetable with that mode",
+	"worlds.city.rail_seats":             "world/city, on a timetable with that mode",
+	"worlds.city.rules.reluctance.rail":  "world/city, on a timetable with that mode",
+	"worlds.city.ferry_seats":            "world/city, on a timetable with that mode",
+	"worlds.city.rules.reluctance.ferry": "world/city, on a timetable with that mode",
+	"worlds.twitter.server":              "world/social/mastodon, against a real server",
+	"worlds.twitter.introductions":       "world/social/mastodon, against a real server",
+	"worlds.twitter.settle":              "world/social/mastodon, against a real server",
 }
 
 // leaves marks the keys at or under a field that hold a value of their own.

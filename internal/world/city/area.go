@@ -31,7 +31,7 @@ func (a area) meets(b area) bool {
 
 // find locates a name that must mean one place or street.
 func (c *city) find(at string) ([]town.Point, error) {
-	points, err := c.town.Locate(at, c.buses.Stops())
+	points, err := c.town.Locate(at, c.fleet.Stops())
 	if err != nil {
 		return nil, err
 	}

@@ -40,9 +40,9 @@ func (c *city) carBill(r roadRoute, to venue, t float64, held pass) (b bill, ent
 	return b, entered
 }
 
-// pay settles a journey's bill. Bus fares, tolls and area charges go to the government, if the study has one.
+// pay settles a journey's bill. Public transport fares, tolls and area charges go to the government, if the study has one.
 func (c *city) pay(j *journey) {
-	public := j.bill.charges() + either(j.mode == bus, j.bill.Fare, 0)
+	public := j.bill.charges() + either(j.mode.public(), j.bill.Fare, 0)
 	if public > 0 {
 		c.spend(j.agent, public, true)
 	}

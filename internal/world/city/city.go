@@ -15,13 +15,17 @@ import (
 
 // World is one town. Its exported fields are its keys in a study.
 type World struct {
-	Map      string        // an OpenStreetMap file, .osm.pbf or .osm; without it or places, a town is generated
+	Map      string        // an OpenStreetMap file, .osm.pbf, .osm or .osm.bz2; without it or places, a town is generated
 	Places   string        // a table of places, alone or added to the map
-	GTFS     string        // a GTFS feed of bus timetables
+	GTFS     string        // a GTFS feed: the timetables of buses, trams, metros, trains and ferries
 	BusEvery time.Duration // the headway of the map's own lines, which run if there is no gtfs; the default is 15m
-	// Represents is how many people each resident stands for, on the roads and in buses.
+	// Represents is how many people each resident stands for, on the roads and in public transport.
 	Represents float64 `min:"1" max:"60"`
 	BusSeats   int     `min:"1"` // the room in a bus, in people
+	TramSeats  int     `min:"1"` // the room in a tram, in people
+	MetroSeats int     `min:"1"` // the room in a metro train, in people
+	RailSeats  int     `min:"1"` // the room in a train, in people
+	FerrySeats int     `min:"1"` // the room on a ferry, in people
 
 	Residents Residents // formulas for how each resident starts
 	Needs     Needs     // what each need loses in a waking hour
@@ -44,7 +48,7 @@ type World struct {
 
 // Prices are in the study's currency.
 type Prices struct {
-	Fare     float64 `min:"0"` // for a journey by bus
+	Fare     float64 `min:"0"` // for a journey by public transport
 	FuelKm   float64 `min:"0"` // for each kilometre by car
 	Parking  float64 `min:"0"` // for parking anywhere but at a home
 	Taxi     float64 `min:"0"` // for taking a taxi
@@ -55,7 +59,8 @@ type Prices struct {
 // New returns the world with its defaults.
 func New() sim.World {
 	return &World{
-		Represents: 1, BusSeats: 60, Needs: usualNeeds, Lifts: true, Weather: "clear", Talk: 0.15,
+		Represents: 1, BusSeats: 60, TramSeats: 200, MetroSeats: 800, RailSeats: 400, FerrySeats: 300,
+		Needs: usualNeeds, Lifts: true, Weather: "clear", Talk: 0.15,
 		Prices: Prices{Fare: 2, FuelKm: 0.15, Parking: 1, Taxi: 3, TaxiKm: 1.8, SharedKm: 0.6},
 		Rules:  Assumptions{Reluctance: usualReluctance},
 	}
@@ -74,7 +79,7 @@ type city struct {
 	economy economy
 
 	streets    streets
-	buses      *transit.Buses
+	fleet      *transit.Fleet
 	departures departures
 	notices    notices
 	pools      pools
@@ -107,7 +112,7 @@ func (w *World) Start(env *sim.Env) (err error) {
 	if c.diary, err = mobility.Start(env, w.Observed); err != nil {
 		return err
 	}
-	for _, start := range []func(*sim.Env) error{c.startBuses, c.startStreets, c.startCounters, c.findEconomy, c.startDepartures, c.startDays} {
+	for _, start := range []func(*sim.Env) error{c.startTransit, c.startStreets, c.startCounters, c.findEconomy, c.startDepartures, c.startDays} {
 		if err := start(env); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/world/city/transit"
 	"github.com/throng/throng/sim"
 )
 
@@ -28,19 +29,13 @@ type tripView struct {
 	GoesOn    bool // it would drive elsewhere before it drove home
 	Declined  bool // the lift that it offered has been
 
-	Ways []terms
-	Bus  busTerms  // if that is one of them
-	Lift liftTerms // likewise
+	Ways    []terms
+	Transit [transit.Modes]transitTerms // for those that are among them
+	Lift    liftTerms                   // likewise
 
 	// For the rule alone.
 	Luck, Worth float64 // its draw, and what a minute is worth
 	InCompany   bool
-}
-
-type busTerms struct {
-	Walking, Waiting float64
-	Lines            [3]string // of its buses
-	Buses            int
 }
 
 type liftTerms struct {
@@ -111,10 +106,9 @@ func (c *city) fillTripView(v *tripView, o *outset) {
 			v.Ways = append(v.Ways, o.options[w].terms)
 		}
 	}
-	if o.has(wayBus) {
-		v.Bus.Walking, v.Bus.Waiting = o.ride.Walking, o.ride.Waiting
-		for ride := range c.buses.Rides(o.ride) {
-			v.Bus.Lines[v.Bus.Buses], v.Bus.Buses = ride.Line, v.Bus.Buses+1
+	for m := range transit.Modes {
+		if o.has(transitWay(m)) {
+			v.Transit[m] = c.termsOf(o.rides[m])
 		}
 	}
 	if other := o.partner; o.has(wayGiveLift) || o.has(wayTakeLift) || o.declined {
@@ -172,13 +166,8 @@ func (c *city) describeWay(v *tripView, t *terms) string {
 	switch t.Way {
 	case wayDriveRound:
 		return "a slower route, on which you pay less"
-	case wayBus:
-		var lines []string
-		for _, line := range v.Bus.Lines[:v.Bus.Buses] {
-			lines = append(lines, either(line == "", "a bus", "line "+sim.Line(line, 30)))
-		}
-		return fmt.Sprintf("%s, with %s of walking and %s of waiting",
-			strings.Join(lines, ", changing to "), minuteWords(v.Bus.Walking), minuteWords(v.Bus.Waiting))
+	case wayBus, wayTram, wayMetro, wayTrain, wayFerry:
+		return v.transitOf(t.Way).words()
 	case wayTaxi:
 		return "with " + minuteWords(taxiWait) + " of waiting"
 	case wayShared:

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/world/city/transit"
 	"github.com/throng/throng/sim"
 )
 
@@ -31,8 +32,9 @@ type outset struct {
 	*journey
 	luck    float64 // the rule's draw
 	options [ways]option
-	count   int  // of those that it was offered
-	tour    tour // if it could take a car from home
+	rides   [transit.Modes]transit.Journey // that options point to
+	count   int                            // of those that it was offered
+	tour    tour                           // if it could take a car from home
 	chosen  way
 	factor  float64 // by which its answer multiplies what it counts for
 

@@ -29,7 +29,7 @@ type frameRow struct {
 // A frame has the first residents, and the first slow stretches.
 const mostFramed, mostJams = 1000, 2000
 
-// A resident's state is its mode, with a lift as a car, or else one of these.
+// A resident's state is its mode up to shared, with a lift as a car, or else one of these.
 const (
 	sleeping = int(shared) + 1 + iota
 	indoors
@@ -37,6 +37,7 @@ const (
 	outAndAbout
 	sheltered
 	gathered
+	onTram // and the modes after it
 )
 
 func newFrames(env *sim.Env) frames {
@@ -134,6 +135,8 @@ func between(from, to town.Point, part float64) town.Point {
 
 func (c *city) stateOf(a sim.Agent, t float64) int {
 	switch res := &c.residents[a]; {
+	case res.journey != nil && res.journey.mode >= tram:
+		return onTram + int(res.journey.mode-tram)
 	case res.journey != nil:
 		return int(either(res.journey.mode == lift, car, res.journey.mode))
 	case res.doing.do == shelter:

@@ -24,7 +24,7 @@ type fate struct {
 	countsFor                  float64 // as the resident did at the onset, and by its answers since
 }
 
-// closesRoads is the severity from which a hazard closes roads and bus stops.
+// closesRoads is the severity from which a hazard closes roads and stops.
 const closesRoads = 0.2
 
 func (c *city) findShelters(*sim.Env) error {
@@ -65,7 +65,7 @@ func (c *city) strike(now, end float64) {
 	}
 	if st := &c.streets; !slices.EqualFunc(struck, st.struck, func(a, b area) bool { return a.radius == b.radius && slices.Equal(a.centres, b.centres) }) {
 		st.struck, st.stale[town.Car], st.stale[town.Bicycle] = struck, true, true
-		c.buses.CloseStops(func(p town.Point) bool { return slices.ContainsFunc(struck, func(a area) bool { return a.holds(p) }) })
+		c.fleet.CloseStops(func(p town.Point) bool { return slices.ContainsFunc(struck, func(a area) bool { return a.holds(p) }) })
 	}
 }
 

@@ -3,13 +3,10 @@ package city
 import (
 	"cmp"
 	"crypto/sha256"
-	"math"
 	"sync"
-	"time"
 
 	"github.com/throng/throng/internal/world/city/route"
 	"github.com/throng/throng/internal/world/city/town"
-	"github.com/throng/throng/internal/world/city/transit"
 	"github.com/throng/throng/sim"
 )
 
@@ -101,37 +98,4 @@ func index(s *sim.Step, t *town.Town) *layout {
 		}
 	}
 	return l
-}
-
-func (c *city) startBuses(env *sim.Env) error {
-	var schedule *transit.Schedule
-	switch w := c.w; {
-	case w.BusEvery != 0 && (w.GTFS != "" || w.BusEvery < time.Minute || len(c.town.Lines) == 0):
-		return sim.BadSetting("bus_every", "it is for the map's own lines, which run only if there are some and no gtfs, and is at least 1m")
-	case w.GTFS != "" && w.Map == "" && w.Places == "":
-		return sim.BadSetting("gtfs", "a feed's stops are not in the generated town; give its map too")
-	case w.GTFS == "":
-		if schedule = transit.FromLines(c.town.Lines, cmp.Or(w.BusEvery, 15*time.Minute), c.clock.Start); len(c.town.Lines) == 0 {
-			env.Note("%s: the town has no bus lines; give gtfs, or add_line in the timeline", env.World)
-		}
-	default:
-		content, err := readInput(env, "gtfs", w.GTFS)
-		if err != nil {
-			return err
-		}
-		var notes []string
-		if schedule, notes, err = transit.ReadGTFS(w.GTFS, content, c.town, c.clock.Start, c.clock.StepLength*time.Duration(c.clock.Steps)); err != nil {
-			return sim.Blame("gtfs", err)
-		}
-		for _, note := range notes {
-			env.Note("%s", note)
-		}
-	}
-	seats := max(1, int(float64(c.w.BusSeats)/c.w.Represents+0.5))
-	if people := float64(seats) * c.w.Represents; math.Abs(people/float64(c.w.BusSeats)-1) > 0.1 {
-		env.Note("%s: a bus holds whole residents, so it takes %d of them, who stand for %g people and not %d", env.World, seats, people, c.w.BusSeats)
-	}
-	env.Needs("prices.shared_km", c.w.RideSharing, "ride_sharing")
-	c.buses = schedule.Run(seats)
-	return nil
 }

@@ -118,6 +118,7 @@ func (h *townHistory) placeWords(preposition string, place int32) string {
 // wentWords recount a trip, by its mode in the table trips.
 var wentWords = map[string]string{
 	"walk": "walked", "bike": "cycled", "car": "drove", "bus": "took the bus", "taxi": "took a taxi", "shared": "took a shared ride", "lift": "got a lift",
+	"tram": "took the tram", "metro": "took the metro", "rail": "took the train", "ferry": "took the ferry",
 }
 
 func (h *townHistory) tripWords(t tripRow) string {

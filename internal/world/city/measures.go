@@ -73,7 +73,7 @@ type placeRow struct {
 
 // A flowRow is the traffic along one stretch of street, as of the last step.
 type flowRow struct {
-	Mode                   string // walk, bike or car, which has taxis and shared rides, and counts vehicles, but no buses
+	Mode                   string // walk, bike or car, which has taxis and shared rides, and counts vehicles, but no public transport
 	Street                 string
 	Lat1, Lon1, Lat2, Lon2 float64 // its ends
 	Trips                  float64 // weighted
@@ -98,7 +98,7 @@ func newMeasures(env *sim.Env) measures {
 			About: "all that the trips so far have cost, in fuel, fares and charges, for each resident"},
 		{Name: "balance", Label: "household money", Kind: "plan", About: "mean over residents of the money that their household has"},
 	}...)
-	for i, what := range [len(revenueNames)]string{"bus fares", "parking", "tolls", "area charges"} {
+	for i, what := range [len(revenueNames)]string{"public transport fares", "parking", "tolls", "area charges"} {
 		env.Metrics(sim.Metric{Name: "revenue." + revenueNames[i], Label: "revenue from " + what + " per resident", Range: amount, Kind: "travel",
 			About: "what the trips so far have paid for " + what + ", for each resident"})
 	}
@@ -129,7 +129,7 @@ func (c *city) recordTrip(s *sim.Step, j *journey, t float64) {
 		m.driving, m.clear = m.driving+weight*(t-j.depart), m.clear+weight*(j.clear-j.depart)
 		m.riders, m.vehicles = m.riders+weight, m.vehicles+either(j.riders > 0, weight, 0)
 	}
-	for i, paid := range [...]float64{either(j.mode == bus, j.bill.Fare, 0), j.bill.Parking, j.bill.Tolls, j.bill.Area} {
+	for i, paid := range [...]float64{either(j.mode.public(), j.bill.Fare, 0), j.bill.Parking, j.bill.Tolls, j.bill.Area} {
 		m.stepRevenue[i] += weight * paid
 		m.usage[j.agent].of[i] += float32(j.countsFor * paid)
 	}

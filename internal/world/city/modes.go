@@ -21,12 +21,17 @@ const (
 	taxi
 	shared
 	lift // as a passenger
+	tram
+	metro
+	rail
+	ferry
 	modes
 )
 
 var modeNames = mobility.Modes[:]
 
-func (m mode) byRoad() bool { return m >= car && m != bus }
+func (m mode) public() bool { return m == bus || m >= tram }
+func (m mode) byRoad() bool { return m >= car && !m.public() }
 
 func streetsOf(m mode) town.Mode { return town.Mode(min(m, car)) }
 
@@ -39,7 +44,11 @@ const (
 	wayDrive      // by the quickest route
 	wayDriveRound // by one with lower charges
 	wayGiveLift
-	wayBus
+	wayBus // and the other modes of public transport, in their order
+	wayTram
+	wayMetro
+	wayTrain
+	wayFerry
 	wayTaxi
 	wayShared
 	wayTakeLift
@@ -47,8 +56,8 @@ const (
 )
 
 var (
-	wayNames = [ways]string{"walk", "cycle", "drive", "drive round", "give a lift", "bus", "taxi", "shared ride", "take a lift"}
-	modeOf   = [ways]mode{walk, bike, car, car, car, bus, taxi, shared, lift}
+	wayNames = [ways]string{"walk", "cycle", "drive", "drive round", "give a lift", "bus", "tram", "metro", "train", "ferry", "taxi", "shared ride", "take a lift"}
+	modeOf   = [ways]mode{walk, bike, car, car, car, bus, tram, metro, rail, ferry, taxi, shared, lift}
 )
 
 func wayNamed(name string) way { return way(slices.Index(wayNames[:], name)) }
@@ -59,20 +68,27 @@ type Reluctance struct {
 	Bike   float64 // to cycle
 	Car    float64 // to drive
 	Bus    float64 // to take the bus
+	Tram   float64 // to take the tram
+	Metro  float64 // to take the metro
+	Rail   float64 // to take the train
+	Ferry  float64 // to take the ferry
 	Taxi   float64 // to take a taxi
 	Shared float64 // to take a shared ride
 	Lift   float64 // to take a lift
 }
 
 func (r *Reluctance) of(m mode) float64 {
-	return [modes]float64{walk: r.Walk, bike: r.Bike, car: r.Car, bus: r.Bus, taxi: r.Taxi, shared: r.Shared, lift: r.Lift}[m]
+	return [modes]float64{
+		walk: r.Walk, bike: r.Bike, car: r.Car, bus: r.Bus, taxi: r.Taxi, shared: r.Shared, lift: r.Lift,
+		tram: r.Tram, metro: r.Metro, rail: r.Rail, ferry: r.Ferry,
+	}[m]
 }
 
 // For the rule: the reluctance to use each mode, and how much a minute
 // of it counts. These are assumptions, and docs/worlds/city-travel.md says what they were tuned to.
 var (
-	usualReluctance = Reluctance{Bike: 22, Car: 3, Bus: 6, Taxi: 11, Shared: 15, Lift: 6}
-	strain          = [modes]float64{walk: 1.3, bike: 1.3, car: 1, bus: 0.7, taxi: 0.8, shared: 0.9, lift: 0.8}
+	usualReluctance = Reluctance{Bike: 22, Car: 3, Bus: 6, Tram: 6, Metro: 6, Rail: 6, Ferry: 6, Taxi: 11, Shared: 15, Lift: 6}
+	strain          = [modes]float64{walk: 1.3, bike: 1.3, car: 1, bus: 0.7, tram: 0.7, metro: 0.7, rail: 0.7, ferry: 0.7, taxi: 0.8, shared: 0.9, lift: 0.8}
 	// exposure multiplies the strain of walking and cycling.
 	exposure = map[string]float64{"clear": 1, "rain": 1.5, "heat": 1.4, "snow": 1.8, "storm": 3}
 )
@@ -80,6 +96,7 @@ var (
 const taste = 7.0 // minutes: the scale of the logit
 
 // chooseWay is the rule: a logit over modes. A driver takes the route that costs it less, and may then offer a lift.
+// Public transport enters once, by its least burden, so that having more kinds of it does not in itself draw riders.
 func (c *city) chooseWay(v *tripView, r sim.Rand) tripChoice {
 	var best [modes]way
 	var weights [modes]float64
@@ -90,7 +107,8 @@ func (c *city) chooseWay(v *tripView, r sim.Rand) tripChoice {
 	withLift, total := math.Inf(1), 0.0
 	for i := range v.Ways {
 		t := &v.Ways[i]
-		if m, burden := modeOf[t.Way], v.burden(t, effort, &c.w.Rules.Reluctance); t.Way == wayGiveLift {
+		m := either(modeOf[t.Way].public(), bus, modeOf[t.Way])
+		if burden := v.burden(t, effort, &c.w.Rules.Reluctance); t.Way == wayGiveLift {
 			withLift = burden
 		} else if burden < weights[m] {
 			best[m], weights[m] = t.Way, burden
@@ -121,8 +139,8 @@ func (v *tripView) burden(t *terms, effort float64, reluctance *Reluctance) floa
 	switch t.Way {
 	case wayWalk, wayCycle:
 		minutes *= effort
-	case wayBus:
-		minutes += v.Bus.Walking / minute * (strain[walk]*effort - strain[bus])
+	case wayBus, wayTram, wayMetro, wayTrain, wayFerry:
+		minutes += v.transitOf(t.Way).Walking / minute * (strain[walk]*effort - strain[m])
 	case wayTakeLift:
 		minutes += math.Abs(v.Lift.Later) / minute / 2
 	case wayDrive, wayDriveRound, wayTaxi:

@@ -22,8 +22,9 @@ type notices struct {
 	posted int32
 	told   []int32 // by resident: how many had been posted when it last decided
 
-	prices  Prices // as last posted
-	sharing bool
+	vehicles string // of the town's public transport, as in "bus or train"
+	prices   Prices // as last posted
+	sharing  bool
 }
 
 type notice struct {
@@ -72,7 +73,7 @@ func (ns *notices) followPrices(s *sim.Step, p Prices, sharing bool) {
 			news: fmt.Sprintf("%s now costs %s, instead of %s.", what, fmt.Sprintf(words, now), before),
 		})
 	}
-	price("The bus", "%s", amount(p.Fare), amount(was.Fare))
+	price("The "+ns.vehicles, "%s", amount(p.Fare), amount(was.Fare))
 	price("A taxi", "%s a km", amount(p.Taxi)+" plus "+amount(p.TaxiKm), amount(was.Taxi)+" plus "+amount(was.TaxiKm))
 	price("Fuel", "%s a km", amount(p.FuelKm), amount(was.FuelKm))
 	price("Parking in town", "%s", amount(p.Parking), amount(was.Parking))

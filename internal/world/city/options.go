@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/internal/world/city/transit"
 	"github.com/throng/throng/sim"
 )
 
@@ -23,7 +24,8 @@ type option struct {
 	boards float64 // seconds from the door until the car moves off
 	egress float64 // and from the end of its path
 	path   []int32
-	areas  areaSet // whose charges are in the bill
+	areas  areaSet          // whose charges are in the bill
+	ride   *transit.Journey // if it is by public transport
 }
 
 const (
@@ -59,10 +61,7 @@ func (c *city) listOptions(o *outset) {
 		c.offerUnpowered(o, wayCycle)
 	}
 	if free {
-		var runs bool
-		if o.ride, runs = c.buses.Plan(from.At, to.At, o.depart); runs {
-			c.offer(o, option{terms: terms{Way: wayBus, Seconds: o.ride.Arrive - o.depart, Bill: bill{Fare: c.w.Prices.Fare}}, metres: o.ride.Metres})
-		}
+		c.offerTransit(o)
 	}
 	if res.brought != bike {
 		c.offerRoads(o, free)
@@ -149,6 +148,9 @@ func (c *city) access(p *town.Place, streets town.Mode) float64 {
 func (c *city) take(j *journey, opt *option) {
 	j.mode, j.bill, j.areas, j.metres, j.path = modeOf[opt.Way], opt.Bill, opt.areas, opt.metres, opt.path
 	j.expected, j.clear, j.pickUp, j.egress = j.depart+opt.Seconds, j.depart+opt.Seconds-opt.delay, j.depart+opt.boards, opt.egress
+	if opt.ride != nil {
+		j.ride = *opt.ride
+	}
 	if j.mode == walk || j.mode == bike { // whose paths are found only now
 		streets := streetsOf(j.mode)
 		from, to := c.ends(j)

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"math/cmplx"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/throng/throng/internal/lib/suggest"
 	"github.com/throng/throng/internal/world/city/town"
+	"github.com/throng/throng/internal/world/city/transit"
 	"github.com/throng/throng/sim"
 )
 
@@ -25,7 +27,7 @@ type tollArguments struct {
 	Price float64 `study:"required" min:"0"` // for its whole length, one way; 0 ends the toll
 }
 
-// lineArguments stop a bus line.
+// lineArguments stop a line of public transport.
 type lineArguments struct {
 	Line string `study:"required"` // its name
 }
@@ -51,16 +53,18 @@ func (c *city) offerPolicies(env *sim.Env) {
 	}
 	sim.Decree(env, "toll", c.prepareToll)
 	sim.Decree(env, "charge_area", c.prepareAreaCharge)
-	lines := c.buses.Lines()
+	lines := c.fleet.Lines()
 	sim.Decree(env, "add_line", func(args newLineArguments) (decree, error) {
-		lines = append(lines, args.Line)
+		lines = append(lines, transit.Line{Mode: transit.Bus, Name: args.Line})
 		return c.prepareLine(args)
 	})
 	sim.Decree(env, "remove_line", func(args lineArguments) (decree, error) {
-		_, err := suggest.Index("line", args.Line, lines)
+		line, err := findLine(args.Line, lines)
 		return func(s *sim.Step) error {
-			c.buses.Suspend(args.Line)
-			c.notices.post(s, notice{about: "line " + args.Line, standing: "Bus line " + sim.Line(args.Line, 30) + " is not running.", onTheWay: true})
+			c.fleet.Suspend(line)
+			kind := line.Mode.Vehicle() + " line "
+			standing := strings.ToUpper(kind[:1]) + kind[1:] + sim.Line(line.Name, 30) + " is not running."
+			c.notices.post(s, notice{about: kind + line.Name, standing: standing, onTheWay: true})
 			return nil
 		}, sim.Blame("line", err)
 	})
@@ -170,10 +174,10 @@ func (c *city) prepareLine(args newLineArguments) (decree, error) {
 		return nil, sim.BadSetting("", "a line needs two different stops or more, and runs every 1m at most")
 	}
 	first, last := line.Stops[0], line.Stops[len(line.Stops)-1]
-	n := notice{about: "line " + args.Line, onTheWay: true, standing: fmt.Sprintf("A new bus line, %s, runs every %s between %s and %s.",
+	n := notice{about: "bus line " + args.Line, onTheWay: true, standing: fmt.Sprintf("A new bus line, %s, runs every %s between %s and %s.",
 		sim.Line(args.Line, 30), minuteWords(args.Every.Seconds()), c.spotName(first.Name, first.At), c.spotName(last.Name, last.At))}
 	return func(s *sim.Step) error {
-		c.buses.Add(line, args.Every)
+		c.fleet.Add(line, args.Every)
 		c.notices.post(s, n)
 		return nil
 	}, nil

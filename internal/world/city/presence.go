@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/internal/world/city/transit"
 	"github.com/throng/throng/sim"
 )
 
@@ -41,31 +42,32 @@ func (c *city) present(at venue) []sim.Agent {
 	return c.presence.agents[c.presence.starts[c.number(at)]:c.presence.starts[c.number(at)+1]]
 }
 
-// A stay is time spent in a venue or, if place is nowhere, on a bus.
+// A stay is time spent in a venue or, if place is nowhere, in a vehicle of public transport.
 type stay struct {
 	venue    int64
 	place    int32
 	agent    sim.Agent
 	from, to float64
+	mode     transit.Mode // of the vehicle
 }
 
-// keepRides keeps the parts of a journey's bus rides that fall between this step's start and a time.
+// keepRides keeps the parts of a journey's rides that fall between this step's start and a time.
 func (c *city) keepRides(j *journey, end float64) {
-	for ride := range c.buses.Rides(j.ride) {
+	for ride := range c.fleet.Rides(j.ride) {
 		if ride.Board < end && ride.Alight > c.stepsStart {
-			c.stays = append(c.stays, stay{ride.Bus, nowhere, j.agent, max(ride.Board, c.stepsStart), min(ride.Alight, end)})
+			c.stays = append(c.stays, stay{ride.Vehicle, nowhere, j.agent, max(ride.Board, c.stepsStart), min(ride.Alight, end), ride.Line.Mode})
 		}
 	}
 }
 
-// Stays yields each place or bus that two or more were in during this step, with who
+// Stays yields each place or vehicle that two or more were in during this step, with who
 // was there from when to when. The slices are valid only during the call.
 func (w *World) Stays(yield func(setting string, who []sim.Agent, from, to []float64)) {
 	c, end := w.city, w.stepsStart+w.clock.StepLength.Seconds()
 	ended := len(c.stays)
 	for a := range sim.Agent(len(c.residents)) {
 		if res := &c.residents[a]; res.journey == nil {
-			c.stays = append(c.stays, stay{int64(c.number(res.at)), res.at.Place, a, max(res.since, c.stepsStart), end})
+			c.stays = append(c.stays, stay{venue: int64(c.number(res.at)), place: res.at.Place, agent: a, from: max(res.since, c.stepsStart), to: end})
 		} else {
 			c.keepRides(res.journey, end)
 		}
@@ -83,7 +85,7 @@ func (w *World) Stays(yield func(setting string, who []sim.Agent, from, to []flo
 			continue
 		}
 		if len(who) > 1 && s.place == nowhere {
-			yield("bus", who, from, to)
+			yield(modeNames[modeOf[transitWay(s.mode)]], who, from, to)
 		} else if len(who) > 1 {
 			yield(c.town.Places[s.place].Category.String(), who, from, to)
 		}

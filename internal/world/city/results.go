@@ -26,7 +26,7 @@ func (w *World) Results(string) sim.Results {
 		},
 		Figures: []sim.Figure{
 			{Chart: sim.Lines, Metrics: []string{"city.travelling", "city.congestion", "city.at_home", "city.vehicle_km"}},
-			{Chart: sim.Shares, Title: "Modes", Caption: "Shares of all trips.", Query: sharesQuery("mode")},
+			{Chart: sim.Shares, Title: "Modes", Caption: "Shares of all trips.", Query: modesQuery},
 			{
 				Chart: sim.Curves, Title: "Departures by hour", Caption: "Shares of the trips in whole days.",
 				XLabel: "hour of the day", Range: sim.Between(0, 1), Query: hoursQuery,
@@ -71,7 +71,7 @@ func (w *World) Results(string) sim.Results {
 
 func (w *World) travelByRule() []string {
 	return slices.DeleteFunc([]string{
-		"which routes and buses residents can choose among",
+		"which routes and lines of public transport residents can choose among",
 		"that a trip of under 250 m is walked",
 		"that a car or bicycle stays with its owner until it is home, on any outings that are added meanwhile too",
 		either(w.Lifts, "who could give whom a lift, with one passenger to a car", ""),
@@ -82,6 +82,10 @@ func (w *World) travelByRule() []string {
 func sharesQuery(measure string) string {
 	return fmt.Sprintf("SELECT run, bin, share, observed FROM mobility WHERE measure = '%s' ORDER BY rowid", measure)
 }
+
+// modesQuery leaves out the kinds of public transport that a town may lack, unless they were taken or observed.
+const modesQuery = `SELECT run, bin, share, observed FROM mobility WHERE measure = 'mode' AND (bin NOT IN ('tram', 'metro', 'rail', 'ferry')
+	OR bin IN (SELECT bin FROM mobility WHERE measure = 'mode' AND (share > 0 OR observed > 0))) ORDER BY rowid`
 
 // hoursQuery puts each bin, such as 7-9, at its middle, as the share in one of its hours.
 const hoursQuery = `SELECT run, (low + high) / 2, share / (high - low), observed / (high - low) AS observed FROM (

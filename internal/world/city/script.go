@@ -150,7 +150,7 @@ func (c *city) announce(s *sim.Step, where venue, args gatheringArguments, words
 	return t
 }
 
-// hazardArguments strike an area. From a severity of 0.2, its roads and bus stops close.
+// hazardArguments strike an area. From a severity of 0.2, its roads and stops close.
 type hazardArguments struct {
 	Area
 	In       time.Duration // the time until its onset

@@ -72,7 +72,7 @@ func (c *city) makeSign(env *sim.Env, given Sign) (made *sign, err error) {
 		return nil, sim.BadSetting("at", "name at least one place or street")
 	}
 	for _, at := range given.At {
-		points, err := c.town.Locate(at, c.buses.Stops())
+		points, err := c.town.Locate(at, c.fleet.Stops())
 		if err != nil {
 			return nil, sim.Blame("at", err)
 		}
@@ -136,8 +136,8 @@ func (ss *signs) passAlong(a sim.Agent, m town.Mode, path []int32) {
 	}
 }
 
-// passByBus takes a bus to go straight from stop to stop.
-func (ss *signs) passByBus(a sim.Agent, ride transit.Ride) {
+// passByTransit takes a vehicle to go straight from stop to stop.
+func (ss *signs) passByTransit(a sim.Agent, ride transit.Ride) {
 	for i, s := range ss.all {
 		for from, to := range ride.Stretches {
 			if !s.seen[a] && slices.ContainsFunc(s.area.centres, func(p town.Point) bool { return offLine(p, from, to) <= s.area.radius }) {

@@ -20,7 +20,7 @@ type journey struct {
 	bill     bill
 	areas    areaSet         // whose charges it pays
 	path     []int32         // that is still to be driven, or was taken otherwise
-	ride     transit.Journey // if it is by bus
+	ride     transit.Journey // if it is by public transport
 	pickUp   float64         // when its car moves off
 	egress   float64         // seconds from the path's end
 
@@ -41,17 +41,17 @@ type journey struct {
 func (j *journey) moves() bool { return j.refusal == "" && j.entry.where.Place != j.from.Place }
 
 // book takes the household's car or a seat, and reports false if that is no longer to be had.
-// One whose bus has filled takes a later one, if that makes little difference.
+// One whose vehicle has filled takes a later one, if that makes little difference.
 func (c *city) book(j *journey) bool {
 	res := &c.residents[j.agent]
-	if j.mode == bus && !c.buses.Take(j.ride) {
+	if j.mode.public() && !c.fleet.Take(j.ride) {
 		from, to := c.ends(j)
-		ride, runs := c.buses.Plan(from.At, to.At, j.depart)
+		ride, runs := c.fleet.Plan(j.ride.Mode, from.At, to.At, j.depart)
 		if !runs || ride.Arrive > j.expected+5*minute {
 			return false
 		}
 		j.ride, j.expected, j.clear, j.metres = ride, ride.Arrive, ride.Arrive, ride.Metres
-		return c.buses.Take(ride)
+		return c.fleet.Take(ride)
 	}
 	if res.at != c.home(j.agent) || j.mode != car && j.mode != bike {
 		return true
@@ -88,9 +88,6 @@ func (c *city) begin(s *sim.Step, j *journey) {
 		c.settleIn(s, j, j.depart)
 		return
 	}
-	if j.mode != bus {
-		j.ride = transit.Journey{}
-	}
 	res.journey, j.countsFor, j.needs = j, res.countsFor, res.levels
 	c.pay(j)
 	switch {
@@ -105,8 +102,8 @@ func (c *city) begin(s *sim.Step, j *journey) {
 
 // count notes what a journey passed that had no vehicle of its own, and the streets that it walked or cycled along.
 func (c *city) count(j *journey) {
-	for ride := range c.buses.Rides(j.ride) {
-		c.signs.passByBus(j.agent, ride)
+	for ride := range c.fleet.Rides(j.ride) {
+		c.signs.passByTransit(j.agent, ride)
 	}
 	if c.signs.passAlong(j.agent, streetsOf(j.mode), j.path); j.mode < car {
 		c.streets.tally(streetsOf(j.mode), j.path, c.weightOf(j))

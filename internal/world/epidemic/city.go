@@ -8,9 +8,9 @@ import (
 
 // Contacts is a city, which steps before the epidemic.
 type Contacts interface {
-	// Stays yields each place or bus that two or more were in during this step, with
+	// Stays yields each place or vehicle that two or more were in during this step, with
 	// who was there from when to when, in seconds since the run's start. setting is
-	// "home", "work", another category of place, or "bus". The slices are valid
+	// "home", "work", another category of place, or a mode such as "bus". The slices are valid
 	// only during the call.
 	Stays(yield func(setting string, who []sim.Agent, from, to []float64))
 	// KeepHome has a resident go home, and stay there until a time since the run's start.

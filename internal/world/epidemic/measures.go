@@ -57,7 +57,7 @@ type fearRow struct {
 type infectionRow struct {
 	Agent      sim.Agent
 	Source     int64   `table:"null"` // who passed it on; NULL if it came from outside
-	Setting    string  // outside, home, full, network, bus, or the category of a city's place
+	Setting    string  // outside, home, full, network, bus, tram, metro, rail, ferry, or the category of a city's place
 	Day        float64 // since the run's start
 	Generation int32   // 0 for a case from outside
 	Fallback   bool    // the agent or its source had no answer that day

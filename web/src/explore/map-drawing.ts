@@ -25,9 +25,16 @@ export const states = [
   "out",
   "in a shelter",
   "at a gathering",
+  "on a tram",
+  "on the metro",
+  "on a train",
+  "on a ferry",
 ];
 
-const travelling = 6;
+const travels = (state: number) => state < 6 || state >= 12;
+
+/** A state's entry in the legend, where all public transport is one. */
+const entry = (name: string) => (name.startsWith("on ") ? "on public transport" : name);
 
 export const legend: Legend = new Map([
   ["at home", "var(--edge)"],
@@ -36,7 +43,7 @@ export const legend: Legend = new Map([
   ["walking", "var(--series0)"],
   ["cycling", "var(--series6)"],
   ["in a car", "var(--series2)"],
-  ["on a bus", "var(--series4)"],
+  ["on public transport", "var(--series4)"],
   ["in a shelter", "var(--series7)"],
   ["at a gathering", "var(--against1)"],
 ]);
@@ -119,12 +126,12 @@ export function drawFrame(pen: Pen, camera: Camera, frame: Schemas["Frame"], ear
   );
   const ill = new Set(frame.infected.filter(([, days = 0]) => days < 7).map(([agent]) => agent));
   const size = frame.residents.length > 300 ? 2.4 : 3.6;
-  const colours = states.map((state) => resolve(legend.get(state) ?? grey));
+  const colours = states.map((state) => resolve(legend.get(entry(state)) ?? grey));
   Object.assign(pen, { strokeStyle: resolve("var(--bad)"), lineWidth: 1.5 });
   for (const moving of [false, true]) {
     frame.residents.forEach((resident, agent) => {
       const [, , state = 0] = resident;
-      if (state < travelling !== moving) return;
+      if (travels(state) !== moving) return;
       const [[x, y], [fromX, fromY]] = [project(camera, resident), project(camera, earlier[agent] ?? resident)];
       const circle = (radius: number) => (
         pen.beginPath(),

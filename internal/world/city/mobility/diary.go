@@ -14,9 +14,9 @@ import (
 )
 
 // Modes names the values of [Trip.Mode].
-var Modes = [...]string{"walk", "bike", "car", "bus", "taxi", "shared", "lift"}
+var Modes = [...]string{"walk", "bike", "car", "bus", "taxi", "shared", "lift", "tram", "metro", "rail", "ferry"}
 
-const car, lift = 2, 6
+const car, bus, lift, tram = 2, 3, 6, 7
 
 // A Trip is a journey that has ended.
 type Trip struct {
@@ -112,7 +112,9 @@ func Start(env *sim.Env, observed string) (*Diary, error) {
 	metric := func(name, label, unit string, within sim.Range, about string) {
 		env.Metrics(sim.Metric{Name: name, Label: label, Unit: unit, About: about, Range: within, Kind: "plan"})
 	}
-	for i, how := range [len(Modes)]string{"on foot", "by bicycle", "by car", "by bus", "by taxi", "by shared ride", "as a car passenger"} {
+	for i, how := range [len(Modes)]string{
+		"on foot", "by bicycle", "by car", "by bus", "by taxi", "by shared ride", "as a car passenger", "by tram", "by metro", "by train", "by ferry",
+	} {
 		env.Metrics(sim.Metric{Name: "share." + Modes[i], Label: "the share of trips " + how, Unit: sim.Share, Range: share, Kind: "travel",
 			About: "share of the trips so far whose mode is " + Modes[i]})
 	}
@@ -176,13 +178,20 @@ func (d *Diary) Step(s *sim.Step, weight func(sim.Agent) float64) {
 	}
 }
 
-// comparable is a measure's tally, with passengers counted under car if what was observed has none of its own.
+// comparable is a measure's tally. Passengers count under car if what was observed has none,
+// and all public transport counts under bus if that is the only kind observed.
 func (d *Diary) comparable(m *measure) []float64 {
-	if m != d.mode || m.observed[lift] > 0 {
+	if m != d.mode {
 		return m.tally
 	}
 	tally := slices.Clone(m.tally)
-	tally[car], tally[lift] = tally[car]+tally[lift], 0
+	if m.observed[lift] == 0 {
+		tally[car], tally[lift] = tally[car]+tally[lift], 0
+	}
+	if total(m.observed[tram:]) == 0 {
+		tally[bus] += total(tally[tram:])
+		clear(tally[tram:])
+	}
 	return tally
 }
 

@@ -1,8 +1,11 @@
 package town
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
+	"compress/bzip2"
+	"compress/gzip"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -23,6 +26,9 @@ const cutOut = "cut out your town first, as with `osmium extract --bbox`"
 
 // largestElement bounds, in bytes of XML, one node, way or relation, and so how deep it can be nested.
 const largestElement = 4 << 20
+
+// mostUnpackedXML bounds, in bytes, what a .bz2 or .gz file unpacks to.
+const mostUnpackedXML = 512 << 20
 
 // An extract is what an OpenStreetMap file holds. Each list is in order of id, once tidied.
 type extract struct {
@@ -50,7 +56,7 @@ type member struct {
 	Role string `xml:"role,attr"`
 }
 
-// decode reads either form of map, whatever its file is called.
+// decode reads any form of map, whatever its file is called.
 func decode(ctx context.Context, content []byte) (*extract, error) {
 	text := bytes.TrimLeft(content, "\ufeff \t\r\n")
 	starts := func(magic string) bool { return bytes.HasPrefix(content, []byte(magic)) }
@@ -59,12 +65,20 @@ func decode(ctx context.Context, content []byte) (*extract, error) {
 	switch {
 	case len(text) == 0:
 		return nil, errors.New("the map is empty; download it again")
-	case starts("BZh") || starts("\x1f\x8b") || starts("PK\x03\x04"):
-		return nil, errors.New("the map is compressed; unpack it and give the .osm or .osm.pbf file inside")
+	case starts("BZh"):
+		err = x.readPacked(ctx, bzip2.NewReader(bytes.NewReader(content)))
+	case starts("\x1f\x8b"):
+		unpacked, broken := gzip.NewReader(bytes.NewReader(content))
+		if broken != nil {
+			return nil, damaged(broken)
+		}
+		err = x.readPacked(ctx, unpacked)
+	case starts("PK\x03\x04"):
+		return nil, errors.New("the map is a zip file; unpack it and give the .osm or .osm.pbf file inside")
 	case starts("\xff\xfe") || starts("\xfe\xff"):
 		return nil, errors.New("the map is saved as UTF-16; save it as UTF-8")
 	case text[0] == '<':
-		err = x.readXML(ctx, text)
+		err = x.readXML(ctx, bytes.NewReader(text))
 	case starts("\x00\x00"):
 		err = x.readPBF(ctx, content)
 	default:
@@ -132,8 +146,22 @@ type xmlElement struct {
 	} `xml:"tag"`
 }
 
-func (x *extract) readXML(ctx context.Context, content []byte) error {
-	source := &io.LimitedReader{R: bytes.NewReader(content)}
+// readPacked reads XML as it is unpacked.
+func (x *extract) readPacked(ctx context.Context, unpacked io.Reader) error {
+	source := &io.LimitedReader{R: unpacked, N: mostUnpackedXML + 1}
+	in := bufio.NewReader(source)
+	if start, _ := in.Peek(2); string(start) == "\x00\x00" {
+		return errors.New("the map is a PBF file that was compressed again; unpack it and give the .osm.pbf file inside")
+	}
+	err := x.readXML(ctx, in)
+	if source.N == 0 {
+		return fmt.Errorf("the map unpacks to over %d MiB; %s", mostUnpackedXML>>20, cutOut)
+	}
+	return err
+}
+
+func (x *extract) readXML(ctx context.Context, content io.Reader) error {
+	source := &io.LimitedReader{R: content}
 	d := xml.NewDecoder(source)
 	broken := func(err error) error {
 		if source.N == 0 {

@@ -29,7 +29,7 @@ type street struct {
 
 // A passage is how one mode may use a street. No lanes means no entry.
 type passage struct {
-	speed             float32
+	speed, backSpeed  float32
 	forward, backward uint8
 }
 
@@ -136,7 +136,7 @@ func (p *plan) edges(mode Mode) []Edge {
 				edges = append(edges, Edge{from, to, length, use.speed, use.forward, int32(i)})
 			}
 			if from != to && use.backward > 0 {
-				edges = append(edges, Edge{to, from, length, use.speed, use.backward, int32(i)})
+				edges = append(edges, Edge{to, from, length, use.backSpeed, use.backward, int32(i)})
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package town
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +42,21 @@ func wantError(t *testing.T, err error, words string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), words) {
 		t.Errorf("got %v, want an error with %q", err, words)
+	}
+}
+
+func TestAPackedMapIsTheSameTown(t *testing.T) {
+	plain := read(t, "testdata/village.osm")
+	var zipped bytes.Buffer
+	w := gzip.NewWriter(&zipped)
+	_, _ = w.Write(append([]byte("\ufeff"), load(t, "testdata/village.osm")...))
+	w.Close()
+	for _, content := range [][]byte{load(t, "testdata/village.osm.bz2"), zipped.Bytes()} {
+		if town, err := Read(t.Context(), "village", content); err != nil || !reflect.DeepEqual(town, plain) {
+			t.Errorf("the town differs: %v", err)
+		}
+		_, err := Read(t.Context(), "village", content[:len(content)-5])
+		wantError(t, err, "truncated")
 	}
 }
 
@@ -140,8 +157,9 @@ func TestBadMaps(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{" \n", "empty"},
-		{"BZh91AY", "unpack"},
-		{"\x1f\x8b\x08", "unpack"},
+		{"BZh91AY", "truncated"},
+		{"PK\x03\x04", "unpack"},
+		{"\x1f\x8b\x08", "truncated"},
 		{"PK\x03\x04", "unpack"},
 		{"name,lat,lon", "not an OpenStreetMap file"},
 		{"<!DOCTYPE html><html>", "not an OpenStreetMap file"},

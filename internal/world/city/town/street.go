@@ -91,13 +91,13 @@ func newStreet(id int64, t tags) (street, bool) {
 	}
 	stairs := c.limit == 0
 	if t.admits(Foot, c) {
-		s.passages[Foot] = passage{walking, 1, 1}
+		s.passages[Foot] = passage{walking, walking, 1, 1}
 		if stairs {
-			s.passages[Foot].speed /= 2
+			s.passages[Foot] = passage{walking / 2, walking / 2, 1, 1}
 		}
 	}
 	if !stairs && t.admits(Bicycle, c) {
-		s.passages[Bicycle] = passage{cycling, 1, 1}.only(cmp.Or(t.contraflow(), oneway))
+		s.passages[Bicycle] = passage{cycling, cycling, 1, 1}.only(cmp.Or(t.contraflow(), oneway))
 	} else if !stairs && s.passages[Foot].open() && t.is("bicycle", "dismount") {
 		s.passages[Bicycle] = s.passages[Foot]
 	}
@@ -142,13 +142,17 @@ func (p passage) only(oneway string) passage {
 
 // carriageway is how cars use a way.
 func (t tags) carriageway(c class, oneway string) passage {
-	if limit, ok := t.number("maxspeed"); ok {
-		if strings.Contains(t["maxspeed"], "mph") {
-			limit *= 1.609344
+	speed := func(key string) float32 {
+		limit := c.limit
+		if signed, ok := t.speedLimit(key); ok {
+			limit = signed
+		} else if signed, ok := t.speedLimit("maxspeed"); ok {
+			limit = signed
 		}
-		c.limit = min(limit, 2*c.limit) // a country lane is slow whatever its sign allows
+		limit = min(limit, 2*c.limit) // a country lane is slow whatever its sign allows
+		return float32(min(max(limit*c.share/3.6, walking), fastest))
 	}
-	p := passage{float32(min(max(c.limit*c.share/3.6, walking), fastest)), 1, 1}.only(oneway)
+	p := passage{speed("maxspeed:forward"), speed("maxspeed:backward"), 1, 1}.only(oneway)
 	total, ok := t.number("lanes")
 	if !ok && t.is("highway", "motorway") {
 		total = 2

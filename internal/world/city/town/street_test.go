@@ -29,6 +29,11 @@ func TestStreetTags(t *testing.T) {
 		"primary,foot=no,lanes=4,maxspeed=30 mph":   "00 11 22 36",
 		"primary,lanes=3,lanes:forward=2":           "11 11 21 45",
 		"primary,maxspeed=none,lanes=many":          "11 11 11 45",
+		"residential,maxspeed=DE:zone20":            "11 11 11 13",
+		"residential,maxspeed=DE:zone:40":           "11 11 11 26",
+		"residential,maxspeed=GB:zone20":            "11 11 11 21",
+		"primary,maxspeed=walk":                     "11 11 11 5",
+		"primary,maxspeed=FR:urban":                 "11 11 11 38",
 		"motorway,maxspeed=200":                     "00 00 20 130",
 		"footway,access=yes":                        "11 00 00 0",
 		"footway,bicycle=yes":                       "11 11 00 0",
@@ -42,6 +47,17 @@ func TestStreetTags(t *testing.T) {
 		}
 		if got += fmt.Sprintf("%.0f", s.passages[Car].speed*3.6); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestEachDirectionHasItsOwnLimit(t *testing.T) {
+	for _, text := range []string{"maxspeed=80,maxspeed:forward=40", "maxspeed=40,maxspeed:backward=80"} {
+		var p plan
+		s, _ := newStreet(1, parseTags("highway=primary,"+text))
+		p.add(s, []int32{p.point(Point{}), p.point(Point{X: 50})})
+		if e := p.edges(Car); fmt.Sprintf("%d %.0f %.0f", e[0].From, e[0].Speed*3.6, e[1].Speed*3.6) != "0 30 60" {
+			t.Errorf("%s: %+v", text, e)
 		}
 	}
 }

@@ -83,10 +83,10 @@ func (f *feed) cover(calendars []*calendar, start time.Time, length time.Duratio
 	}
 	switch days := last - first + 1; {
 	case len(idle) == days:
-		return fmt.Errorf("%s: no bus runs on the study's dates, %s to %s; the feed covers %s to %s, so set `start` to a day among those on which buses run",
+		return fmt.Errorf("%s: nothing runs on the study's dates, %s to %s; the feed covers %s to %s, so set `start` to a day among those with service",
 			f.name, spell(first), spell(last), spell(from), spell(to))
 	case len(idle) > 0:
-		f.note("no bus runs on %d of the study's %d days, the first being %s; the feed covers %s to %s", len(idle), days, spell(idle[0]), spell(from), spell(to))
+		f.note("nothing runs on %d of the study's %d days, the first being %s; the feed covers %s to %s", len(idle), days, spell(idle[0]), spell(from), spell(to))
 	}
 	return nil
 }

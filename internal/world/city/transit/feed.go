@@ -32,6 +32,8 @@ type feed struct {
 	notes []string
 	err   error
 	named []town.Stop
+
+	firstFault error // for which a trip was left out
 }
 
 func openFeed(name string, content []byte) (*feed, error) {
@@ -129,10 +131,13 @@ func (r row) text(column string) string {
 	return ""
 }
 
-// refuse blames a cell for not being what is wanted.
-func (r row) refuse(column, wanted string) {
-	r.feed.fail(r.table.Errorf(r.index, "column %q holds %.60q; write %s", column, r.text(column), wanted))
+// fault blames a cell for not being what is wanted.
+func (r row) fault(column, wanted string) error {
+	return r.table.Errorf(r.index, "column %q holds %.60q; write %s", column, r.text(column), wanted)
 }
+
+// refuse fails the whole feed for a cell.
+func (r row) refuse(column, wanted string) { r.feed.fail(r.fault(column, wanted)) }
 
 // whole reads a number from low to high.
 func (r row) whole(column string, low, high int) int {

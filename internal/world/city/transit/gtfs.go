@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/throng/throng/internal/world/city/town"
@@ -31,8 +32,9 @@ func ReadGTFS(name string, content []byte, t *town.Town, start time.Time, length
 		return nil, nil, f.err
 	}
 	if len(listings) == 0 {
-		return nil, nil, fmt.Errorf("%s: no trip calls at two stops in the town, which is around latitude %.3f, longitude %.3f; "+
-			"use a feed of the map's area", name, t.Lat, t.Lon)
+		remarks := append([]string{"use a feed of the map's area"}, f.notes...)
+		return nil, nil, fmt.Errorf("%s: no trip calls at two stops in the town, which is around latitude %.3f, longitude %.3f; %s",
+			name, t.Lat, t.Lon, strings.Join(remarks, ". "))
 	}
 	var calendars []*calendar
 	seen := map[*calendar]bool{}
@@ -52,7 +54,8 @@ func ReadGTFS(name string, content []byte, t *town.Town, start time.Time, length
 
 // A listing is a trip as the feed has it.
 type listing struct {
-	line     string
+	line     Line
+	omitted  omission
 	calendar *calendar
 	calls    []listedCall
 	starts   []int32 // from frequencies.txt
@@ -72,15 +75,17 @@ type listedStop struct {
 
 // listings returns the trips that call twice in the town, with their calls in order and timed.
 func (f *feed) listings(t *town.Town) []*listing {
-	all, byID := f.trips()
-	stops := f.stops(t)
+	trips, stops := f.trips(), f.stops(t)
+	optional := append([]string{"pickup_type", "drop_off_type"}, flexColumns...)
 	var blame row
-	for r := range f.rows("stop_times.txt", []string{"trip_id", "stop_id", "stop_sequence", "arrival_time", "departure_time"}, "pickup_type", "drop_off_type") {
+	for r := range f.rows("stop_times.txt", []string{"trip_id", "stop_id", "stop_sequence", "arrival_time", "departure_time"}, optional...) {
 		blame = r
-		l, stop := lookUp(r, byID, "trip_id", "trips.txt"), lookUp(r, stops, "stop_id", "stops.txt with a position")
-		if l == nil {
+		l := trips.of(r)
+		if r.onDemand() {
+			l.omitted = max(l.omitted, onDemand)
 			continue
 		}
+		stop := lookUp(r, l, stops, "stop_id", "stops.txt with a position")
 		arrive, depart := r.clock("arrival_time"), r.clock("departure_time")
 		if arrive == none || depart == none {
 			arrive, depart = max(arrive, depart), max(arrive, depart)
@@ -92,7 +97,7 @@ func (f *feed) listings(t *town.Town) []*listing {
 	}
 	repeats := 0
 	for r := range f.rows("frequencies.txt", []string{"trip_id", "start_time", "end_time", "headway_secs"}) {
-		l, every := lookUp(r, byID, "trip_id", "trips.txt"), int32(r.whole("headway_secs", 1, day))
+		l, every := trips.of(r), int32(r.whole("headway_secs", 1, day))
 		from, to := r.clock("start_time"), r.clock("end_time")
 		if from == none {
 			r.refuse("start_time", "a time like 08:05:00")
@@ -107,28 +112,25 @@ func (f *feed) listings(t *town.Town) []*listing {
 			l.starts = append(l.starts, at)
 		}
 	}
-	return slices.DeleteFunc(all, func(l *listing) bool {
-		inTown := 0
-		for _, c := range l.calls {
-			if c.inTown {
-				inTown++
+	var running []*listing
+	for _, l := range trips.all {
+		if l.omitted <= onDemand && l.callsInTown() >= 2 {
+			if l.order(blame); l.omitted != faulty {
+				running = append(running, l)
 			}
 		}
-		if inTown < 2 {
-			return true
-		}
-		l.order(blame)
-		return false
-	})
+	}
+	f.noteOmissions(trips.all)
+	return running
 }
 
-// lookUp finds what a cell refers to in another table.
-func lookUp[T any](r row, known map[string]T, column, other string) T {
-	value, ok := known[r.text(column)]
-	if !ok {
-		r.refuse(column, "one that is in "+other)
+func (l *listing) callsInTown() (n int) {
+	for _, c := range l.calls {
+		if c.inTown {
+			n++
+		}
 	}
-	return value
+	return n
 }
 
 // define adds what a row describes under its id.
@@ -139,18 +141,43 @@ func define[T any](r row, known map[string]T, column string, value T) {
 	known[r.text(column)] = value
 }
 
-func (f *feed) trips() (all []*listing, byID map[string]*listing) {
-	lines, calendars := map[string]string{}, f.calendars()
-	for r := range f.rows("routes.txt", []string{"route_id"}, "route_short_name", "route_long_name") {
-		define(r, lines, "route_id", cmp.Or(r.text("route_short_name"), r.text("route_long_name"), r.text("route_id")))
+// A register holds a feed's trips.
+type register struct {
+	all  []*listing
+	byID map[string]*listing
+}
+
+func (f *feed) trips() *register {
+	routes, calendars := map[string]listing{}, f.calendars()
+	for r := range f.rows("routes.txt", []string{"route_id"}, "route_short_name", "route_long_name", "route_type") {
+		mode, known := r.mode()
+		route := listing{line: Line{mode, cmp.Or(r.text("route_short_name"), r.text("route_long_name"), r.text("route_id"))}}
+		if !known {
+			route.omitted = otherType
+		}
+		define(r, routes, "route_id", route)
 	}
-	byID = map[string]*listing{}
+	trips := &register{byID: map[string]*listing{}}
 	for r := range f.rows("trips.txt", []string{"trip_id", "route_id", "service_id"}) {
-		l := &listing{line: lookUp(r, lines, "route_id", "routes.txt"), calendar: lookUp(r, calendars, "service_id", "calendar.txt or calendar_dates.txt")}
-		define(r, byID, "trip_id", l)
-		all = append(all, l)
+		l := new(listing)
+		route := lookUp(r, l, routes, "route_id", "routes.txt")
+		l.calendar = lookUp(r, l, calendars, "service_id", "calendar.txt or calendar_dates.txt")
+		l.line, l.omitted = route.line, max(l.omitted, route.omitted)
+		define(r, trips.byID, "trip_id", l)
+		trips.all = append(trips.all, l)
 	}
-	return all, byID
+	return trips
+}
+
+// of finds a row's trip. One that trips.txt lacks is added, and left out.
+func (trips *register) of(r row) *listing {
+	l := trips.byID[r.text("trip_id")]
+	if l == nil {
+		l = new(listing)
+		r.omit(l, "trip_id", "one that is in trips.txt")
+		trips.byID[r.text("trip_id")], trips.all = l, append(trips.all, l)
+	}
+	return l
 }
 
 func (f *feed) stops(t *town.Town) map[string]listedStop {
@@ -175,7 +202,7 @@ func (f *feed) stops(t *town.Town) map[string]listedStop {
 }
 
 // order sorts the calls, and shares out by distance the time between those that have one.
-// The row is any of stop_times.txt.
+// It leaves out a trip whose calls contradict each other. The row is any of stop_times.txt.
 func (l *listing) order(blame row) {
 	calls := l.calls
 	slices.SortStableFunc(calls, func(a, b listedCall) int { return cmp.Compare(a.sequence, b.sequence) })
@@ -187,14 +214,14 @@ func (l *listing) order(blame row) {
 		}
 		switch left := calls[timed].depart; {
 		case i > 0 && c.sequence == calls[i-1].sequence:
-			blame.refuse("stop_sequence", "one that no other call of the trip has")
+			blame.omit(l, "stop_sequence", "one that no other call of the trip has")
 		case c.arrive == none && (i == 0 || i == len(calls)-1):
-			blame.refuse("arrival_time", "a time at the first and last stops of a trip")
+			blame.omit(l, "arrival_time", "a time at the first and last stops of a trip")
 		case c.arrive == none:
 		case c.depart < c.arrive:
-			blame.refuse("departure_time", "a time no earlier than the arrival")
+			blame.omit(l, "departure_time", "a time no earlier than the arrival")
 		case i > 0 && c.arrive < left:
-			blame.refuse("arrival_time", "a time no earlier than that of the stop before, such as 25:10:00 for after midnight")
+			blame.omit(l, "arrival_time", "a time no earlier than that of the stop before, such as 25:10:00 for after midnight")
 		default:
 			for j := timed + 1; j < i; j++ {
 				at := left + int32(math.Round(float64(c.arrive-left)*(along[j]-along[timed])/max(1, along[i]-along[timed])))

@@ -11,8 +11,9 @@ import (
 // A search is RAPTOR (Delling, Pajor and Werneck 2012): each round finds the stops that
 // one more ride reaches sooner.
 type search struct {
-	*Buses
+	*Fleet
 	at           float64
+	modes        modeSet // that it may ride
 	starts, ends []walk
 	marks        []mark  // by stop
 	steps        []step  // that marks point to
@@ -21,7 +22,7 @@ type search struct {
 	spans        []span  // by pattern
 	round        int32
 	best         float64 // the earliest arrival yet
-	limit        float64 // nobody who is on a bus after this can beat it
+	limit        float64 // nobody who is on board after this can beat it
 	leastEnd     float64 // the shortest walk in ends
 	last         int32   // the best's last step
 }
@@ -44,18 +45,32 @@ type step struct {
 // A span is where in a pattern someone may get on in this round, and get off near the destination.
 type span struct{ firstOn, lastOn, lastOff int32 }
 
-// Plan finds the earliest arrival that rides at least one bus, and has a seat all the way.
-// Of those that arrive together it prefers fewer rides, and on one bus less walking to it.
-func (b *Buses) Plan(from, to town.Point, at float64) (Journey, bool) {
-	s := b.searches.Get().(*search)
-	defer b.searches.Put(s)
-	if s.starts = b.schedule.near(from, endMetres, s.starts[:0]); len(s.starts) == 0 {
+// Plan finds a journey of a mode, with a seat all the way. It is the earliest arrival by that mode and those before it
+// in their order or, if that does without the mode, by the mode alone.
+func (f *Fleet) Plan(m Mode, from, to town.Point, at float64) (Journey, bool) {
+	if !f.schedule.Has(m) {
 		return Journey{}, false
 	}
-	if s.ends = b.schedule.near(to, endMetres, s.ends[:0]); len(s.ends) == 0 {
+	j, found := f.earliest(upTo(m), from, to, at)
+	if found && j.Mode != m {
+		return f.earliest(only(m), from, to, at)
+	}
+	return j, found
+}
+
+// earliest finds the earliest arrival that has at least one ride. Of those that arrive
+// together it prefers fewer rides, and in one vehicle less walking to it.
+func (f *Fleet) earliest(modes modeSet, from, to town.Point, at float64) (Journey, bool) {
+	s := f.searches.Get().(*search)
+	defer f.searches.Put(s)
+	if s.starts = f.schedule.near(from, endMetres, s.starts[:0]); len(s.starts) == 0 {
 		return Journey{}, false
 	}
-	s.reset(b, at)
+	if s.ends = f.schedule.near(to, endMetres, s.ends[:0]); len(s.ends) == 0 {
+		return Journey{}, false
+	}
+	s.modes = modes
+	s.reset(f, at)
 	for _, w := range s.starts {
 		s.reach(w.stop, at+w.seconds, w.seconds, none)
 	}
@@ -64,7 +79,7 @@ func (b *Buses) Plan(from, to town.Point, at float64) (Journey, bool) {
 		for _, p := range s.queue {
 			s.ridePattern(p)
 		}
-		if s.queue = s.queue[:0]; s.round < maxLegs {
+		if s.queue = s.queue[:0]; s.round < MaxLegs {
 			s.change()
 		}
 	}
@@ -74,15 +89,15 @@ func (b *Buses) Plan(from, to town.Point, at float64) (Journey, bool) {
 	return s.journey(), true
 }
 
-func (s *search) reset(b *Buses, at float64) {
+func (s *search) reset(f *Fleet, at float64) {
 	never := math.Inf(1)
-	s.Buses, s.at, s.round, s.last, s.best, s.leastEnd = b, at, 0, none, at+maxSeconds, never
+	s.Fleet, s.at, s.round, s.last, s.best, s.leastEnd = f, at, 0, none, at+maxSeconds, never
 	s.steps, s.alighted = s.steps[:0], s.alighted[:0]
-	s.marks = refill(s.marks, len(b.schedule.stops), mark{ready: never, alighted: never, end: never, step: none})
-	s.spans = refill(s.spans, len(b.schedule.patterns), span{math.MaxInt32, none, none})
+	s.marks = refill(s.marks, len(f.schedule.stops), mark{ready: never, alighted: never, end: never, step: none})
+	s.spans = refill(s.spans, len(f.schedule.patterns), span{math.MaxInt32, none, none})
 	for _, w := range s.ends {
 		s.marks[w.stop].end, s.leastEnd = w.seconds, min(s.leastEnd, w.seconds)
-		for _, v := range b.schedule.stops[w.stop].visits {
+		for _, v := range f.schedule.stops[w.stop].visits {
 			s.spans[v.pattern].lastOff = max(s.spans[v.pattern].lastOff, v.position)
 		}
 	}
@@ -110,7 +125,7 @@ func (s *search) reach(stop int32, at, walked float64, before int32) {
 	m.round = s.round + 1
 	for _, v := range s.schedule.stops[stop].visits {
 		span := &s.spans[v.pattern]
-		if m.round == maxLegs && v.position >= span.lastOff || s.services[v.pattern].suspended {
+		if m.round == MaxLegs && v.position >= span.lastOff || s.services[v.pattern].suspended || !s.modes.has(s.schedule.patterns[v.pattern].line.Mode) {
 			continue
 		}
 		if span.lastOn == none {
@@ -139,7 +154,7 @@ func (s *search) ridePattern(pattern int32) {
 	p, span := &s.schedule.patterns[pattern], &s.spans[pattern]
 	first, last := p.trips[0].departs(span.firstOn), p.trips[len(p.trips)-1].departs(span.lastOn)
 	for d := max(0, int32(math.Ceil((s.at-s.schedule.origin-last)/day))); s.schedule.midnight(d)+first < s.limit; d++ {
-		// Whoever a full bus leaves behind could have got on a later one.
+		// Whoever a full vehicle leaves behind could have got on a later one.
 		for full := s.scan(pattern, d, 0); int(full) < len(p.trips); {
 			full = s.scan(pattern, d, full+1)
 		}
@@ -152,8 +167,8 @@ func (s *search) ridePattern(pattern int32) {
 func (s *search) scan(pattern, d, floor int32) (full int32) {
 	p, span := &s.schedule.patterns[pattern], s.spans[pattern]
 	midnight, riders, noTrip := s.schedule.midnight(d), s.services[pattern].loads[d], int32(len(p.trips))
-	end := int32(len(p.calls)) - 1
-	if s.round == maxLegs {
+	end, seats := int32(len(p.calls))-1, s.seats[p.line.Mode]
+	if s.round == MaxLegs {
 		end = span.lastOff
 	}
 	full = noTrip
@@ -170,7 +185,7 @@ func (s *search) scan(pattern, d, floor int32) (full int32) {
 				s.alight(c.stop, at, on)
 			}
 		}
-		if on.trip != noTrip && riders != nil && riders[p.seat(on.trip, i)] >= s.seats {
+		if on.trip != noTrip && riders != nil && riders[p.seat(on.trip, i)] >= seats {
 			full, on.trip = min(full, on.trip), noTrip
 		}
 		if m.round != s.round || !c.pickUp {
@@ -186,7 +201,7 @@ func (s *search) scan(pattern, d, floor int32) (full int32) {
 		}
 		t := floor + int32(sort.Search(int(ceiling-1-floor), func(t int) bool { return midnight+p.trips[int(floor)+t].departs(i) >= m.ready }))
 		for ; t < ceiling && midnight+p.trips[t].departs(i) < s.limit; t++ {
-			if p.trips[t].runs(d) && (riders == nil || riders[p.seat(t, i)] < s.seats) {
+			if p.trips[t].runs(d) && (riders == nil || riders[p.seat(t, i)] < seats) {
 				on.trip, on.from, on.before, on.walked = t, i, m.before, m.walked
 				break
 			}
@@ -217,7 +232,7 @@ func (s *search) journey() Journey {
 	slices.Reverse(j.rides[:j.Legs])
 	riding := 0.0
 	for r := range s.Rides(j) {
-		riding += r.Alight - r.Board
+		j.Mode, riding = max(j.Mode, r.Line.Mode), riding+(r.Alight-r.Board)
 		for from, to := range r.Stretches {
 			j.Metres += float64(detour * from.To(to))
 		}

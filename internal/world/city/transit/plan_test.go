@@ -24,21 +24,21 @@ func line(name string, points ...town.Point) town.Line {
 }
 
 // arrives checks a journey's arrival; none means that there must be no journey.
-func arrives(t *testing.T, b *Buses, from, to town.Point, at, want float64) Journey {
+func arrives(t *testing.T, b *Fleet, from, to town.Point, at, want float64) Journey {
 	t.Helper()
-	j, ok := b.Plan(from, to, at)
+	j, ok := b.Plan(Bus, from, to, at)
 	if ok != (want != none) || ok && !(math.Abs(j.Arrive-want) <= 0.01) {
 		t.Errorf("from %v to %v at %v: got %v, %+v; want to arrive at %v", from, to, at, ok, j, want)
 	}
 	return j
 }
 
-func firstRide(b *Buses, j Journey) Ride { return slices.Collect(b.Rides(j))[0] }
+func firstRide(b *Fleet, j Journey) Ride { return slices.Collect(b.Rides(j))[0] }
 
 func boardsAt(r Ride) town.Point { return r.stops[r.calls[0].stop].at }
 
 func TestAJourneyWithAChange(t *testing.T) {
-	b := FromLines([]town.Line{line("1", km(0), km(4)), line("2", km(4.26), km(8.26))}, 10*time.Minute, monday.Add(7*time.Hour)).Run(1)
+	b := FromLines([]town.Line{line("1", km(0), km(4)), line("2", km(4.26), km(8.26))}, 10*time.Minute, monday.Add(7*time.Hour)).Run(Seats{Bus: 1})
 	// Walk 125 s, ride from 600 to 1500, walk 250 s, ride from 1800 to 2700, and walk 500 s.
 	j := arrives(t, b, km(-0.13), km(8.78), 0, 3200)
 	rides := slices.Collect(b.Rides(j))
@@ -52,18 +52,18 @@ func TestAJourneyWithAChange(t *testing.T) {
 	arrives(t, b, km(0), km(4), 16*hour, 16*hour+900)
 	arrives(t, b, km(0), km(4), 16*hour+1, none)
 	arrives(t, b, km(0), km(4), 200*day-2*hour, 200*day-hour+900)
-	arrives(t, FromLines(nil, time.Minute, monday).Run(1), km(0), km(4), 0, none)
+	arrives(t, FromLines(nil, time.Minute, monday).Run(Seats{Bus: 1}), km(0), km(4), 0, none)
 }
 
 func TestNobodyWalksBackToCatchTheSameBus(t *testing.T) {
-	b := FromLines([]town.Line{line("1", km(0), km(0.5), km(4))}, time.Hour, monday).Run(1)
-	if j, _ := b.Plan(km(0.4), km(4), 5*hour); boardsAt(firstRide(b, j)) != km(0.5) {
+	b := FromLines([]town.Line{line("1", km(0), km(0.5), km(4))}, time.Hour, monday).Run(Seats{Bus: 1})
+	if j, _ := b.Plan(Bus, km(0.4), km(4), 5*hour); boardsAt(firstRide(b, j)) != km(0.5) {
 		t.Errorf("boards at %v", boardsAt(firstRide(b, j)))
 	}
 }
 
 func TestSeatsRunOutStretchByStretch(t *testing.T) {
-	b := FromLines([]town.Line{line("1", km(0), km(4), km(8), km(12))}, time.Hour, monday.Add(6*time.Hour)).Run(2)
+	b := FromLines([]town.Line{line("1", km(0), km(4), km(8), km(12))}, time.Hour, monday.Add(6*time.Hour)).Run(Seats{Bus: 2})
 	through := arrives(t, b, km(0), km(12), 0, 2700)
 	middle := arrives(t, b, km(4), km(8), 0, 1800)
 	if got := []bool{b.Take(middle), b.Take(middle), b.Take(middle), b.Take(through), b.Take(through)}; !slices.Equal(got, []bool{true, true, false, false, false}) {
@@ -72,11 +72,11 @@ func TestSeatsRunOutStretchByStretch(t *testing.T) {
 	arrives(t, b, km(0), km(4), 0, 900)
 	arrives(t, b, km(8), km(12), 0, 2700)
 	later, tomorrow := arrives(t, b, km(0), km(12), 0, hour+2700), arrives(t, b, km(0), km(12), day, day+2700)
-	if bus := firstRide(b, through).Bus; firstRide(b, middle).Bus != bus || firstRide(b, later).Bus == bus || firstRide(b, tomorrow).Bus == bus || later.Legs != 1 {
+	if bus := firstRide(b, through).Vehicle; firstRide(b, middle).Vehicle != bus || firstRide(b, later).Vehicle == bus || firstRide(b, tomorrow).Vehicle == bus || later.Legs != 1 {
 		t.Errorf("the buses are %+v", []Journey{through, middle, later, tomorrow})
 	}
 	for d := range 200 {
-		j, _ := b.Plan(km(0), km(4), float64(d*day))
+		j, _ := b.Plan(Bus, km(0), km(4), float64(d*day))
 		b.Take(j)
 	}
 	if kept := len(b.services[0].loads); kept > longestTripInDays+1 {
@@ -86,7 +86,7 @@ func TestSeatsRunOutStretchByStretch(t *testing.T) {
 
 func TestChangesStayInTheirRun(t *testing.T) {
 	s := FromLines([]town.Line{line("1", km(0), km(4), km(8))}, time.Hour, monday.Add(6*time.Hour))
-	b, other := s.Run(9), s.Run(9)
+	b, other := s.Run(Seats{Bus: 9}), s.Run(Seats{Bus: 9})
 	b.CloseStops(func(p town.Point) bool { return p == km(4) || p == km(16) })
 	b.Add(line("new", km(8), km(12), km(16)), 20*time.Minute)
 	arrives(t, b, km(0), km(12), 0, 2400+900)
@@ -96,11 +96,11 @@ func TestChangesStayInTheirRun(t *testing.T) {
 	arrives(t, b, km(8), km(16), 0, none)
 	b.CloseStops(nil)
 	arrives(t, b, km(0), km(4), 0, 900)
-	b.Suspend("1")
+	b.Suspend(Line{Bus, "1"})
 	arrives(t, b, km(0), km(4), 0, none)
 	arrives(t, other, km(0), km(4), 0, 900)
 	arrives(t, other, km(0), km(12), 0, none)
-	if got := slices.Concat(b.Lines(), other.Lines(), s.Lines()); !slices.Equal(got, []string{"new", "1", "1"}) {
+	if got := slices.Concat(b.Lines(), other.Lines(), s.Lines()); !slices.Equal(got, []Line{{Bus, "new"}, {Bus, "1"}, {Bus, "1"}}) {
 		t.Errorf("the lines are %v", got)
 	}
 }
@@ -167,7 +167,7 @@ func (n *naive) earliest(s *Schedule, from, to town.Point, at float64) float64 {
 
 // These timetables have loops, overtaking, days off, trips past midnight and full buses.
 func TestPlansAgreeWithANaiveSearch(t *testing.T) {
-	var legs [maxLegs + 1]int
+	var legs [MaxLegs + 1]int
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		point := func() town.Point { return town.Point{X: 4500 * random.Float32(), Y: 4500 * random.Float32()} }
@@ -194,7 +194,7 @@ func TestPlansAgreeWithANaiveSearch(t *testing.T) {
 		}
 		s := newSchedule(monday)
 		s.addListings(listings)
-		b := s.Run(n.seats)
+		b := s.Run(Seats{Bus: n.seats})
 		b.CloseStops(n.closed)
 		for range 200 {
 			from, to, at := point(), point(), 22*hour+3*hour*random.Float64()
@@ -224,9 +224,9 @@ func TestPlansAgreeWithANaiveSearch(t *testing.T) {
 func BenchmarkPlan(b *testing.B) {
 	run := func(b *testing.B, t *town.Town, s *Schedule) {
 		b.ReportAllocs()
-		buses, random := s.Run(70), rand.New(rand.NewPCG(1, 0))
+		buses, random := s.Run(Seats{Bus: 70}), rand.New(rand.NewPCG(1, 0))
 		for b.Loop() {
-			buses.Plan(t.Places[random.IntN(len(t.Places))].At, t.Places[random.IntN(len(t.Places))].At, 7*hour+12*hour*random.Float64())
+			buses.Plan(Bus, t.Places[random.IntN(len(t.Places))].At, t.Places[random.IntN(len(t.Places))].At, 7*hour+12*hour*random.Float64())
 		}
 	}
 	generated := func(residents int) func(*testing.B) {

@@ -1,5 +1,5 @@
-// Package transit runs buses to a timetable, with a limited number of seats, and plans
-// journeys on them. Times are in seconds since the start of the run.
+// Package transit runs buses, trams, metros, trains and ferries to a timetable, with a limited number of seats,
+// and plans journeys on them. Times are in seconds since the start of the run.
 package transit
 
 import (
@@ -12,12 +12,14 @@ import (
 	"github.com/throng/throng/internal/world/city/town"
 )
 
+// MaxLegs is the most rides of a journey.
+const MaxLegs = 3
+
 const (
-	detour       = 1.25 // metres of street for each in a straight line
-	walkingSpeed = 1.3  // metres a second
-	endMetres    = 900  // the farthest that a stop may be from a journey's end, in a straight line
-	changeMetres = 300  // and from another stop, to change
-	maxLegs      = 3
+	detour       = 1.25     // metres of street for each in a straight line
+	walkingSpeed = 1.3      // metres a second
+	endMetres    = 900      // the farthest that a stop may be from a journey's end, in a straight line
+	changeMetres = 300      // and from another stop, to change
 	maxSeconds   = 3 * hour // that a journey may take, with its waiting
 
 	// Lines that have no timetable run at this speed, stops included, and between these times.
@@ -37,6 +39,7 @@ type Schedule struct {
 	byX      []int32 // the stops from west to east
 	patterns []pattern
 	trips    int32
+	modes    modeSet     // of the patterns
 	named    []town.Stop // by a feed
 }
 
@@ -56,7 +59,7 @@ type visit struct{ pattern, position int32 }
 
 // A pattern is trips of one line that make the same calls, and never overtake each other.
 type pattern struct {
-	line      string
+	line      Line
 	calls     []call
 	trips     []trip // the earliest first
 	firstTrip int32  // numbers them among the trips of all patterns
@@ -104,7 +107,7 @@ func (s *Schedule) addLines(lines []town.Line, every time.Duration) {
 	}
 	headway := int32(min(every/time.Second, day))
 	for _, line := range lines {
-		p := pattern{line: line.Name, trips: make([]trip, (lastBus-firstBus)/headway+1)}
+		p := pattern{line: Line{Bus, line.Name}, trips: make([]trip, (lastBus-firstBus)/headway+1)}
 		var times []timing
 		var seconds int32
 		for i, st := range line.Stops {
@@ -144,6 +147,7 @@ func (s *Schedule) index() {
 	s.trips = 0
 	for i := range s.patterns {
 		p := &s.patterns[i]
+		s.modes |= only(p.line.Mode)
 		p.firstTrip, s.trips = s.trips, s.trips+int32(len(p.trips))
 		for position, c := range p.calls {
 			s.stops[c.stop].visits = append(s.stops[c.stop].visits, visit{int32(i), int32(position)})
@@ -166,16 +170,19 @@ func (s *Schedule) near(at town.Point, metres float64, walks []walk) []walk {
 	return walks
 }
 
-// Lines names the lines, in order.
-func (s *Schedule) Lines() []string { return s.lines(func(int) bool { return true }) }
+// Has reports whether any line is of a mode.
+func (s *Schedule) Has(m Mode) bool { return s.modes.has(m) }
 
-func (s *Schedule) lines(include func(pattern int) bool) []string {
-	var names []string
+// Lines lists the lines, in order of name.
+func (s *Schedule) Lines() []Line { return s.lines(func(int) bool { return true }) }
+
+func (s *Schedule) lines(include func(pattern int) bool) []Line {
+	var lines []Line
 	for i, p := range s.patterns {
 		if include(i) {
-			names = append(names, p.line)
+			lines = append(lines, p.line)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	slices.SortFunc(lines, func(a, b Line) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Mode, b.Mode)) })
+	return slices.Compact(lines)
 }

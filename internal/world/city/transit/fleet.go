@@ -10,11 +10,11 @@ import (
 	"github.com/throng/throng/internal/world/city/town"
 )
 
-// Buses is a Schedule in one run: its bookings, and what has been changed. Plan only
+// A Fleet is a Schedule in one run: its bookings, and what has been changed. Plan only
 // reads, so it is safe for concurrent use between calls of the other methods.
-type Buses struct {
+type Fleet struct {
 	schedule Schedule
-	seats    int32
+	seats    [Modes]int32
 	services []service // by pattern
 	closed   []bool    // by stop
 	closes   func(town.Point) bool
@@ -32,22 +32,23 @@ type loads []int32
 
 func (p *pattern) seat(trip, position int32) int { return int(trip)*len(p.calls) + int(position) }
 
-// A Journey is a way to go by bus. The time that it takes is walking, waiting or riding.
+// A Journey is a way to go by public transport. The time that it takes is walking, waiting or riding.
 type Journey struct {
+	Mode             Mode // the latest, in their order, of those that it rides
 	Arrive           float64
-	Walking, Waiting float64 // in seconds; waiting includes that for the first bus
+	Walking, Waiting float64 // in seconds; waiting includes that for the first ride
 	Metres           float64 // walked and ridden
 	Legs             int
-	rides            [maxLegs]ride
+	rides            [MaxLegs]ride
 }
 
 // A ride is on one trip of a day, between two positions in its pattern.
 type ride struct{ pattern, day, trip, from, to int32 }
 
-// A Ride is the part of a journey that is on one bus.
+// A Ride is the part of a journey that is in one vehicle.
 type Ride struct {
-	Bus           int64 // tells it from that of every other trip and day; above 0
-	Line          string
+	Vehicle       int64 // tells it from that of every other trip and day; above 0
+	Line          Line
 	Board, Alight float64
 	calls         []call
 	stops         []stop
@@ -63,13 +64,13 @@ func (r Ride) Stretches(yield func(from, to town.Point) bool) {
 }
 
 // Rides yields a journey's rides in order.
-func (b *Buses) Rides(j Journey) iter.Seq[Ride] {
+func (f *Fleet) Rides(j Journey) iter.Seq[Ride] {
 	return func(yield func(Ride) bool) {
 		for _, r := range j.rides[:j.Legs] {
-			p, midnight := &b.schedule.patterns[r.pattern], b.schedule.midnight(r.day)
+			p, midnight := &f.schedule.patterns[r.pattern], f.schedule.midnight(r.day)
 			trip := &p.trips[r.trip]
-			bus := int64(r.day+1)<<32 | int64(p.firstTrip+r.trip)
-			if !yield(Ride{bus, p.line, midnight + trip.departs(r.from), midnight + trip.arrives(r.to), p.calls[r.from : r.to+1], b.schedule.stops}) {
+			vehicle := int64(r.day+1)<<32 | int64(p.firstTrip+r.trip)
+			if !yield(Ride{vehicle, p.line, midnight + trip.departs(r.from), midnight + trip.arrives(r.to), p.calls[r.from : r.to+1], f.schedule.stops}) {
 				return
 			}
 		}
@@ -77,26 +78,32 @@ func (b *Buses) Rides(j Journey) iter.Seq[Ride] {
 }
 
 // Stops lists the stops that a feed names.
-func (b *Buses) Stops() []town.Stop { return b.schedule.named }
+func (f *Fleet) Stops() []town.Stop { return f.schedule.named }
 
-// Run returns empty buses that each hold so many, which must be 1 or more.
-func (s *Schedule) Run(seats int) *Buses {
-	b := &Buses{schedule: *s, seats: int32(min(seats, 1<<30)), services: make([]service, len(s.patterns))}
-	b.searches.New = func() any { return new(search) }
-	b.CloseStops(nil)
-	return b
+// Seats is how many riders a vehicle of each mode holds.
+type Seats [Modes]int
+
+// Run returns empty vehicles.
+func (s *Schedule) Run(seats Seats) *Fleet {
+	f := &Fleet{schedule: *s, services: make([]service, len(s.patterns))}
+	for m, n := range seats {
+		f.seats[m] = int32(min(n, 1<<30))
+	}
+	f.searches.New = func() any { return new(search) }
+	f.CloseStops(nil)
+	return f
 }
 
 // Take books a seat all the way, or nothing if a stretch has filled since the journey
-// was planned. Bookings are forgotten some days after their buses have run.
-func (b *Buses) Take(j Journey) bool {
+// was planned. Bookings are forgotten some days after their vehicles have run.
+func (f *Fleet) Take(j Journey) bool {
 	for _, r := range j.rides[:j.Legs] {
-		if slices.Max(b.stretches(r)) >= b.seats {
+		if slices.Max(f.stretches(r)) >= f.seats[f.schedule.patterns[r.pattern].line.Mode] {
 			return false
 		}
 	}
 	for _, r := range j.rides[:j.Legs] {
-		riders := b.stretches(r)
+		riders := f.stretches(r)
 		for i := range riders {
 			riders[i]++
 		}
@@ -105,8 +112,8 @@ func (b *Buses) Take(j Journey) bool {
 }
 
 // stretches returns the counts of riders along a ride.
-func (b *Buses) stretches(r ride) []int32 {
-	p, service := &b.schedule.patterns[r.pattern], &b.services[r.pattern]
+func (f *Fleet) stretches(r ride) []int32 {
+	p, service := &f.schedule.patterns[r.pattern], &f.services[r.pattern]
 	if service.loads == nil {
 		service.loads = map[int32]loads{}
 	}
@@ -117,36 +124,36 @@ func (b *Buses) stretches(r ride) []int32 {
 	return service.loads[r.day][p.seat(r.trip, r.from):p.seat(r.trip, r.to)]
 }
 
-// Lines names the lines that run, in order.
-func (b *Buses) Lines() []string {
-	return b.schedule.lines(func(pattern int) bool { return !b.services[pattern].suspended })
+// Lines lists the lines that run, in order of name.
+func (f *Fleet) Lines() []Line {
+	return f.schedule.lines(func(pattern int) bool { return !f.services[pattern].suspended })
 }
 
 // Suspend leaves a line out of the journeys that are planned from now on.
-func (b *Buses) Suspend(line string) {
-	for i, p := range b.schedule.patterns {
+func (f *Fleet) Suspend(line Line) {
+	for i, p := range f.schedule.patterns {
 		if p.line == line {
-			b.services[i].suspended = true
+			f.services[i].suspended = true
 		}
 	}
 }
 
-// Add runs a line both ways, as [FromLines] would.
-func (b *Buses) Add(line town.Line, every time.Duration) {
+// Add runs a bus line both ways, as [FromLines] would.
+func (f *Fleet) Add(line town.Line, every time.Duration) {
 	back := town.Line{Name: line.Name, Stops: slices.Clone(line.Stops)}
 	slices.Reverse(back.Stops)
-	s := &b.schedule
+	s := &f.schedule
 	s.stops, s.patterns = slices.Clone(s.stops), slices.Clone(s.patterns) // other runs share them
 	s.addLines([]town.Line{line, back}, every)
-	b.services = append(b.services, service{}, service{})
-	b.CloseStops(b.closes)
+	f.services = append(f.services, service{}, service{})
+	f.CloseStops(f.closes)
 }
 
-// CloseStops replaces the set of stops that buses pass without calling; nil is none.
+// CloseStops replaces the set of stops that vehicles pass without calling; nil is none.
 // The function is kept, and asked again when a line is added.
-func (b *Buses) CloseStops(closed func(town.Point) bool) {
-	b.closes, b.closed = closed, make([]bool, len(b.schedule.stops))
-	for i, st := range b.schedule.stops {
-		b.closed[i] = closed != nil && closed(st.at)
+func (f *Fleet) CloseStops(closed func(town.Point) bool) {
+	f.closes, f.closed = closed, make([]bool, len(f.schedule.stops))
+	for i, st := range f.schedule.stops {
+		f.closed[i] = closed != nil && closed(st.at)
 	}
 }
