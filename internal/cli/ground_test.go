@@ -135,6 +135,18 @@ func TestGroundReadsEveryFormOfPostsAlike(t *testing.T) {
 	u.results("out0.throng").Want("SELECT count(DISTINCT name), sum(persona LIKE '%chess%'), sum(profile ->> 'source' = 'plain') FROM agents", "12|6|12")
 }
 
+func TestGroundGivesTheStudyTheLanguageOfThePosts(t *testing.T) {
+	u := newUser(t, "posts.csv", "user,text\n"+strings.Repeat("zq1,Die Fähre kam zu spät\nzq2,Mein Garten braucht Regen\n", 3)+"zq1,RT @zq2: Mein Garten\n")
+	server := llmtest.New(t, llmtest.Options{Answer: func(r llmtest.Request) string {
+		if !bytes.Contains(r.Schema, []byte(`"language"`)) {
+			return llmtest.Valid(r)
+		}
+		return `{"interests": "You care about the town.", "views": "You think well of it.", "style": "You write very briefly.", "language": "German"}`
+	}})
+	u.sees(&u.throng(0, "ground", "--posts", "posts.csv", "--out", "town", "--model", "compatible/fake", "--base-url", server.URL).out, "Left out 1 repost,")
+	u.sees(bytes.NewBuffer(u.read("town/study.yaml")), "\nlanguage: \"German\"")
+}
+
 func TestGroundKeepsNoHandleOrPassageAndRepeatsNoCall(t *testing.T) {
 	u := newUser(t, "lines", dumpLines())
 	var answered atomic.Int64

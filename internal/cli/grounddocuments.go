@@ -96,6 +96,7 @@ func (g *groundCommand) describe(c *console, s *scenario.Scenario, tasks *task.R
 	if g.JSON {
 		return c.sayJSON(map[string]any{
 			"file": path, "model": tasks.Model, "passages": len(graph.Passages), "entities": len(graph.Entities), "facts": len(graph.Facts),
+			"language": graph.Language, "romanised": graph.Romanised,
 			"dropped": graph.Dropped, "plain_passages": graph.PlainPassages, "default_types": graph.DefaultTypes,
 			"people": len(s.Cast), "crowd": s.Crowd, "left_out": s.Omitted, "renamed": s.Renamed, "personas_by_rules": personas, "habits_by_rules": habits,
 			"calls": tasks.Spent().Calls, "cost_usd": tasks.Spent().CostUSD, "seconds": took.Seconds(),
@@ -108,6 +109,12 @@ func (g *groundCommand) describe(c *console, s *scenario.Scenario, tasks *task.R
 	} else {
 		c.say("Dropped %d of the model's names and quotations, which are not in the source. The plain extractor read %s. Rules filled in %s, and the habits of %d.",
 			graph.Dropped, count(graph.PlainPassages, "passage"), count(personas, "persona"), habits)
+	}
+	if graph.Romanised > 0 {
+		c.say("Kept %s in the model's Latin letters, which the source cannot bear out; check them in people.json.", count(graph.Romanised, "name"))
+	}
+	if graph.Language != "" {
+		c.say("The documents are in %s, so that is the study's language.", graph.Language)
 	}
 	if graph.DefaultTypes {
 		c.say("The model proposed no types, so the usual ones served.")

@@ -86,8 +86,9 @@ func (g *groundCommand) report(c *console, draft *ground.Draft, tasks *task.Runn
 		})
 	}
 	if n := draft.Census; n != nil {
-		c.say("Read %s by %s. Left out %s, %s, and %s with too few posts.",
-			count(n.Posts, "post"), count(n.Accounts, "account"), count(n.Deleted, "deleted post"), count(n.Bots, "bot"), count(n.Quiet, "account"))
+		c.say("Read %s by %s. Left out %s, %s, %s, and %s with too few posts.",
+			count(n.Posts, "post"), count(n.Accounts, "account"),
+			count(n.Reposts, "repost"), count(n.Deleted, "deleted post"), count(n.Bots, "bot"), count(n.Quiet, "account"))
 		c.say("Made %s: %d by a model, and %d plain, from counts of words.", count(len(draft.People), "persona"), len(draft.People)-draft.Plain(), draft.Plain())
 	}
 	if g.News != "" {

@@ -64,9 +64,12 @@ func bookFor(language string) *nameBook {
 }
 
 // PlainName draws an English name. The gender may be "".
-func PlainName(gender string, r *sim.Rand) string {
-	g := genderOf(gender)
-	return english.name(g, uint64(r.IntN(len(english.given[g])*len(english.family))))
+func PlainName(gender string, r *sim.Rand) string { return NameIn("", gender, r) }
+
+// NameIn draws a name of a language, or an English one if there are none of that.
+func NameIn(language, gender string, r *sim.Rand) string {
+	b, g := bookFor(language), genderOf(gender)
+	return b.name(g, uint64(r.IntN(len(b.given[g])*len(b.family))))
 }
 
 // findGenders notes the gender of each profile whose persona states one, so that a name tells no more than the persona does.

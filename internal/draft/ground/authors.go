@@ -29,6 +29,7 @@ type account struct {
 type Census struct {
 	Posts    int `json:"posts"`
 	Deleted  int `json:"deleted_posts"` // with no author or no text left
+	Reposts  int `json:"reposts"`
 	Accounts int `json:"accounts"`
 	Bots     int `json:"bots"`
 	Quiet    int `json:"too_few_posts"` // accounts
@@ -40,29 +41,34 @@ type Census struct {
 func (d *Draft) ReadPosts(ctx context.Context, path string, most, fewest int) error {
 	census, accounts, handles := &Census{}, map[string]account{}, scrubber{}
 	notes, err := eachPost(ctx, path, func(p post) {
-		census.Posts++
+		if census.Posts++; p.repost {
+			census.Reposts++
+			return
+		}
 		key, live := p.account()
 		a, known := accounts[key]
 		if !known && key != "" {
 			a.order = int32(len(accounts))
 			for _, handle := range p.aliases {
-				handles.add(handle)
+				handles.add(strings.Clone(handle)) // or it would keep its whole record
 			}
 		}
 		if !live {
 			census.Deleted++
 			return
 		}
-		if a.posts++; botName.MatchString(p.author) || strings.Contains(p.text, "bot") && botText.MatchString(p.text) {
+		if a.posts++; p.byBot() {
 			a.botPosts++
 		}
-		accounts[key] = a
+		accounts[strings.Clone(key)] = a
 	})
 	if err != nil {
 		return err
 	}
 	chosen := census.choose(accounts, most, fewest)
-	if len(accounts) == 0 {
+	if len(accounts) == 0 && census.Reposts > 0 {
+		return fmt.Errorf("%s has %d reposts, which are not their authors' words, and no other post with an author and a text", path, census.Reposts)
+	} else if len(accounts) == 0 {
 		return fmt.Errorf("%s has no post with both an author and a text; name them %s, and title or %s", path, authorKeys[0], strings.Join(textKeys[:3], ", "))
 	} else if len(chosen) == 0 {
 		return fmt.Errorf("%s: no account is left (bots: %d; with under %d posts: %d); lower --min-posts", path, census.Bots, fewest, census.Quiet)
@@ -80,7 +86,11 @@ func (p post) account() (key string, live bool) {
 	if p.author == "" || withdrawn(p.author) {
 		return "", false
 	}
-	return strings.ToLower(strings.TrimPrefix(p.author, "@")), p.text != ""
+	return strings.ToLower(cmp.Or(p.id, strings.TrimPrefix(p.author, "@"))), p.text != "" && !p.repost
+}
+
+func (p post) byBot() bool {
+	return p.bot || slices.ContainsFunc(p.aliases, botName.MatchString) || strings.Contains(p.text, "bot") && botText.MatchString(p.text)
 }
 
 // choose draws by order of appearance, so that nothing in the result is a function of a handle.
@@ -105,6 +115,7 @@ func (c *Census) choose(accounts map[string]account, most, fewest int) (chosen [
 // readHistories returns a scrubbed, even sample of each chosen author's posts.
 func readHistories(ctx context.Context, path string, chosen []string, handles scrubber) ([][]string, error) {
 	histories, seen, places := make([][]string, len(chosen)), make([]int, len(chosen)), map[string]int{}
+	authors := make([]string, len(chosen))
 	for i, key := range chosen {
 		places[key] = i
 	}
@@ -115,6 +126,7 @@ func readHistories(ctx context.Context, path string, chosen []string, handles sc
 		if !live || !wanted {
 			return
 		}
+		authors[i] = p.author
 		handles.learn(p.text)
 		r := draws.For(sim.Agent(i), uint32(seen[i]))
 		if seen[i]++; seen[i] <= keptPosts {
@@ -124,10 +136,10 @@ func readHistories(ctx context.Context, path string, chosen []string, handles sc
 		}
 	})
 	for i, posts := range histories {
-		own := regexp.MustCompile("(?i)" + regexp.QuoteMeta(keyOf(chosen[i])))
+		own := regexp.MustCompile("(?i)" + regexp.QuoteMeta(keyOf(authors[i])))
 		for n, text := range posts {
 			text = handles.scrub(text)
-			if len(keyOf(chosen[i])) >= 6 { // long enough to be known inside another word
+			if len(keyOf(authors[i])) >= 6 { // long enough to be known inside another word
 				text = own.ReplaceAllString(text, someone)
 			}
 			posts[n] = sim.Line(text, postLength)

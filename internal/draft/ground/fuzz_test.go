@@ -25,6 +25,18 @@ func FuzzNews(f *testing.F) {
 	})
 }
 
+func FuzzPosts(f *testing.F) {
+	for _, dump := range dumps {
+		f.Add(dump.content)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		file := part{"posts", func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }}
+		if _, err := file.each(t.Context(), func(post) {}); err != nil && !strings.HasPrefix(err.Error(), "posts") {
+			t.Fatalf("this does not name the file: %v", err)
+		}
+	})
+}
+
 type endless struct{}
 
 func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("a", len(p))), nil }
@@ -32,7 +44,7 @@ func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("a", 
 func TestARecordWithoutEndIsRefused(t *testing.T) {
 	shareddata.Long(t)
 	in := bufio.NewReader(io.MultiReader(strings.NewReader(`{} {"body": "`), endless{}))
-	if err := eachInJSON(t.Context(), "posts.gz", in, func(post) {}); err == nil || !strings.Contains(err.Error(), "record 2 is over 100 MB") {
+	if err := eachInJSON(t.Context(), "posts.gz", in, &walker{visit: func(post) {}}); err == nil || !strings.Contains(err.Error(), "record 2 is over 100 MB") {
 		t.Error(err)
 	}
 }

@@ -81,7 +81,7 @@ func (d *Draft) Files() ([]File, error) {
 	var study bytes.Buffer
 	err := template.Must(template.New(StudyFile).Parse(studyTemplate)).Execute(&study, map[string]any{
 		"Name": d.Name, "World": d.World, "People": len(d.People), "Plain": d.Plain(), "News": posted, "Steps": steps, "Crowd": crowd,
-		"Follow": min(0.4, follows/float64(agents)), "Every": every, "Rows": rows,
+		"Follow": min(0.4, follows/float64(agents)), "Language": d.language(), "Every": every, "Rows": rows,
 	})
 	return append(files, File{StudyFile, study.Bytes()}), err
 }

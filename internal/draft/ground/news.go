@@ -160,17 +160,20 @@ func nodes(markup string) func(func(*html.Node) bool) {
 	return root.Descendants()
 }
 
-// textOf drops markup.
-func textOf(markup string) string {
+// textOf drops markup, and gives one line.
+func textOf(markup string) string { return sim.Line(linesOf(markup), 1000) }
+
+// linesOf drops markup, and gives a line for each paragraph.
+func linesOf(markup string) string {
 	var text strings.Builder
 	for node := range nodes(markup) {
 		if node.Type == html.TextNode && node.Parent.Data != "script" && node.Parent.Data != "style" {
 			text.WriteString(node.Data)
 		} else if slices.Contains([]string{"p", "br", "div", "li"}, node.Data) {
-			text.WriteByte(' ')
+			text.WriteByte('\n')
 		}
 	}
-	return sim.Line(text.String(), 1000)
+	return text.String()
 }
 
 // tidyItems appends the items that are not empty, withdrawn or there already.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/agent/people"
+	"github.com/throng/throng/internal/draft/language"
 	"github.com/throng/throng/internal/lib/fulltext"
 	"github.com/throng/throng/internal/llm"
 	"github.com/throng/throng/internal/llm/task"
@@ -24,7 +25,8 @@ type Person struct {
 	// Source is the model that wrote the summary, or starts with "plain".
 	Source string `json:"source"`
 
-	posts []string // scrubbed
+	posts    []string // scrubbed
+	language string   // of those, unless it is English or unknown
 }
 
 const plainSource = "plain"
@@ -51,9 +53,20 @@ func summarise(histories [][]string) []Person {
 			persona = "Words that come up in your posts: " + strings.Join(words[:min(len(words), longestEcho)], ", ") + "."
 		}
 		r := draws.For(sim.Agent(i), 0)
-		persons[i] = Person{names.Claim(people.PlainName("", &r)), persona, plainStyle(posts), plainSource, posts}
+		persons[i] = Person{names.Claim(people.PlainName("", &r)), persona, plainStyle(posts), plainSource, posts, language.OfScript(posts...)}
 	}
 	return persons
+}
+
+// language is the one that most of the people post in, if there is one.
+func (d *Draft) language() string {
+	counts := map[string]int{}
+	for _, p := range d.People {
+		if counts[p.language]++; 2*counts[p.language] > len(d.People) {
+			return p.language
+		}
+	}
+	return ""
 }
 
 // countWords counts the posts that each content word is in.
@@ -91,6 +104,7 @@ type summary struct {
 	Interests string `json:"interests" about:"one full sentence that tells them which subjects they care about"`
 	Views     string `json:"views" about:"one full sentence that tells them what their opinions are"`
 	Style     string `json:"style" about:"one full sentence that tells them in what tone they write"`
+	Language  string `json:"language" about:"the one that the posts are in, named in English"`
 }
 
 const summaryPrompt = "Below are posts by one person. Sum that person up in general terms, so that someone could play them. " +
@@ -107,6 +121,7 @@ func (d *Draft) Summaries(model string, words int) task.Job {
 	for i := 0; words > 0 && i < 2; i++ {
 		fields[i].About = strings.Replace(fields[i].About, "one full sentence that tells", fmt.Sprintf("about %d words that tell", words/2), 1)
 	}
+	fields[3].Optional = true
 	form := task.NewForm[summary]("ground.persona", summaryPrompt, fields...)
 	tasks := make([]task.Task, len(d.People))
 	for i := range d.People {
@@ -124,6 +139,7 @@ func (d *Draft) Summaries(model string, words int) task.Job {
 		}, func(kept summary, status string) {
 			if p.Source = plainSource + ", because the model's answer was " + status; status == llm.OK {
 				p.Persona, p.Style, p.Source = kept.Interests+" "+kept.Views, kept.Style, model
+				p.language = cmp.Or(language.Stated(language.Named(kept.Language)), p.language)
 			}
 		})
 	}

@@ -9,6 +9,8 @@ const PlainSource = "plain"
 // A Graph is the content of graph.json. Entities, facts and passages are referred to by index.
 type Graph struct {
 	Question string `json:"question"`
+	// Language is that of the documents, named in English. It is empty if that is English, or is not known.
+	Language string `json:"language,omitempty"`
 	// Source is the model that extracted it, or PlainSource.
 	Source        string             `json:"source"`
 	EntityTypes   []Type             `json:"entity_types"`
@@ -18,6 +20,8 @@ type Graph struct {
 	Passages      []document.Passage `json:"passages"`
 	// Dropped counts what a model gave whose name or quotation is not in its passage.
 	Dropped int `json:"dropped"`
+	// Romanised counts the names of people that are kept in the model's Latin letters, which their passages cannot bear out.
+	Romanised int `json:"romanised,omitempty"`
 	// PlainPassages counts the passages that the plain extractor read instead, because
 	// the model gave no answer or a wholly invented one.
 	PlainPassages int `json:"plain_passages,omitempty"`

@@ -11,7 +11,7 @@ var mentionedWith = Type{Name: "mentioned_with", About: "the two are named in on
 
 // Plain drafts a graph with no model: its entities are names, and its facts say which share a sentence.
 func Plain(question string, passages []document.Passage) *Graph {
-	g := &Graph{Question: question, Source: PlainSource, Passages: passages}
+	g := &Graph{Question: question, Source: PlainSource, Language: languageOfScript(passages), Passages: passages}
 	g.assemble(readPlainly(passages))
 	return g
 }

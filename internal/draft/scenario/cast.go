@@ -57,7 +57,7 @@ func (s *Scenario) castEntities(names people.Register, most int, omit []int) {
 		}
 		name, random := sim.Line(e.Name, 80), sim.NewDraws(0, "cast", e.Name).For(0, 0)
 		if e.Kind == knowledge.Group {
-			name = people.PlainName("", &random)
+			name = people.NameIn(s.Graph.Language, "", &random)
 		} else if _, err := strconv.ParseFloat(name, 64); err == nil || table.Blank(name) {
 			name += " (account)" // or else it would be read as an id, or as missing
 		}
@@ -123,7 +123,7 @@ func (s *Scenario) addCrowd(names people.Register, pool *people.Pool) error {
 	for i := range sim.Agent(crowd.Len()) {
 		gender, _ := cmp.Or(crowd.Value(i, "gender"), crowd.Value(i, "sex")).(string)
 		random := draws.For(i, 0)
-		a := newAccount(names.Claim(people.PlainName(gender, &random)), public)
+		a := newAccount(names.Claim(people.NameIn(s.Graph.Language, gender, &random)), public)
 		a.Story, a.PersonaSource, a.survey = crowd.Persona(i), "survey", crowd.ProfileJSON(crowd.Profile(i))
 		s.Cast = append(s.Cast, a)
 	}

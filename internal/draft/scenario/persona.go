@@ -81,7 +81,7 @@ func (s *Scenario) personaTasks(model string, contexts []string, words int) []ta
 		if !a.role.institutional() {
 			form, view = personForm, view+" Your personality type is "+a.MBTI+"."
 		}
-		tasks[i] = form.Task(view, func(p *Persona) error { return p.tidy(a.role.institutional(), words) }, func(written Persona, status string) {
+		tasks[i] = form.Task(s.inLanguage(view), func(p *Persona) error { return p.tidy(a.role.institutional(), words) }, func(written Persona, status string) {
 			if a.PersonaSource = sourceOf(model, status); status == llm.OK {
 				written.MBTI = a.MBTI
 				a.Persona = written

@@ -123,7 +123,7 @@ var topicForm = newForm[Topic]("topic", "A researcher wants to simulate how peop
 	task.Bounded(sim.FieldsOf[Topic](), 1, 4)...)
 
 func (s *Scenario) topicTasks(model, background string) []task.Task {
-	return []task.Task{topicForm.Task(background, func(t *Topic) error {
+	return []task.Task{topicForm.Task(s.inLanguage(background), func(t *Topic) error {
 		t.For, t.Against, t.Polls = few(t.For, 4, postLength), few(t.Against, 4, postLength), few(t.Polls, 3, postLength)
 		if len(t.For) == 0 || len(t.Against) == 0 {
 			return errors.New("give posts for both sides")
@@ -149,7 +149,7 @@ func (s *Scenario) postTasks(model, background string) []task.Task {
 		post := &s.Plot.Posts[i]
 		a := &s.Cast[post.author]
 		view := fmt.Sprintf("%s\nThe statement: %s\n\nYou are %s. %s %s %s\n%s", background, s.Plot.Statement, a.Name, a.Story, a.PriorStance, a.Style, post.brief)
-		tasks[i] = postForm.Task(view, func(p *saidPost) error { return tidy(postLength, &p.Text) }, func(written saidPost, status string) {
+		tasks[i] = postForm.Task(s.inLanguage(view), func(p *saidPost) error { return tidy(postLength, &p.Text) }, func(written saidPost, status string) {
 			if post.Source = sourceOf(model, status); status == llm.OK {
 				post.Text, post.Stance = written.Text, stanceLevels[written.Stance]
 			}

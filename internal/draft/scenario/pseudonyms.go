@@ -26,7 +26,7 @@ var address = regexp.MustCompile(`(?:https?://|www\.)[!-~]*[\w/]|[\w.+-]*@[\w.-]
 // counts them. Those among spotted whom the graph lacks are renamed too. Pseudonyms
 // are not computed from names, and no key to them is kept.
 func rename(g *knowledge.Graph, spotted []knowledge.Entity) int {
-	r := renamer{to: map[string]string{}, names: people.Register{}, passages: g.Passages}
+	r := renamer{to: map[string]string{}, names: people.Register{}, passages: g.Passages, language: g.Language}
 	persons := slices.DeleteFunc(slices.Concat(g.Entities, spotted), func(e knowledge.Entity) bool { return e.Kind != knowledge.Person })
 	r.assign(append(persons, speakers(g)...), g.Entities)
 	for i := range g.Entities {
@@ -78,6 +78,7 @@ func speakers(g *knowledge.Graph) (persons []knowledge.Entity) {
 
 type renamer struct {
 	passages []document.Passage
+	language string
 	names    people.Register
 	count    int
 	to       map[string]string
@@ -160,7 +161,7 @@ func (r *renamer) inflections(names map[string]string, all []knowledge.Entity) m
 func (r *renamer) invent() string {
 	r.count++
 	for random := sim.NewDraws(0, "pseudonyms").For(sim.Agent(r.count), 0); ; {
-		name := r.names.Claim(people.PlainName("", &random))
+		name := r.names.Claim(people.NameIn(r.language, "", &random))
 		if !slices.ContainsFunc(r.passages, func(p document.Passage) bool { return strings.Contains(p.Text, name) }) {
 			return name
 		}
