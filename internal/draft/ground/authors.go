@@ -66,8 +66,8 @@ func (d *Draft) ReadPosts(ctx context.Context, path string, most, fewest int) er
 		return err
 	}
 	chosen := census.choose(accounts, most, fewest)
-	if len(accounts) == 0 && census.Reposts > 0 {
-		return fmt.Errorf("%s has %d reposts, which are not their authors' words, and no other post with an author and a text", path, census.Reposts)
+	if census.Reposts > 0 && census.Reposts == census.Posts {
+		return fmt.Errorf("%s has only reposts, which are not their authors' own words; give posts that they wrote", path)
 	} else if len(accounts) == 0 {
 		return fmt.Errorf("%s has no post with both an author and a text; name them %s, and title or %s", path, authorKeys[0], strings.Join(textKeys[:3], ", "))
 	} else if len(chosen) == 0 {

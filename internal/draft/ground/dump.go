@@ -161,6 +161,12 @@ func eachInJSON(ctx context.Context, path string, in *bufio.Reader, posts *walke
 		} else if err != nil {
 			return fmt.Errorf("%s: record %d cannot be read (%w); mend or remove it, or download the file again", path, n, err)
 		}
+		if len(value) > 1<<20 {
+			const growth = 12 // of a record that is all short fields, once they are indexed
+			if err := memory.Need(growth * int64(len(value))); err != nil {
+				return fmt.Errorf("%s: record %d: %w; save the posts as JSON Lines, one to a line", path, n, err)
+			}
+		}
 		posts.walk(gjson.ParseBytes(value))
 	}
 	return context.Cause(ctx)

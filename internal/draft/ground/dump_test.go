@@ -29,9 +29,10 @@ var dumps = map[string]struct{ content, want string }{
 	"Twitter v2": {`{"data": [{"author_id": "7", "text": "cut…", "note_tweet": {"text": "own"}, "referenced_tweets": [{"type": "quoted"}]},
 		{"author_id": "7", "text": "theirs", "referenced_tweets": [{"type": "retweeted"}]}, {"author_id": "8", "text": "beep"}],
 		"includes": {"users": [{"id": "8", "username": "news_bot"}], "tweets": [{"author_id": "9", "text": "theirs"}]}}`, "7: own; repost; 8: beep (bot)"},
-	"Twitter's archive": {tweetsJS, "me: own; repost"},
-	"twarc's table":     {"author_id,text,referenced_tweets.retweeted.id\n7,own,\n7,theirs,12\n7,RT @bo: theirs,\n", "7: own; repost; repost"},
-	"a table":           {"user,text,isRetweet\nal,own,FALSE\nal,theirs,TRUE\n", "al: own; repost"},
+	"Twitter's archive":   {tweetsJS, "me: own; repost"},
+	"the archive as JSON": {`[{"tweet": {"full_text": "own"}}]`, "me: own"},
+	"twarc's table":       {"author_id,text,referenced_tweets.retweeted.id\n7,own,\n7,theirs,12\n7,RT @bo: theirs,\n", "7: own; repost; repost"},
+	"a table":             {"user,text,isRetweet\nal,own,FALSE\nal,theirs,TRUE\n", "al: own; repost"},
 	"Bluesky's feed": {`{"feed": [{"post": ` + blueskyPost + `, "reply": {"parent": ` + blueskyPost + `}},
 		{"post": ` + blueskyPost + `, "reason": {"$type": "app.bsky.feed.defs#reasonRepost"}}]} {"posts": [` + blueskyPost + `]}`, "did:plc:1: own; repost; did:plc:1: own"},
 	"Jetstream": {`{"did": "did:plc:1", "commit": {"collection": "app.bsky.feed.post", "record": {"text": "own"}}}

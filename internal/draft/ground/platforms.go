@@ -2,7 +2,6 @@ package ground
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -35,6 +34,7 @@ type walker struct {
 	visit   func(post)
 	archive bool              // the file is Twitter's archive of one account
 	users   map[string]string // handles by id, as the latest page of Twitter's API v2 lists them
+	fields  record
 }
 
 func (w *walker) walk(value gjson.Result) {
@@ -44,7 +44,7 @@ func (w *walker) walk(value gjson.Result) {
 	} else if !value.IsObject() {
 		return
 	}
-	r := record(value.Map())
+	r := w.index(value)
 	if users := r["includes"].Get("users"); users.IsArray() {
 		w.users = map[string]string{}
 		users.ForEach(func(_, user gjson.Result) bool {
@@ -55,15 +55,32 @@ func (w *walker) walk(value gjson.Result) {
 	if p := w.recognise(r); p.author != "" || p.text != "" || p.repost {
 		w.visit(p)
 	}
+	var wrapped []gjson.Result
 	for _, key := range wrappers {
-		w.walk(r[key])
+		if r[key].Type == gjson.JSON {
+			wrapped = append(wrapped, r[key])
+		}
 	}
+	for _, inner := range wrapped {
+		w.walk(inner)
+	}
+}
+
+// index gives an object's fields, which hold until it is called again.
+func (w *walker) index(object gjson.Result) record {
+	const usual = 256 // fields; a larger map would be slow to clear
+	if w.fields == nil || len(w.fields) > usual {
+		w.fields = record{}
+	}
+	clear(w.fields)
+	object.ForEach(func(key, value gjson.Result) bool { w.fields[key.Str] = value; return true })
+	return w.fields
 }
 
 // recognise tells a platform's post by its structure. It gives the zero post for a record that is none, or is private.
 func (w *walker) recognise(r record) post {
 	switch {
-	case w.archive:
+	case w.archive || len(r) == 1 && r["tweet"].Get("full_text").Exists() && !r["tweet"].Get("user").Exists():
 		return archivedTweet(r)
 	case r["user"].Get("screen_name").Exists() || r["user"].Get("id_str").Exists():
 		return tweetV1(r)
@@ -131,6 +148,12 @@ func blueskyRecord(did, collection string, value gjson.Result) post {
 	return p.saying(value.Get("text").String())
 }
 
+// statusText reads the start of a status's HTML, whose tree takes many times its size.
+func statusText(markup string) string {
+	const most = 1 << 16 // bytes
+	return linesOf(markup[:min(len(markup), most)])
+}
+
 func mastodonStatus(r record) post {
 	if r.text("visibility") == "direct" {
 		return post{}
@@ -138,19 +161,16 @@ func mastodonStatus(r record) post {
 	p := by(r.inner("account", "username"), r.inner("account", "acct"))
 	p.id = cmp.Or(r.inner("account", "url"), r.inner("account", "acct"))
 	p.repost, p.bot = r["reblog"].IsObject(), r["account"].Get("bot").Bool()
-	return p.saying(r.text("spoiler_text"), linesOf(r.text("content")))
+	return p.saying(r.text("spoiler_text"), statusText(r.text("content")))
 }
 
 // mastodonActivity is an item of an archive's outbox.json, where a direct message is one for neither the public nor followers.
 func mastodonActivity(r record) post {
-	open := func(to gjson.Result) bool {
-		return strings.HasSuffix(to.Str, "#Public") || strings.HasSuffix(to.Str, "/followers")
-	}
-	if !slices.ContainsFunc(append(r["to"].Array(), r["cc"].Array()...), open) {
+	if audience := r["to"].Raw + r["cc"].Raw; !strings.Contains(audience, `Public"`) && !strings.Contains(audience, `/followers"`) {
 		return post{}
 	}
 	actor := r.text("actor")
 	p := by(actor[strings.LastIndex(actor, "/")+1:])
 	p.id, p.repost = actor, r.text("type") == "Announce"
-	return p.saying(r.inner("object", "summary"), linesOf(r.inner("object", "content")))
+	return p.saying(r.inner("object", "summary"), statusText(r.inner("object", "content")))
 }

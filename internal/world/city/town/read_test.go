@@ -160,7 +160,6 @@ func TestBadMaps(t *testing.T) {
 		{"BZh91AY", "truncated"},
 		{"PK\x03\x04", "unpack"},
 		{"\x1f\x8b\x08", "truncated"},
-		{"PK\x03\x04", "unpack"},
 		{"name,lat,lon", "not an OpenStreetMap file"},
 		{"<!DOCTYPE html><html>", "not an OpenStreetMap file"},
 		{village[:len(village)/2], "truncated"},
