@@ -79,7 +79,7 @@ func (c *city) dueAt(a sim.Agent, e *entry) float64 {
 
 func (c *city) endStay(a sim.Agent, t float64) {
 	res := &c.residents[a]
-	if c.stays = append(c.stays, stay{venue: int64(c.number(res.at)), place: res.at.Place, agent: a, from: max(res.since, c.stepsStart), to: t}); res.doing.do == work {
+	if c.keepStay(a, t); res.doing.do == work {
 		c.earn(a, t-res.since)
 	}
 }

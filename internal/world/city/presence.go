@@ -51,6 +51,12 @@ type stay struct {
 	mode     transit.Mode // of the vehicle
 }
 
+// keepStay keeps a resident's time in its venue, between this step's start and a time.
+func (c *city) keepStay(a sim.Agent, end float64) {
+	res := &c.residents[a]
+	c.stays = append(c.stays, stay{venue: int64(c.number(res.at)), place: res.at.Place, agent: a, from: max(res.since, c.stepsStart), to: end})
+}
+
 // keepRides keeps the parts of a journey's rides that fall between this step's start and a time.
 func (c *city) keepRides(j *journey, end float64) {
 	for ride := range c.fleet.Rides(j.ride) {
@@ -67,7 +73,7 @@ func (w *World) Stays(yield func(setting string, who []sim.Agent, from, to []flo
 	ended := len(c.stays)
 	for a := range sim.Agent(len(c.residents)) {
 		if res := &c.residents[a]; res.journey == nil {
-			c.stays = append(c.stays, stay{venue: int64(c.number(res.at)), place: res.at.Place, agent: a, from: max(res.since, c.stepsStart), to: end})
+			c.keepStay(a, end)
 		} else {
 			c.keepRides(res.journey, end)
 		}
