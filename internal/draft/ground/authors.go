@@ -66,11 +66,12 @@ func (d *Draft) ReadPosts(ctx context.Context, path string, most, fewest int) er
 		return err
 	}
 	chosen := census.choose(accounts, most, fewest)
-	if census.Reposts > 0 && census.Reposts == census.Posts {
+	switch {
+	case census.Reposts > 0 && census.Reposts == census.Posts:
 		return fmt.Errorf("%s has only reposts, which are not their authors' own words; give posts that they wrote", path)
-	} else if len(accounts) == 0 {
+	case len(accounts) == 0:
 		return fmt.Errorf("%s has no post with both an author and a text; name them %s, and title or %s", path, authorKeys[0], strings.Join(textKeys[:3], ", "))
-	} else if len(chosen) == 0 {
+	case len(chosen) == 0:
 		return fmt.Errorf("%s: no account is left (bots: %d; with under %d posts: %d); lower --min-posts", path, census.Bots, fewest, census.Quiet)
 	}
 	histories, err := readHistories(ctx, path, chosen, handles)

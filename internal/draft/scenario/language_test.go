@@ -62,8 +62,8 @@ func TestAgentsAreWrittenAndPromptedInTheDocumentsLanguage(t *testing.T) {
 		r := studytest.Run(t, saved(t, s), studytest.On(llmtest.New(t, llmtest.Options{}), "steps=97", "worlds.twitter.activation=0.1", "worlds.reddit.activation=0"))
 		r.Want("SELECT DISTINCT content FROM posts WHERE step = 0", l.words)
 		told := "Write all your own words in " + l.language
-		r.Want(`SELECT count(*) > 2, min(instr(request, ?1) > 0) FROM calls JOIN agents USING (run, agent) WHERE name = ?2 AND instr(request, ?3)`,
-			"1|1", told, name, "You are "+name+`.\n`+l.words)
+		r.Want(`SELECT count(*) > 2, min(instr(request, ?) > 0), min(instr(request, ?) > 0) FROM calls JOIN agents USING (run, agent)
+			WHERE name = ? AND instr(request, 'You are ' || name)`, "1|1|1", told, "How you write: "+l.words, name)
 	}
 }
 

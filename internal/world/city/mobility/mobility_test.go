@@ -148,7 +148,7 @@ func TestABadTableIsExplained(t *testing.T) {
 	for table, want := range map[string]string{
 		"measure,bin,percent\nmode,car,1":           ":1: the columns are",
 		header + "speed,1,1":                        `:2: there is no measure "speed"`,
-		header + "mode,skates,1":                      `no mode "skates"`,
+		header + "mode,skates,1":                    `no mode "skates"`,
 		header + "mode,car,0.6":                     "add up to 0.6",
 		header + "mode,car,-1":                      "0 or more",
 		header + "mode,car,0":                       "all of mode is 0",
