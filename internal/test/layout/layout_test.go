@@ -29,6 +29,9 @@ var allowed = map[string]string{
 	"throng.go":             "mastodon",
 	// A preset is named for the data that it was fitted to.
 	"internal/study/study.go": "twitter",
+	// These read the files of the real platforms.
+	"internal/draft/ground/dump.go":      "twitter",
+	"internal/draft/ground/platforms.go": "mastodon",
 	// These are plain English.
 	"internal/agent/people/builtin.go":       "city",
 	"internal/draft/knowledge/vocabulary.go": "city",
