@@ -16,9 +16,9 @@ import (
 
 // Placeholders are the names that a study's text can put in braces.
 type Placeholders struct {
-	names  []string
-	values []placeholderValue
-	notes  []string
+	names, keys []string // keys are the names' table.Key
+	values      []placeholderValue
+	notes       []string
 }
 
 type placeholderValue struct {
@@ -68,12 +68,12 @@ func (all *Placeholders) Define(v formula.Variable, lacking bool) {
 
 // Copy returns placeholders that can be added to, with no notes yet.
 func (all *Placeholders) Copy() *Placeholders {
-	return &Placeholders{names: slices.Clone(all.names), values: slices.Clone(all.values)}
+	return &Placeholders{names: slices.Clone(all.names), keys: slices.Clone(all.keys), values: slices.Clone(all.values)}
 }
 
 // Offer adds a value that changes during a run, unless its name is taken. use is called when a text names it.
 func (all *Placeholders) Offer(name string, of func(sim.Agent) string, use func() error) {
-	if table.Find(all.names, name) < 0 {
+	if !slices.Contains(all.keys, table.Key(name)) {
 		all.add(placeholderValue{name: name, of: of, lacking: func() bool { return false }, use: use, offered: true})
 	}
 }
@@ -81,13 +81,13 @@ func (all *Placeholders) Offer(name string, of func(sim.Agent) string, use func(
 // Hide frees a name.
 func (all *Placeholders) Hide(name string) {
 	for i := table.Find(all.names, name); i >= 0; i = table.Find(all.names, name) {
-		all.names, all.values = slices.Delete(all.names, i, i+1), slices.Delete(all.values, i, i+1)
+		all.names, all.keys, all.values = slices.Delete(all.names, i, i+1), slices.Delete(all.keys, i, i+1), slices.Delete(all.values, i, i+1)
 	}
 }
 
 func (all *Placeholders) add(value placeholderValue) {
 	if !slices.Contains(all.names, value.name) {
-		all.names, all.values = append(all.names, value.name), append(all.values, value)
+		all.names, all.keys, all.values = append(all.names, value.name), append(all.keys, table.Key(value.name)), append(all.values, value)
 	}
 }
 
