@@ -34,6 +34,24 @@ func (c *cells) first(profiles int) iter.Seq2[int, any] {
 	}
 }
 
+// tally yields each value that any of so many profiles has, with how many have it. Equal values may come apart.
+func (c *cells) tally(profiles int) iter.Seq2[any, int] {
+	return func(yield func(any, int) bool) {
+		coded, counts := c.codes[:min(profiles, len(c.codes))], make([]int, len(c.values))
+		for _, code := range coded {
+			counts[code]++
+		}
+		for code, count := range counts {
+			if count > 0 && !yield(c.values[code], count) {
+				return
+			}
+		}
+		if profiles > len(coded) {
+			yield(nil, profiles-len(coded))
+		}
+	}
+}
+
 // all yields the cells up to the last that has a code. While a file is being read, each row has.
 func (c *cells) all() iter.Seq2[int, any] { return c.first(len(c.codes)) }
 

@@ -70,19 +70,19 @@ func (c *column) reading(rows int) ColumnReading {
 	const counted, shown = 1000, 4 // different values
 	r := ColumnReading{Name: c.Name, Question: c.question, Type: "text"}
 	low, high, counts := math.Inf(1), math.Inf(-1), map[any]int{}
-	for _, cell := range c.first(rows) {
+	for cell, times := range c.tally(rows) {
 		items, listed := cell.([]any)
 		if x, ok := cell.(float64); ok {
 			low, high = min(low, x), max(high, x)
 		}
 		if cell == nil {
-			r.Missing++
+			r.Missing += times
 		} else if !listed {
 			items = []any{cell}
 		}
 		for _, item := range items {
 			if len(counts) < counted || counts[item] > 0 {
-				counts[item]++
+				counts[item] += times
 			}
 		}
 	}
