@@ -262,7 +262,9 @@ func (j *job) stop(cause error) error {
 func (j *job) name() string { return fmt.Sprintf("arm %s, seed %d", j.condition.Label(), j.Seed) }
 
 func (j *job) diverged(step int, how string) error {
-	return &study.InputError{Err: fmt.Errorf("%s cannot be reproduced: step %d of %s %s. "+
-		"It was made by throng %s, and this is %s; use that build, or run the study afresh",
-		j.session.File.Path, step, j.name(), how, j.Build, Build())}
+	return &study.InputError{Err: fmt.Errorf("%s cannot be reproduced: step %d of %s %s. %s", j.session.File.Path, step, j.name(), how, otherBuild(j.Run))}
+}
+
+func otherBuild(r store.Run) string {
+	return fmt.Sprintf("It was made by throng %s, and this is %s; use that build, or run the study afresh", r.Build, Build())
 }

@@ -62,7 +62,9 @@ func reopen(ctx context.Context, path string, options Options, replay bool) (_ *
 		p, err = storedPlan(ctx, file, options)
 	}
 	for i := 0; err == nil && i < len(runs); i++ {
-		if _, err = p.conditionOf(runs[i]); err != nil {
+		if _, err = p.conditionOf(runs[i]); err != nil && len(options.Sets) == 0 && runs[i].Build != Build() {
+			err = fmt.Errorf("%s cannot be reproduced, since this build reads its study or its inputs differently. %s", path, otherBuild(runs[i]))
+		} else if err != nil {
 			err = fmt.Errorf("%s cannot go on that way: %w; resume can set mind.budget, price, tier, concurrency, requests_per_minute, "+
 				"timeout, endpoints and max_failures, the like under a route, outcomes and codes that no run reads, and raise max_tokens or replicates", path, err)
 		}
