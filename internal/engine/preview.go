@@ -16,6 +16,9 @@ func (p *Plan) Preview() Preview {
 	defer p.firstMu.Unlock()
 	src := p.Conditions[0].source
 	preview := Preview{Population: src.pool.Reading(src.config)}
+	if preview.Population != nil && p.Conditions[0].Study.PeopleAreNodes() {
+		preview.Population.Format = "a network's nodes"
+	}
 	if p.first != nil { // as it is until a run is built
 		preview.Persona = p.first.people.Persona(0)
 	}

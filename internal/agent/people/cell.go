@@ -3,6 +3,7 @@ package people
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func (s *survey) addLabelledMissing() {
 	}
 	if slices.Sort(found); len(found) > 0 {
 		s.pool.note("%s: codes with the labels %s were read as missing; "+
-			"to keep one as an answer, reword its label in a codebook", s.Name, sim.Line(strings.Join(slices.Compact(found), ", "), 80))
+			"to keep one as an answer, reword its label in a codebook", s.Name, sim.Line(strings.Join(slices.Compact(found), ", "), 400))
 	}
 }
 
@@ -116,7 +117,7 @@ func (s *survey) column(i int) (*column, error) {
 func (s *survey) noteNegative(c *column) {
 	found := 0.0
 	for _, cell := range c.values {
-		if x, _ := cell.(float64); x < 0 && (len(c.Labels) > 0 || !slices.Contains([]float64{-7, -8, -9, -77, -88, -97, -98, -99, -999, -9999}, x)) {
+		if x, _ := cell.(float64); x < 0 && !slices.Contains([]float64{-7, -8, -9, -77, -88, -97, -98, -99, -999, -9999}, x) {
 			return
 		} else if x < 0 {
 			found = x
@@ -132,6 +133,9 @@ func (s *survey) noteNegative(c *column) {
 	}
 }
 
+// scaleEnd matches a choice such as "5 - Great" or "3+". A form's scale with such ends is read as it was shown, as text.
+var scaleEnd = regexp.MustCompile(`^\d+(\+|[-–=:(. ]+\pL.*)$`)
+
 // describe decides a column's type and labels.
 func (s *survey) describe(i int) (_ *column, err error) {
 	c := &column{Column: Column{Name: s.Header[i], Type: formula.Text}}
@@ -139,6 +143,7 @@ func (s *survey) describe(i int) (_ *column, err error) {
 	every := func(holds func(cell string) bool) bool {
 		return !slices.ContainsFunc(s.Cells(i).Texts, func(cell string) bool { return !holds(cell) && !missing(cell) })
 	}
+	isNumber := func(cell string) bool { _, ok := s.Parse(cell); return ok }
 	labels, numbered := s.codebook.labels(i, missing)
 	if c.ticked, err = s.isTicked(i); err != nil {
 		return nil, err
@@ -153,7 +158,8 @@ func (s *survey) describe(i int) (_ *column, err error) {
 			s.pool.note("%s: not every code of %s in the codebook is a number, so its values are text", s.Name, c.Name)
 		}
 	case isOneOf(c.Name, "role") || isOneOf(c.Name, nameColumns...) || isOneOf(c.Name, storyColumns...):
-	case i == s.ids && !every(func(cell string) bool { _, ok := s.Parse(cell); return ok }):
+	case i == s.ids && !every(isNumber):
+	case s.Exported() && i != s.numbers && !every(isNumber) && every(func(cell string) bool { return isNumber(cell) || scaleEnd.MatchString(cell) }):
 	case i == s.numbers || s.Numeric(i, missing):
 		c.Type = formula.Number
 	case every(func(cell string) bool { return strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false") }):

@@ -18,6 +18,7 @@ func TestExportsGiveReadablePersonas(t *testing.T) {
 		"SurveyMonkey": {
 			"Respondent ID,Which pets?,,\n,Cat,Dog,Other\n71,Cat,,Newt\n72,,Dog,\n", `Asked "Which pets?", you answered "Cat" and "Newt" for "Other".`,
 		},
+		"a scale with worded ends": {"ResponseId,Rate us?\nR_a,5 - Great\nR_b,2\nR_c,3\nR_d,4\n", `Asked "Rate us?", you answered "5 - Great".`},
 		"ESS": {
 			"name,essround,idno,agea,gndr,mnactic,lrscale,pspwght\nESS99e01,99,3,25,2,6,88,1.5\n",
 			"You are 25 years old. Your gender is female. Your main activity is retirement.",

@@ -48,12 +48,22 @@ func among(codes []string, cell string) bool {
 	return slices.Contains(codes, strings.TrimSuffix(cell, ".0"))
 }
 
+func hasOtherNegatives(cells, codes []string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(cell, "-") && isNumber(cell) && !among(codes, cell) })
+}
+
 var (
 	gssColumns = named(`id ballot form version sample oversamp phase mode formwt wtss.* vpsu vstrat fileversion`)
 	gssCodes   = strings.Fields("-100 -99 -98 -97 -96 -95 -94 -93 -90 -80 -70 -60 -40")
+	// gssOlderCodes are those that extracts had before 2021, in the main columns. None is an answer in a later one.
+	gssOlderCodes = map[string]string{
+		"age": "0 98 99", "educ": "97 98 99", "paeduc": "97 98 99", "maeduc": "97 98 99", "speduc": "97 98 99", "degree": "7 8 9", "hrs1": "-1 98 99",
+		"hrs2": "-1 98 99", "sibs": "-1 98 99", "childs": "9", "marital": "9", "wrkstat": "0 9", "relig": "0 98 99", "polviews": "0 8 9",
+		"partyid": "8 9", "happy": "0 8 9", "realinc": "0",
+	}
 	// reserveLabel matches Stata's letters for missing values, and the words that the General Social Survey puts after them.
 	reserveLabel = regexp.MustCompile(`^\.[a-z](:\s.*)?$`)
-	topCoded     = regexp.MustCompile(`(?i)^(\d+)(\+( hours)?| or (older|more)| hours)$`)
+	topCoded     = regexp.MustCompile(`(?i)^(\d+)(\+?( hours| hrs)|\+| or (older|more))$`)
 )
 
 func isReserveLabel(cell string) bool {
@@ -78,12 +88,14 @@ func prepareGSS(t *Table) {
 	if delete(t.questions, t.Header[t.Column("year")]); !t.labelled() { // whose label is not of the person
 		t.word(gssBackground)
 		t.note(`the General Social Survey's reserve codes, such as .i and -100, were read as missing, and an end of a scale such as "89 or older" as its number`)
+		t.note("an extract from before 2021 has codes such as 0, 8 and 9, which are known only in the main background columns; list the rest under missing")
 	}
 }
 
 // decodeGSS also gives their numbers to the words at the ends of a column of numbers.
-func decodeGSS(_ *Table, _ int, cells []string) map[string]string {
-	meanings := blanking(cells, func(cell string) bool { return isWorded(cell) || among(gssCodes, cell) })
+func decodeGSS(t *Table, column int, cells []string) map[string]string {
+	codes := slices.Concat(gssCodes, strings.Fields(gssOlderCodes[Key(t.Header[column])]))
+	meanings := blanking(cells, func(cell string) bool { return isWorded(cell) || among(codes, cell) })
 	ends, numbers := map[string]string{}, false
 	for _, cell := range cells {
 		_, blanked := meanings[cell]
@@ -110,20 +122,20 @@ func decodeGSS(_ *Table, _ int, cells []string) map[string]string {
 var (
 	wvsColumns = named(`version doi A_(WAVE|STUDY) [BC]_CO(UNTRY|W_NUM|W_ALPHA) D_INTERVIEW S007 J_INTDATE FW_(START|END) K_(TIME_START|TIME_END|DURATION)
 		Q_MODE MODE W_WEIGHT S01[78] PWGHT S025`)
-	wvsCodes = strings.Fields("-1 -2 -3 -4 -5")
+	wvsCodes = strings.Fields("-1 -2 -3 -4 -5 -999 -9999")
 )
 
-func noteWVS(t *Table) { t.note("the World Values Survey's codes -1 to -5 were read as missing") }
+func noteWVS(t *Table) {
+	t.note("the World Values Survey's codes -1 to -5 and -9999 were read as missing, but for -1 to -5 in a column with other numbers below 0")
+}
 
 // decodeWVS leaves the columns that have answers below 0: coordinates, scores, and the autonomy index, which runs from -2.
 func decodeWVS(t *Table, column int, cells []string) map[string]string {
 	codes := wvsCodes
 	if Key(t.Header[column]) == "y003" {
 		codes = codes[2:]
-	} else if slices.ContainsFunc(cells, func(cell string) bool {
-		return strings.HasPrefix(cell, "-") && strings.Contains(strings.TrimSuffix(cell, ".0"), ".")
-	}) {
-		return nil
+	} else if hasOtherNegatives(cells, codes) {
+		codes = codes[5:]
 	}
 	return blanking(cells, func(cell string) bool { return among(codes, cell) })
 }
@@ -133,7 +145,7 @@ var (
 	// essWidths are the digits of the columns whose answers look like the codes of a narrower one.
 	essWidths = map[string]int{
 		"agea": 3, "age": 3, "hhmmb": 2, "mnactic": 2, "maritalb": 2, "eisced": 2, "eduyrs": 2, "hinctnta": 2, "rlgdgr": 2, "lrscale": 2,
-		"wkhct": 3, "wkhtot": 3, "nacer2": 3,
+		"wkhct": 3, "wkhtot": 3, "nacer2": 3, "weighta": 3, "height": 3, "rlgatnd": 2, "pray": 2, "sclmeet": 2,
 	}
 	// essValues are the questions on human values, whose answers run to 6.
 	essValues = named(`(ipcrtiv|imprich|ipeqopt|ipshabt|impsafe|impdiff|ipfrule|ipudrst|ipmodst|ipgdtim|impfree|iphlppl|ipsuces|ipstrgv|ipadvnt)a?
@@ -173,10 +185,12 @@ func (t *Table) labelled() bool { return t.format == "Stata" || t.format == "SPS
 func decodeESS(t *Table, column int, cells []string) map[string]string {
 	const enoughRows = 100
 	name := Key(t.Header[column])
-	numbers, highest := map[string]float64{}, 0.0
+	numbers, highest, width := map[string]float64{}, 0.0, essWidths[name]
 	for _, cell := range cells {
-		if x, ok := parse(cell, point); ok && x == math.Trunc(x) && x < 1e9 {
-			numbers[cell], highest = x, max(highest, x)
+		if x, ok := parse(cell, point); ok && x < 1e9 {
+			if numbers[cell], highest = x, max(highest, x); x == 0 || x != math.Trunc(x) { // a scale of one digit runs in whole numbers from 1
+				width = max(width, 2)
+			}
 		} else if !Blank(cell) {
 			return nil
 		}
@@ -184,7 +198,7 @@ func decodeESS(t *Table, column int, cells []string) map[string]string {
 	if t.labelled() || t.Metadata(column) {
 		return nil
 	}
-	width := max(essWidths[name], len(strconv.Itoa(int(highest))))
+	width = max(width, len(strconv.Itoa(int(highest))))
 	ones := math.Floor(math.Pow10(width) / 9)
 	first := 6 * ones
 	if width == 1 && essValues.MatchString(name) {

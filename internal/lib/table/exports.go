@@ -24,7 +24,7 @@ type export struct {
 
 var exports = []export{
 	{name: "SurveyMonkey", is: having("RespondentID CollectorID"), own: platformColumns, separators: []string{}},
-	{name: "Qualtrics", is: having(strings.Join(platformMarks, " ")), own: platformColumns, separators: []string{","}, prepare: notePreviews},
+	{name: "Qualtrics", is: isQualtrics, own: platformColumns, separators: []string{","}, prepare: notePreviews, decode: decodeQualtrics},
 	{name: "Google Forms", is: isForm, own: formColumns, separators: []string{";", ", "}, prepare: wordForm},
 	{name: "the General Social Survey", is: isGSS, own: gssColumns, prepare: prepareGSS, decode: decodeGSS},
 	{name: "the European Social Survey", is: having("essround", "idno cntry"), own: essColumns, prepare: prepareESS, decode: decodeESS},
@@ -132,6 +132,21 @@ var (
 	// platformMeasures matches Qualtrics's fraud scores, orders of display, timers and descriptions of the browser.
 	platformMeasures = regexp.MustCompile(`^Q_|_DO(_|$)|_(First.?Click|Last.?Click|Page.?Submit|Click.?Count|Browser|Version|Operating.?System|Resolution)$`)
 )
+
+// isQualtrics asks for more than a start date or an address, which other tables have too.
+func isQualtrics(t *Table) bool {
+	return having("ResponseId RecordedDate")(t) || having("StartDate", "EndDate", "IPAddress Progress Finished")(t) ||
+		having("StartDate IPAddress")(t) && len(t.questions) > 0 && !t.labelled()
+}
+
+// decodeQualtrics blanks the code for a question that was seen and not answered, but not on a slider that runs below 0.
+func decodeQualtrics(_ *Table, _ int, cells []string) map[string]string {
+	codes := []string{"-99"}
+	if hasOtherNegatives(cells, codes) {
+		return nil
+	}
+	return blanking(cells, func(cell string) bool { return among(codes, cell) })
+}
 
 func notePreviews(t *Table) {
 	if channel := t.Column("DistributionChannel"); t.above(channel, func(cell string) bool { return cell == "preview" }) {

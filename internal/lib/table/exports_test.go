@@ -59,6 +59,7 @@ func TestExportsAreKnownByTheirColumns(t *testing.T) {
 		"Timestamp,Username,Town\n2027/01/02 3:04:05 PM GMT+1,a@example.org,Ely\n":      `Google Forms ["Town"]`,
 		"Marca temporal,¿Edad?,Why?,Why?\n2/1/2027 15:04:05,30,So,Yes\n":                `Google Forms ["¿Edad?" "Why?" "Why? (2)"]`,
 		"StartDate,Q1,Q1,Q2_DO\nStart Date,Age,Town,Order\n2027-01-02,30,Ely,1|2\n":     `Qualtrics ["Q1" "Q1 (2)"]`,
+		"id,StartDate,Status\n1,2020-01-02,single\n":                                    `delimited text ["id" "StartDate" "Status"]`,
 		"Respondent ID,Town\n,Response\n71,Ely\n":                                       `SurveyMonkey ["Town"]`,
 		"year,id_,ballot,age\n2030,1,a,40\n":                                            `the General Social Survey ["year" "age"]`,
 		"name,essround,idno,cntry,pspwght\nESS9,9,3,XX,1.5\n":                           `the European Social Survey ["cntry"]`,
@@ -103,6 +104,14 @@ func TestReserveCodes(t *testing.T) {
 		{ess + "agea", "25|77|999", "25|77|", 1},
 		{ess + "other", "25|66|71|88", "25|66|71|88", 1},
 		{ess + "yrbrn", "1977|7777|8888.0", "1977|", 1},
+		{ess + "eduyrs", "12|12.5|77|88", "12|12.5|", 1},
+		{ess + "stflife", "0|5|7|8|9", "0|5|7|8|9", 40},
+		{ess + "rlgatnd", "1|5|7", "1|5|7", 40},
+		{gss + "age", "40|98|99", "40|", 1},
+		{gss + "hrs1", "40|89+ hrs|-1", "40|89|", 1},
+		{wvs + "polity", "-7|-2|9|-9999", "-7|-2|9|", 1},
+		{"ResponseId,id,Q1", "30|-99", "30|", 1},
+		{"ResponseId,id,Q1", "30|-99|-4", "30|-99|-4", 1},
 		{gss + "age", "40|89 or older|.n:  No answer|-100", "40|89|", 1},
 		{gss + "educ", "12|No formal schooling", "12|0", 1},
 		{gss + "size", "3 or more|Small", "3 or more|Small", 1},
@@ -125,6 +134,17 @@ func TestReserveCodes(t *testing.T) {
 			if got != test.want || table.Cell(0, 0) != "9" {
 				t.Errorf("%s %s: got %s", test.header, test.cells, got)
 			}
+		}
+	}
+}
+
+func TestLabelsThatSayThereIsNoAnswer(t *testing.T) {
+	for pair, want := range map[string]bool{
+		"99 NA": true, "9 DK NA": true, "8 (VOL) Don't know": true, "0 IAP": true, "-1 No response": true, "98 Don't know or not sure": true,
+		"-9 Decline to answer": true, "0 None": false, "3 NA": false, "9 Native": false, "8 Volunteer": false, "7 Not sure": false,
+	} {
+		if code, label, _ := strings.Cut(pair, " "); NoAnswer(code, label) != want {
+			t.Errorf("%s: want %t", pair, want)
 		}
 	}
 }

@@ -50,12 +50,14 @@ var (
 	// reserveCode matches the numbers that surveys keep apart from their scales.
 	reserveCode = regexp.MustCompile(`^(-\d+|[7-9]|66+|77+|88+|9+[5-9])$`)
 	// noAnswer matches a label, with or without its code before it, that says why there is no answer.
-	noAnswer = regexp.MustCompile(`(?i)^[\W\d]*(refus(ed|al)|(refused|declined) to answer|(do not|don.?t) know|dk|can.?t choose|no answer|` +
+	noAnswer = regexp.MustCompile(`(?i)^[\W\d]*(vol\W+)?(refus(ed|al)|(refused|declined?) to (answer|say)|(do not|don.?t) know( or not sure)?|` +
+		`dk|(dk )?n/?a|can.?t choose|no (answer|response)|` +
 		`not (answered|applicable|ascertained|asked|available|stated)|not asked in survey|no post-election (interview|data)|` +
 		`inapplicable|inap|iap|missing|skipped|prefer not to (say|answer)) *($|[^\w ])`)
 )
 
 // NoAnswer reports whether a code and its label stand for no answer, as -9 for Refused does.
 func NoAnswer(code, label string) bool {
-	return reserveCode.MatchString(code) && noAnswer.MatchString(label) || code == "6" && strings.EqualFold(label, "not applicable")
+	return reserveCode.MatchString(code) && noAnswer.MatchString(label) ||
+		code == "6" && strings.EqualFold(label, "not applicable") || code == "0" && strings.EqualFold(label, "IAP")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // weightNames are what files call a tie's strength, which a matrix that is written as a list has for every pair.
-var weightNames = strings.Fields("weight value tie strength freq")
+var weightNames = strings.Fields("weight value tie strength freq sign")
 
 // A kind is what one entry of a file says of a pair of nodes.
 type kind uint8

@@ -165,6 +165,8 @@ func TestFaultsNameTheirLines(t *testing.T) {
 		{long + "3,\xe9\n", "e:200001: this is not UTF-8"},
 		{"from,to\na,b\nc,NA\n", "e:3: NA stands for a missing value"},
 		{"0 1 {}\n1 2 {'weight': -2}\n", "e:2: a tie has the weight -2"},
+		{"1 2 1\n2 3 -1\n", "e:2: "},
+		{"pupil,friend1,friend2\n1,2,3\n2,3,1\n", `e:1: columns "pupil", "friend1" and "friend2" may each hold nodes`},
 		{"% bip unweighted\n1 1\n", "e:1: this network has two kinds of node"},
 		{gzipped(long)[:300], "e: it cannot be unpacked (unexpected EOF)"},
 		{"BZh91AY&SY", "e: of packed files, only"},

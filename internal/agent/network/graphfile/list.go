@@ -13,8 +13,8 @@ import (
 
 // endNames are the headers that say which end of a tie a column is.
 var endNames = [2][]string{
-	strings.Fields("follower follower_id source source_id src from from_id from_node_id ego node_1 id_1"),
-	strings.Fields("followee followee_id followed following follows target target_id dst to to_id to_node_id alter node_2 id_2"),
+	strings.Fields("follower follower_id source source_id src from from_id from_node_id ego node_1 id_1 sender nominator"),
+	strings.Fields("followee followee_id followed following follows target target_id dst to to_id to_node_id alter node_2 id_2 receiver recipient nominee"),
 }
 
 var (
@@ -59,6 +59,9 @@ var errNeedsTable = errors.New("its lines cannot be read one by one; write a fol
 // readList reads an edge list or an adjacency matrix, and says which it was.
 func (g *Graph) readList(name, text string) (format string, _ error) {
 	const edgeList = "an edge list"
+	if strings.Contains(strings.ToLower(name), ".adjlist") {
+		return "", g.errorAt(1, "an adjacency list cannot be read; in NetworkX, save the network with write_edgelist or write_graphml")
+	}
 	start, all := text[:min(len(text), startBytes)], unstated
 	if said := declaration.FindStringSubmatch(start); said != nil {
 		all = kindNamed(said[1], map[string]kind{"asym": directed, "sym": undirected}[strings.ToLower(said[2])])
@@ -172,7 +175,10 @@ type layout struct {
 // layout finds the follower and the followee by the header, and otherwise takes the first columns left.
 func (s sheet) layout(all kind) (*layout, error) {
 	l := &layout{header: s.Header, ends: [2]int{s.Column(endNames[0]...), s.Column(endNames[1]...)}, weight: -1, direction: -1, all: all, parse: s.Parse}
-	weight, direction := s.Column(weightNames...), s.Column("type")
+	weight, direction, named := s.Column(weightNames...), s.Column("type"), !slices.Contains(l.ends[:], -1)
+	if !s.headed && len(s.Header) > 2 && slices.ContainsFunc(s.Rows, func(row []string) bool { x, _ := s.Parse(row[2]); return x < 0 }) {
+		weight = 2 // of a signed network, whose enemies must not become friends
+	}
 	for column, name := range s.Header {
 		switch open := slices.Index(l.ends[:], -1); {
 		case name == "" || slices.Contains(l.ends[:], column):
@@ -189,7 +195,28 @@ func (s sheet) layout(all kind) (*layout, error) {
 	if slices.Contains(l.ends[:], -1) {
 		return nil, s.Errorf(-1, "a tie needs two columns; write the follower and the followee on each line, as in 0,1")
 	}
+	for column, name := range s.Header {
+		if s.headed && !named && name != "" && column != weight && !slices.Contains(l.ends[:], column) && s.holdsNodes(column, l.ends) {
+			return nil, s.Errorf(-1, "columns %q, %q and %q may each hold nodes; name the follower's source and the followee's target, "+
+				"and give each tie a row of its own", s.Header[l.ends[0]], s.Header[l.ends[1]], name)
+		}
+	}
 	return l, nil
+}
+
+// holdsNodes reports whether most of a column's different cells, and more than one, are nodes of the columns that were taken for the ends.
+func (s sheet) holdsNodes(column int, ends [2]int) bool {
+	nodes, cells, shared := map[string]bool{}, map[string]bool{}, 0
+	for _, row := range s.Rows {
+		nodes[row[ends[0]]], nodes[row[ends[1]]], cells[row[column]] = true, true, true
+	}
+	delete(cells, "")
+	for cell := range cells {
+		if nodes[cell] {
+			shared++
+		}
+	}
+	return shared > 1 && 2*shared > len(cells)
 }
 
 // finishList keeps a list's ties, and notes how they were found.
