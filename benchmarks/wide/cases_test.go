@@ -92,6 +92,9 @@ var cases = []useCase{
 		python("DataFrame", `study.set(population=pandas.read_csv("people.csv")).run("frame.throng", progress=False)`),
 	})},
 	{"own_network", size{"edges": 100_000}, ownNetwork, basics},
+	{"network_formats", size{"nodes": 5000}, networkFormats, []operation{
+		run, command("check study.yaml --set network.file=ties.gml"), command("check study.yaml --set network.file=ties.net"),
+	}},
 	{"arms", size{"agents": 100, "arms": 10, "replicates": 3}, wordings, slices.Concat(basics, reading, overview, []operation{
 		replay, onCluster, command("estimate study.yaml" + onModel), command("search study.yaml"),
 		python("effects", "results.effects()"),

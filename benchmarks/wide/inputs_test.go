@@ -85,6 +85,21 @@ func ownNetwork(s size) files {
 	}
 }
 
+// networkFormats has one ring in three formats, whose nodes are the people.
+func networkFormats(s size) files {
+	n := s["nodes"]
+	edges := func(format string, first int) string {
+		return repeat(3*n, func(i int) string { return fmt.Sprintf(format, first+i%n, first+(i+1+i/n)%n) })
+	}
+	return files{
+		"ties.graphml": `<graphml><key id="a" for="node" attr.name="age" attr.type="int"/><graph edgedefault="directed">` +
+			numbered(n, `<node id="#"><data key="a">40</data></node>`) + edges(`<edge source="%d" target="%d"/>`, 0) + "</graph></graphml>",
+		"ties.gml":   "graph [\n" + numbered(n, "node [ id # age 40 ]\n") + edges("edge [ source %d target %d ]\n", 0) + "]",
+		"ties.net":   fmt.Sprintf("*Vertices %d\n*Arcs\n", n) + edges("%d %d\n", 1),
+		"study.yaml": "network: {file: ties.graphml}\ntopics: {closure: The hospital will close}\nworlds: {opinion: {topic: closure}}\n",
+	}
+}
+
 // pilot has real people's answers to each question.
 func pilot(s size) files {
 	return files{
