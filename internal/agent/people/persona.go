@@ -160,7 +160,10 @@ func (p *Pool) noteCuts(c Config) {
 // longestWorded is a length in bytes that no row's persona from a template is over.
 func (p *Pool) longestWorded() int {
 	const longestNumber = 350 // as spell writes 5e-324
-	length := 2 * len(p.wording)
+	length := -len(" ")
+	for _, sentence := range sentences(p.wording) {
+		length += len(strings.TrimSpace(sentence)) + len(" ")
+	}
 	for _, match := range placeholder.FindAllStringSubmatch(p.wording, -1) {
 		c, longest := p.stated(strings.TrimSpace(match[1])), longestNumber
 		for _, value := range c.values {
