@@ -20,24 +20,41 @@ type extract struct {
 
 // Extract returns a file of only some rows and columns. [Read] gives their cells the same meaning as here.
 func (t *Table) Extract(rows, columns []int) []byte {
-	pick := func(cells []string) []string {
-		some := make([]string, len(columns))
-		for i, column := range columns {
-			some[i] = cells[column]
-		}
-		return some
-	}
-	e := extract{Of: t.Name, Header: pick(t.Header), Mark: t.mark, Notes: t.Notes, Labels: map[string]map[string]string{}}
+	e := extract{Of: t.Name, Header: pick(t.Header, columns), Mark: t.mark, Notes: t.Notes, Labels: map[string]map[string]string{}}
 	for _, column := range columns {
 		if labels := t.Labels(column); len(labels) > 0 {
 			e.Labels[t.Header[column]] = labels
 		}
 	}
 	for _, row := range rows {
-		e.Rows = append(e.Rows, pick(t.Rows[row]))
+		e.Rows = append(e.Rows, pick(t.Rows[row], columns))
 	}
 	data, _ := json.Marshal(e) // texts always encode
 	return data
+}
+
+// Copy returns an extract's table with rows of its own, and only the columns that are named. It keeps them all if one is absent.
+func (t *Table) Copy(columns ...string) *Table {
+	all := slices.ContainsFunc(columns, func(name string) bool { return name != "" && t.Column(name) < 0 })
+	copied, kept := *t, []int{}
+	copied.Header, copied.Rows = nil, make([][]string, len(t.Rows))
+	for i, name := range t.Header {
+		if all || Find(columns, name) >= 0 {
+			copied.Header, kept = append(copied.Header, name), append(kept, i)
+		}
+	}
+	for row, cells := range t.Rows {
+		copied.Rows[row] = pick(cells, kept)
+	}
+	return &copied
+}
+
+func pick(cells []string, columns []int) []string {
+	some := make([]string, len(columns))
+	for i, column := range columns {
+		some[i] = cells[column]
+	}
+	return some
 }
 
 // IsExtract reports whether a file is one that [Table.Extract] made.

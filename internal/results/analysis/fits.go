@@ -70,7 +70,7 @@ func (res *Results) addFits(r *Reader) error {
 	pilots, probes := make([][]reply, len(r.Plan.Humans)), make([]Probe, len(r.Plan.Humans))
 	for i, h := range r.Plan.Humans {
 		var err error
-		if probes[i], pilots[i], err = loadHumans(h, r.Plan, r.File.Input, res.warn); err != nil {
+		if probes[i], pilots[i], err = loadHumans(h, r.Plan, &r.humans, res.warn); err != nil {
 			return err
 		}
 		makePoolable(pilots[i], slices.IndexFunc(r.Plan.Humans, func(other study.Humans) bool { return other.File == h.File }))

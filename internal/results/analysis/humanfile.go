@@ -28,8 +28,9 @@ type reply struct {
 // CheckHumans reads the files of human answers, so that a bad one is found
 // before the study runs.
 func CheckHumans(plan Plan, read func(string) ([]byte, error), columns []people.Column) error {
+	files := &humanFiles{read: read}
 	for i, h := range plan.Humans {
-		_, _, err := loadHumans(h, plan, read, func(string, ...any) {})
+		_, _, err := loadHumans(h, plan, files, func(string, ...any) {})
 		if _, ok := matchVariable(scopeOf(columns, &store.Agents{}), h.Match); err == nil && h.Match != "" && !ok {
 			err = sim.BadSetting("match", "the profiles have no column %q; name one that identifies a person in both files", h.Match)
 		}
@@ -48,18 +49,46 @@ func CheckHumans(plan Plan, read func(string) ([]byte, error), columns []people.
 
 // ReadHumans reads the columns of a file that some comparisons use.
 func ReadHumans(name string, data []byte, comparisons ...study.Humans) (*tables.Table, error) {
-	var columns []string
+	return tables.ReadSome(name, data, columnsOf(name, comparisons...)...)
+}
+
+// humanFiles parses each stored file once, however many of its columns are compared.
+type humanFiles struct {
+	read     func(string) ([]byte, error)
+	extracts map[string]*tables.Table
+}
+
+// table returns the columns that a comparison uses, which the caller may change.
+func (f *humanFiles) table(h study.Humans) (*tables.Table, error) {
+	whole := f.extracts[h.File]
+	if whole == nil {
+		data, err := f.read(h.File)
+		if err != nil {
+			return nil, &sim.SettingError{Key: "file", Err: err}
+		}
+		if whole, err = ReadHumans(h.File, data, h); err != nil || !tables.IsExtract(data) {
+			return whole, err
+		}
+		if f.extracts == nil {
+			f.extracts = map[string]*tables.Table{}
+		}
+		f.extracts[h.File] = whole // an extract is read with all its columns
+	}
+	return whole.Copy(columnsOf(h.File, h)...), nil
+}
+
+func columnsOf(name string, comparisons ...study.Humans) (columns []string) {
 	for _, h := range comparisons {
 		if h.File == name {
 			columns = append(append(columns, cmp.Or(h.Column, h.Probe), h.Weight, h.Match, h.Count), h.By...)
 		}
 	}
-	return tables.ReadSome(name, data, columns...)
+	return columns
 }
 
 // load reads the people's replies. The probe that it returns is the first cell's,
 // with the choices that any other cell adds. Guesses about the file go to note.
-func loadHumans(h study.Humans, plan Plan, read func(string) ([]byte, error), note func(string, ...any)) (p Probe, replies []reply, err error) {
+func loadHumans(h study.Humans, plan Plan, files *humanFiles, note func(string, ...any)) (p Probe, replies []reply, err error) {
 	var names []string
 	for _, p := range plan.Cells[0].Probes {
 		if !p.Multiple && !p.Ranked && (p.Numeric || p.Choices != nil) {
@@ -84,11 +113,7 @@ func loadHumans(h study.Humans, plan Plan, read func(string) ([]byte, error), no
 			}
 		}
 	}
-	data, err := read(h.File)
-	if err != nil {
-		return p, nil, &sim.SettingError{Key: "file", Err: err}
-	}
-	t, err := ReadHumans(h.File, data, h)
+	t, err := files.table(h)
 	if err != nil {
 		return p, nil, err
 	}
@@ -106,7 +131,7 @@ func loadHumans(h study.Humans, plan Plan, read func(string) ([]byte, error), no
 	if h.Codebook != "" && p.Numeric {
 		return p, nil, sim.BadSetting("codebook", "probe %s takes numbers, which need no labels; remove codebook", p.Name)
 	} else if h.Codebook != "" {
-		if err := decode(t, at[0], h.Codebook, read); err != nil {
+		if err := decode(t, at[0], h.Codebook, files.read); err != nil {
 			return p, nil, &sim.SettingError{Key: "codebook", Err: err}
 		}
 	}

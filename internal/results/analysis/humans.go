@@ -49,7 +49,7 @@ func matchVariable(scope formula.Scope, name string) (formula.Variable, bool) {
 
 func (res *Results) addHumans(r *Reader) error {
 	for _, h := range r.Plan.Humans {
-		p, human, err := loadHumans(h, r.Plan, r.File.Input, res.warn)
+		p, human, err := loadHumans(h, r.Plan, &r.humans, res.warn)
 		if err != nil {
 			return err
 		}

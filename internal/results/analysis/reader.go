@@ -21,6 +21,7 @@ type Reader struct {
 	Runs []Run
 
 	populations   populations
+	humans        humanFiles
 	profileScopes map[int64]formula.Scope                             // by population
 	assigned      map[assignment][]int                                // each agent's level, or -1
 	measures      map[agentMeasure]map[int64]map[int]float64          // by run and agent
@@ -53,7 +54,7 @@ func NewReader(file *store.File) (*Reader, error) {
 		File: file, profileScopes: map[int64]formula.Scope{}, measures: map[agentMeasure]map[int64]map[int]float64{},
 	}
 	r.recordings, r.corpora = map[measure.Recording]map[int64]map[int]observation{}, map[string]*corpus{}
-	r.sheets = map[string]map[int64]answerSheet{}
+	r.humans.read, r.sheets = file.Input, map[string]map[int64]answerSheet{}
 	r.learning = sync.OnceValues(func() (learned, error) { return r.readLearning(r.Finished()) })
 	var err error
 	if r.Plan, err = readPlan(file); err != nil {

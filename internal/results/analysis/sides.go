@@ -23,7 +23,7 @@ type Weighted struct {
 
 // Sides reads what an entry under humans compares, in the first cell that it applies to.
 func (r *Reader) Sides(h study.Humans) (Sides, error) {
-	p, human, err := loadHumans(h, r.Plan, r.File.Input, func(string, ...any) {})
+	p, human, err := loadHumans(h, r.Plan, &r.humans, func(string, ...any) {})
 	if err != nil {
 		return Sides{}, err
 	}
